@@ -1,0 +1,202 @@
+//! Splits one line of assembly into tokens.
+
+use crate::{Diagnostic, Span, codes, escape};
+use std::ops::Range;
+
+/// The role of a token, as far as its spelling and place show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TokenKind {
+    /// The offset and raw bytes before an instruction, with the `|`.
+    Annotation,
+    /// A label's definition, with the `:`.
+    Label,
+    /// A line's first word, if it starts with a dot.
+    Directive,
+    /// Any other first word.
+    Mnemonic,
+    /// A later word that starts like a number.
+    Number,
+    /// Any other later word.
+    Word,
+    /// Text in double quotes.
+    String,
+    /// From `;` to the end of the line.
+    Comment,
+}
+
+/// A piece of a line of assembly.
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    /// Its role.
+    pub kind: TokenKind,
+    /// Its spelling.
+    pub text: &'a [u8],
+    /// Its place.
+    pub span: Span,
+}
+
+/// The tokens of the `line` of `text`.
+pub fn tokens(text: &[u8], line: Range<usize>) -> Tokens<'_> {
+    Tokens {
+        rest: &text[line.clone()],
+        end: line.end,
+        at_start: true,
+        seen_head: false,
+    }
+}
+
+/// An iterator over the tokens of one line.
+#[derive(Clone, Debug)]
+pub struct Tokens<'a> {
+    rest: &'a [u8],
+    end: usize,
+    at_start: bool,
+    seen_head: bool,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        self.rest = &self.rest[self.rest.iter().position(|&byte| !is_separator(byte))?..];
+        let (kind, length) = self.measure();
+        self.at_start = false;
+        self.seen_head |= !matches!(kind, TokenKind::Annotation | TokenKind::Label);
+        let start = self.end - self.rest.len();
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        Some(Token {
+            kind,
+            text,
+            span: Span::new(start, start + length),
+        })
+    }
+}
+
+impl Tokens<'_> {
+    fn measure(&self) -> (TokenKind, usize) {
+        let rest = self.rest;
+        let run = |belongs: fn(u8) -> bool| {
+            rest.iter()
+                .position(|&byte| !belongs(byte))
+                .unwrap_or(rest.len())
+        };
+        if self.at_start {
+            let length =
+                run(|byte| byte.is_ascii_hexdigit() || matches!(byte, b' ' | b'\t' | b'.'));
+            if rest.get(length) == Some(&b'|') {
+                return (TokenKind::Annotation, length + 1);
+            }
+        }
+        match rest[0] {
+            b';' => return (TokenKind::Comment, rest.len()),
+            b'"' => {
+                return (
+                    TokenKind::String,
+                    closing_quote(rest).map_or(rest.len(), |at| at + 1),
+                );
+            }
+            _ => {}
+        }
+        let length = run(|byte| !is_separator(byte) && byte != b';' && byte != b'"');
+        let kind = match &rest[..length] {
+            [b'0'..=b'9' | b'-', ..] | [b'.', b'0'..=b'9', ..] if self.seen_head => {
+                TokenKind::Number
+            }
+            _ if self.seen_head => TokenKind::Word,
+            [_, .., b':'] => TokenKind::Label,
+            [b'.', ..] => TokenKind::Directive,
+            _ => TokenKind::Mnemonic,
+        };
+        (kind, length)
+    }
+}
+
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b',')
+}
+
+fn closing_quote(literal: &[u8]) -> Option<usize> {
+    let mut at = 1;
+    loop {
+        match literal.get(at)? {
+            b'"' => return Some(at),
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+impl Token<'_> {
+    /// The bytes that a string literal stands for.
+    pub fn string(&self) -> Result<Vec<u8>, Box<Diagnostic>> {
+        if self.kind != TokenKind::String {
+            return Err(self.expected("text in double quotes"));
+        }
+        let Some(end) = closing_quote(self.text) else {
+            let error = Diagnostic::at(codes::ASM_SYNTAX, self.span, "this string is never closed");
+            return Err(error
+                .with_fix("close it", Span::gap(self.span.end), "\"")
+                .into());
+        };
+        let mut bytes = Vec::with_capacity(end);
+        let mut rest = &self.text[1..end];
+        while !rest.is_empty() {
+            let (byte, length) = first_byte(rest).ok_or_else(|| {
+                let at = self.span.start as usize + end - rest.len();
+                Diagnostic::at(
+                    codes::ASM_SYNTAX,
+                    Span::new(at, at + 2),
+                    "unknown escape in a string",
+                )
+                .with_help(r#"the escapes are \\, \", \n, \r, \t and \x with two hex digits"#)
+            })?;
+            bytes.push(byte);
+            rest = &rest[length..];
+        }
+        Ok(bytes)
+    }
+
+    /// The value of a decimal or `0x` integer, which must fit `T`. `what` names it for the error.
+    pub fn integer<T: TryFrom<i64>>(&self, what: &str) -> Result<T, Box<Diagnostic>> {
+        let text = str::from_utf8(self.text).unwrap_or_default();
+        let (sign, magnitude) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
+        let (radix, digits) = magnitude
+            .strip_prefix("0x")
+            .map_or((10, magnitude), |rest| (16, rest));
+        if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(radix)) {
+            return Err(self.expected(what));
+        }
+        let value = i64::from_str_radix(digits, radix).ok();
+        value
+            .and_then(|value| T::try_from(sign * value).ok())
+            .ok_or_else(|| {
+                let message = format!(
+                    "`{}` is out of range for {what}",
+                    escape::excerpt(self.text)
+                );
+                Diagnostic::at(codes::ASM_OPERAND, self.span, message).into()
+            })
+    }
+
+    /// The error for this token standing where `what` belongs.
+    pub fn expected(&self, what: &str) -> Box<Diagnostic> {
+        let message = format!("expected {what}, found `{}`", escape::excerpt(self.text));
+        Diagnostic::at(codes::ASM_OPERAND, self.span, message).into()
+    }
+}
+
+/// The first byte of a string's contents, and the length of its spelling.
+fn first_byte(contents: &[u8]) -> Option<(u8, usize)> {
+    let hex = |digit: u8| char::from(digit).to_digit(16);
+    Some(match *contents {
+        [b'\\', b'n', ..] => (b'\n', 2),
+        [b'\\', b'r', ..] => (b'\r', 2),
+        [b'\\', b't', ..] => (b'\t', 2),
+        [b'\\', byte @ (b'\\' | b'"'), ..] => (byte, 2),
+        [b'\\', b'x', high, low, ..] => ((hex(high)? * 16 + hex(low)?) as u8, 4),
+        [b'\\', ..] | [] => return None,
+        [byte, ..] => (byte, 1),
+    })
+}

@@ -1,0 +1,23 @@
+//! What Bytewright's two formats share: positions, diagnostics, text decoding, a byte reader,
+//! assembly tokens and control-flow graphs.
+//!
+//! This is an inner crate with no stable interface. Depend on `bytewright` instead.
+
+pub mod asm;
+pub mod codes;
+mod diagnostic;
+mod diagnostics;
+pub mod escape;
+pub mod limits;
+mod reader;
+mod source;
+mod span;
+pub mod suggest;
+mod verdict;
+
+pub use diagnostic::{Code, Diagnostic, Fix, Place, Related, Severity};
+pub use diagnostics::{Diagnostics, Warnings};
+pub use reader::{ReadError, Reader};
+pub use source::{Position, SourceText};
+pub use span::{SourceMark, Span};
+pub use verdict::{Decompiled, Verdict};

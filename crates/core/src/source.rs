@@ -1,0 +1,110 @@
+//! Text as people save it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// A line and a column, both counted from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The line. LF, CRLF and a lone CR each end one.
+    pub line: u32,
+    /// The column.
+    pub column: u32,
+}
+
+/// The text that spans refer to: the file's own bytes, or UTF-8 if the file is UTF-16.
+///
+/// It need not be UTF-8, as Latin-1 scripts must keep their bytes.
+#[derive(Clone, Debug)]
+pub struct SourceText<'a> {
+    bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> SourceText<'a> {
+    /// Decodes the contents of a file.
+    pub fn new(file: &'a [u8]) -> Self {
+        let bytes = match file {
+            [0xFF, 0xFE, units @ ..] => Cow::Owned(from_utf16(units, u16::from_le_bytes)),
+            [0xFE, 0xFF, units @ ..] => Cow::Owned(from_utf16(units, u16::from_be_bytes)),
+            _ => Cow::Borrowed(file),
+        };
+        Self { bytes }
+    }
+
+    /// The whole text, with its UTF-8 byte-order mark if it has one.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The offset at which the text begins, after any byte-order mark.
+    pub fn start(&self) -> usize {
+        if self.bytes.starts_with(UTF8_MARK) {
+            UTF8_MARK.len()
+        } else {
+            0
+        }
+    }
+
+    /// Whether the file was UTF-16.
+    pub fn is_transcoded(&self) -> bool {
+        matches!(self.bytes, Cow::Owned(_))
+    }
+
+    /// The line and column of a byte offset.
+    pub fn position(&self, offset: u32) -> Position {
+        let offset = (offset as usize).min(self.bytes.len());
+        let line_start = self.line_around(offset as u32).start.min(offset);
+        let earlier = &self.bytes[..line_start];
+        let lone_returns =
+            memchr::memchr_iter(b'\r', earlier).filter(|&at| earlier.get(at + 1) != Some(&b'\n'));
+        let breaks = memchr::memchr_iter(b'\n', earlier).count() + lone_returns.count();
+        // A byte that is not UTF-8 is one Latin-1 character.
+        let characters: usize = self.bytes[line_start..offset]
+            .utf8_chunks()
+            .map(|chunk| chunk.valid().chars().count() + chunk.invalid().len())
+            .sum();
+        Position {
+            line: breaks as u32 + 1,
+            column: characters as u32 + 1,
+        }
+    }
+
+    /// The line that holds a byte offset, without its line end.
+    pub fn line_around(&self, offset: u32) -> Range<usize> {
+        let mut offset = (offset as usize).clamp(self.start(), self.bytes.len());
+        if offset > 0 && self.bytes[offset - 1..].starts_with(b"\r\n") {
+            offset -= 1;
+        }
+        let (before, after) = self.bytes.split_at(offset);
+        let start = memchr::memrchr2(b'\n', b'\r', before).map_or(self.start(), |at| at + 1);
+        start..offset + memchr::memchr2(b'\n', b'\r', after).unwrap_or(after.len())
+    }
+
+    /// Every line, without its line end.
+    pub fn lines(&self) -> impl Iterator<Item = Range<usize>> {
+        let mut start = self.start();
+        std::iter::from_fn(move || {
+            let rest = self.bytes.get(start..).filter(|rest| !rest.is_empty())?;
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let line = start..start + length;
+            start = line.end
+                + if rest[length..].starts_with(b"\r\n") {
+                    2
+                } else {
+                    1
+                };
+            Some(line)
+        })
+    }
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let mut text: String = char::decode_utf16(pairs.iter().copied().map(unit))
+        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect();
+    text.extend(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER));
+    text.into_bytes()
+}
