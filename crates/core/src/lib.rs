@@ -8,6 +8,7 @@ pub mod codes;
 mod diagnostic;
 mod diagnostics;
 pub mod escape;
+pub mod graph;
 pub mod limits;
 mod reader;
 mod source;
