@@ -1,0 +1,66 @@
+//! Names the instructions that something leads to.
+
+use crate::bytecode::Module;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The labels of a listing: a function's name at its entry, else `L` and the index.
+pub(crate) struct Labels<'a> {
+    /// One flag for each instruction, and one for the end of the code.
+    needed: Vec<bool>,
+    named: FxHashMap<usize, &'a str>,
+}
+
+impl<'a> Labels<'a> {
+    pub(crate) fn of(module: &Module<'a>) -> Self {
+        let mut needed = vec![false; module.code.len() + 1];
+        let entries = module
+            .functions
+            .iter()
+            .map(|function| function.entry as usize);
+        for index in module
+            .code
+            .iter()
+            .filter_map(|instruction| instruction.target())
+            .chain(entries)
+        {
+            if let Some(flag) = needed.get_mut(index) {
+                *flag = true;
+            }
+        }
+        let (mut named, mut taken) = (FxHashMap::default(), FxHashSet::default());
+        for function in &module.functions {
+            if let Some(name) = as_label(function.name).filter(|&name| taken.insert(name)) {
+                named.entry(function.entry as usize).or_insert(name);
+            }
+        }
+        Self { needed, named }
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, index: usize) -> bool {
+        self.needed.get(index) == Some(&true)
+    }
+
+    /// Appends the label of an instruction, or the bare index if that is outside the code.
+    pub(crate) fn push(&self, out: &mut String, index: usize) {
+        if self.has(index) {
+            if let Some(name) = self.named.get(&index) {
+                return out.push_str(name);
+            }
+            out.push('L');
+        }
+        out.push_str(itoa::Buffer::new().format(index));
+    }
+}
+
+/// A function's name, if it can be told from numbers, numbered labels and the words of the syntax.
+fn as_label(name: &[u8]) -> Option<&str> {
+    let is_word = name
+        .iter()
+        .all(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'));
+    let is_taken = matches!(
+        name,
+        [] | [b'0'..=b'9' | b'.', ..] | [b'L', b'0'..=b'9', ..] | b"text" | b"index"
+    );
+    str::from_utf8(name).ok().filter(|_| is_word && !is_taken)
+}

@@ -1,0 +1,168 @@
+//! The encoding of one instruction: an opcode, then perhaps a prefix byte and its payload.
+
+use super::Op;
+use bytewright_core::{ReadError, Reader};
+
+const STRING_PREFIX: u8 = 0xF0;
+const INTEGER_PREFIX: u8 = 0xF3;
+const TEXT_PREFIX: u8 = 0xF6;
+
+/// The size of an operand's payload.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    /// One byte.
+    One,
+    /// Two bytes.
+    Two,
+    /// Four bytes.
+    Four,
+}
+
+impl Width {
+    /// The narrowest that holds a string index.
+    #[inline]
+    pub fn of_index(index: u32) -> Self {
+        match index {
+            0..=0xFF => Self::One,
+            0x100..=0xFFFF => Self::Two,
+            _ => Self::Four,
+        }
+    }
+
+    /// The narrowest that holds an integer.
+    #[inline]
+    pub fn of_integer(value: i32) -> Self {
+        if i8::try_from(value).is_ok() {
+            Self::One
+        } else if i16::try_from(value).is_ok() {
+            Self::Two
+        } else {
+            Self::Four
+        }
+    }
+}
+
+/// What follows an opcode. Loaders attach any kind to any opcode, and so does this decoder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operand {
+    /// Nothing, which clients read as 0.
+    None,
+    /// An index into the string table.
+    String(u32, Width),
+    /// A number, jump target, slot or mode.
+    Integer(i32, Width),
+    /// A number as text of this length; [`Module::number_text`](super::Module::number_text) has it.
+    Text(u32),
+}
+
+/// A decoded instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    /// The opcode.
+    pub op: Op,
+    /// The operand. Of several, this is the last, which overrides the others.
+    pub operand: Operand,
+    /// The offset of the opcode in the file.
+    pub offset: u32,
+}
+
+impl Instruction {
+    /// The operand, if it is an integer.
+    #[inline]
+    pub fn integer(&self) -> Option<i32> {
+        match self.operand {
+            Operand::Integer(value, _) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The index that this jumps to, if it is a jump with a target that is not negative.
+    #[inline]
+    pub fn target(&self) -> Option<usize> {
+        self.integer()
+            .filter(|_| self.op.is_jump())?
+            .try_into()
+            .ok()
+    }
+}
+
+impl Operand {
+    /// The number of bytes that it takes, with its prefix.
+    pub(crate) fn size(self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::String(_, width) | Self::Integer(_, width) => 1 + (1 << width as u8),
+            Self::Text(length) => length as usize + 2,
+        }
+    }
+}
+
+/// Decodes a code segment into `code`, which keeps what came before any fault.
+pub(super) fn decode(mut reader: Reader<'_>, code: &mut Vec<Instruction>) -> Result<(), ReadError> {
+    const WHAT: &str = "an operand";
+    code.reserve(reader.rest().len() / 2);
+    while !reader.rest().is_empty() {
+        let offset = reader.offset();
+        let operand = match reader.u8("an opcode")? {
+            byte @ ..Op::LIMIT => {
+                code.push(Instruction {
+                    op: Op(byte),
+                    operand: Operand::None,
+                    offset: offset as u32,
+                });
+                continue;
+            }
+            0xF0 => Operand::String(reader.u8(WHAT)?.into(), Width::One),
+            0xF1 => Operand::String(reader.u16(WHAT)?.into(), Width::Two),
+            0xF2 => Operand::String(reader.u32(WHAT)?, Width::Four),
+            0xF3 => Operand::Integer(reader.u8(WHAT)?.cast_signed().into(), Width::One),
+            0xF4 => Operand::Integer(reader.u16(WHAT)?.cast_signed().into(), Width::Two),
+            0xF5 => Operand::Integer(reader.u32(WHAT)?.cast_signed(), Width::Four),
+            TEXT_PREFIX => Operand::Text(reader.text("a number")?.len() as u32),
+            byte => {
+                let message =
+                    format!("byte {byte:#04x} is neither an opcode nor an operand prefix");
+                return Err(ReadError::new(offset, message));
+            }
+        };
+        if let Some(latest) = code.last_mut() {
+            latest.operand = operand;
+        }
+    }
+    Ok(())
+}
+
+/// Appends a string operand, cut to `width`.
+#[inline]
+pub(crate) fn push_string_index(code: &mut Vec<u8>, index: u32, width: Width) {
+    push_sized(code, STRING_PREFIX, index, width);
+}
+
+/// Appends an integer operand, cut to `width`.
+#[inline]
+pub(crate) fn push_integer(code: &mut Vec<u8>, value: i32, width: Width) {
+    push_sized(code, INTEGER_PREFIX, value.cast_unsigned(), width);
+}
+
+/// Appends a number as text, which must hold no NUL.
+pub(crate) fn push_text(code: &mut Vec<u8>, text: &[u8]) {
+    code.push(TEXT_PREFIX);
+    code.extend_from_slice(text);
+    code.push(0);
+}
+
+#[inline]
+fn push_sized(code: &mut Vec<u8>, prefix: u8, value: u32, width: Width) {
+    let [a, b, c, d] = value.to_be_bytes();
+    match width {
+        Width::One => code.extend_from_slice(&[prefix, d]),
+        Width::Two => code.extend_from_slice(&[prefix + 1, c, d]),
+        Width::Four => code.extend_from_slice(&[prefix + 2, a, b, c, d]),
+    }
+}
+
+/// Whether `bytes` are whole operands, with no opcode among them.
+pub(crate) fn is_only_operands(bytes: &[u8]) -> bool {
+    let mut code = Vec::new();
+    decode(Reader::new(bytes), &mut code).is_ok() && code.is_empty()
+}

@@ -1,0 +1,192 @@
+//! Works out where each function ends, which the function table does not record.
+
+use super::{Module, Op};
+use bytewright_core::escape;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+/// The code of one function.
+#[derive(Clone, Debug)]
+pub struct Body<'a> {
+    /// Its names in the function table. A function defined a second time has none.
+    pub names: Vec<&'a [u8]>,
+    /// Its instructions, from the entry on, with those of any anonymous functions inside.
+    pub range: Range<usize>,
+    /// Whether it is an anonymous function, which sits inside an expression.
+    pub anonymous: bool,
+}
+
+impl Body<'_> {
+    /// Its name, safe to show.
+    pub fn title(&self) -> String {
+        self.names
+            .first()
+            .map_or_else(|| "(unlisted)".into(), |name| escape::printable(name))
+    }
+}
+
+/// The functions of a module, and which of them owns each instruction.
+#[derive(Clone, Debug)]
+pub struct Outline<'a> {
+    /// The functions in address order. A row whose entry is outside the code has none.
+    pub bodies: Vec<Body<'a>>,
+    /// For each instruction, one more than the index of its innermost body; 0 at top level.
+    owners: Vec<u32>,
+}
+
+impl<'a> Outline<'a> {
+    /// Outlines a module.
+    pub fn of(module: &Module<'a>) -> Self {
+        let mut bodies = entries(module);
+        let mut limit = module.code.len();
+        for body in bodies.iter_mut().rev() {
+            let entry = body.range.start;
+            let skip = skip_target(module, entry);
+            match skip.filter(|&end| end > entry && names_itself(module, body, end)) {
+                Some(end) => (body.range.end, body.anonymous) = (end, true),
+                None => {
+                    let exact =
+                        skip.filter(|&end| end > entry && end <= limit && end < module.code.len());
+                    body.range.end = exact
+                        .unwrap_or_else(|| end_by_returns(module, entry..limit.max(entry + 1)));
+                    limit = entry - usize::from(skip.is_some());
+                }
+            }
+        }
+        let owners = owners(&mut bodies, module.code.len());
+        Self { bodies, owners }
+    }
+
+    /// The index in `bodies` of the innermost function that holds an instruction; `None` at top level.
+    #[inline]
+    pub fn owner(&self, instruction: usize) -> Option<usize> {
+        (*self.owners.get(instruction)? as usize).checked_sub(1)
+    }
+
+    /// The names that each function calls, in order of first use; those of the top-level code come
+    /// last. A method has a dot in front, and a computed callee is left out.
+    pub fn calls(&self, module: &Module<'a>) -> Vec<Vec<Vec<u8>>> {
+        let mut calls = vec![Vec::new(); self.bodies.len() + 1];
+        let (mut seen, mut slots) = (FxHashSet::default(), FxHashMap::default());
+        let name_before = |end: usize| match module.code[..end] {
+            [.., _, access] if access.op == Op::MEMBER => Some((true, module.string_of(end - 2)?)),
+            _ => Some((false, module.string_of(end.checked_sub(1)?)?)),
+        };
+        for (index, pair) in module.code.windows(2).enumerate() {
+            let owner = self.owner(index).unwrap_or(self.bodies.len());
+            let callee = match (pair[0].op, pair[1].op) {
+                (Op::BIND, Op::STORE_SLOT) => {
+                    slots.insert((owner, pair[1].integer()), name_before(index));
+                    None
+                }
+                (Op::LOAD_SLOT, Op::CALL) => {
+                    slots.get(&(owner, pair[0].integer())).copied().flatten()
+                }
+                (_, Op::CALL) => name_before(index + 1),
+                _ => None,
+            };
+            if let Some((is_method, name)) = callee.filter(|&callee| seen.insert((owner, callee))) {
+                calls[owner].push([&b"."[..usize::from(is_method)], name].concat());
+            }
+        }
+        calls
+    }
+}
+
+/// A body, still empty, for each distinct entry in the table and each prologue that it omits.
+fn entries<'a>(module: &Module<'a>) -> Vec<Body<'a>> {
+    let listed = module
+        .functions
+        .iter()
+        .map(|function| (function.entry as usize, Some(function.name)));
+    let mut rows: Vec<_> = listed
+        .filter(|&(entry, _)| entry < module.code.len())
+        .collect();
+    let mut marker = None;
+    for (index, instruction) in module.code.iter().enumerate() {
+        match instruction.op {
+            Op::MARKER => marker = Some(index),
+            Op::CALL | Op::ARRAY_END | Op::FORMAT => marker = None,
+            Op::PARAMETERS_END => {
+                let entry = marker
+                    .take()
+                    .filter(|&entry| skip_target(module, entry).is_some());
+                rows.extend(entry.map(|entry| (entry, None)));
+            }
+            _ => {}
+        }
+    }
+    rows.sort_by_key(|&(entry, _)| entry);
+    rows.chunk_by(|a, b| a.0 == b.0)
+        .map(|rows| Body {
+            names: rows.iter().filter_map(|row| row.1).collect(),
+            range: rows[0].0..rows[0].0,
+            anonymous: false,
+        })
+        .collect()
+}
+
+/// The target of the jump that takes the surrounding code past a function.
+fn skip_target(module: &Module<'_>, entry: usize) -> Option<usize> {
+    module.code[..entry]
+        .last()
+        .filter(|before| before.op == Op::JUMP)?
+        .target()
+}
+
+/// Whether `this.NAME` stands at `end`, as it does after an anonymous function.
+fn names_itself(module: &Module<'_>, body: &Body<'_>, end: usize) -> bool {
+    module
+        .code
+        .get(end + 2)
+        .is_some_and(|access| access.op == Op::MEMBER)
+        && module.string_of(end + 1).is_some_and(|member| {
+            member.starts_with(b"function_")
+                && body
+                    .names
+                    .iter()
+                    .any(|name| name.strip_prefix(b"public.") == Some(member))
+        })
+}
+
+/// The end of a function whose skip jump does not show it: just after its last return that no
+/// jump passes, or failing that the last that jumps only just pass.
+fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
+    let (mut furthest, mut closed, mut open) = (0, None, None);
+    for index in room.clone() {
+        let instruction = &module.code[index];
+        furthest = furthest.max(instruction.target().unwrap_or(0));
+        if instruction.op != Op::RETURN {
+            continue;
+        }
+        let is_last = index + 1 == module.code.len();
+        if is_last && (closed.is_some() || open == Some(index)) && !module.is_official() {
+            // The reference ends the file with a return of its own.
+            break;
+        } else if furthest <= index {
+            closed = Some(index + 1);
+        } else if furthest == index + 1 {
+            open = Some(index + 1);
+        }
+    }
+    closed.or(open).unwrap_or(room.end)
+}
+
+/// The owner of each instruction. Bodies that overlap without nesting are cut until they nest.
+fn owners(bodies: &mut [Body<'_>], count: usize) -> Vec<u32> {
+    let mut owners = Vec::with_capacity(count);
+    let mut open: Vec<(usize, u32)> = Vec::new();
+    for next in 0..=bodies.len() {
+        let start = bodies.get(next).map_or(count, |body| body.range.start);
+        while let Some((end, owner)) = open.pop_if(|&mut (end, _)| end <= start) {
+            owners.resize(end, owner);
+        }
+        let (outer_end, outer) = open.last().copied().unwrap_or((count, 0));
+        owners.resize(start, outer);
+        if let Some(body) = bodies.get_mut(next) {
+            body.range.end = body.range.end.min(outer_end);
+            open.push((body.range.end, next as u32 + 1));
+        }
+    }
+    owners
+}

@@ -1,0 +1,59 @@
+//! The control flow of each function, for drawing.
+
+use crate::asm::{Labels, push_instruction};
+use crate::bytecode::{Module, Op, Outline};
+use bytewright_core::graph::{Flow, Graph, Step};
+
+/// The name of the graph of the code outside all functions.
+pub const TOP_LEVEL: &str = "(top level)";
+
+/// One graph for the top-level code, if that does more than pass over functions, then one for each function.
+pub fn graphs(module: &Module<'_>) -> Vec<Graph> {
+    let (outline, labels) = (Outline::of(module), Labels::of(module));
+    let mut members = vec![Vec::new(); outline.bodies.len() + 1];
+    for index in 0..module.code.len() {
+        members[outline.owner(index).map_or(0, |owner| owner + 1)].push(index);
+    }
+    let has_top_level = members[0]
+        .iter()
+        .any(|&index| !matches!(module.code[index].op, Op::JUMP | Op::RETURN));
+    let names =
+        std::iter::once(TOP_LEVEL.to_owned()).chain(outline.bodies.iter().map(|body| body.title()));
+    names
+        .zip(&members)
+        .skip(usize::from(!has_top_level && !outline.bodies.is_empty()))
+        .map(|(name, own)| {
+            Graph::new(
+                name,
+                own.iter()
+                    .map(|&index| step(module, &labels, own, index))
+                    .collect(),
+            )
+        })
+        .collect()
+}
+
+/// The step for one of a function's `own` instructions.
+fn step(module: &Module<'_>, labels: &Labels<'_>, own: &[usize], index: usize) -> Step {
+    let instruction = &module.code[index];
+    let target = instruction
+        .target()
+        .and_then(|target| own.binary_search(&target).ok());
+    let flow = match instruction.op {
+        Op::RETURN => Flow::Stop,
+        Op::JUMP => Flow::Jump(target),
+        op if op.is_jump() => Flow::Branch {
+            target,
+            when: matches!(op, Op::JUMP_IF_TRUE | Op::OR),
+        },
+        _ => Flow::Next,
+    };
+    let label = labels.has(index).then(|| {
+        let mut label = String::new();
+        labels.push(&mut label, index);
+        label
+    });
+    let mut text = String::new();
+    push_instruction(&mut text, module, labels, index);
+    Step { label, text, flow }
+}

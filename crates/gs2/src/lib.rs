@@ -1,0 +1,9 @@
+//! Graal Script 2: its source, its bytecode and every step between them.
+//!
+//! This is an inner crate with no stable interface. Depend on `bytewright` instead.
+
+pub mod asm;
+pub mod bytecode;
+pub mod codes;
+pub mod graph;
+pub mod verify;
