@@ -101,9 +101,9 @@ fn a_difference_behind_a_condition_is_found() {
         r#"TYPE_VAR "n", TYPE_TRUE, ASSIGN, TYPE_TRUE, RET"#,
         r#"TYPE_VAR "n", TYPE_TRUE, ASSIGN, TYPE_TRUE, SLEEP"#,
     ] {
-        assert_eq!(
-            compare(&original, &guarded(changed)).different.len(),
-            1,
+        let different = compare(&original, &guarded(changed)).different;
+        assert!(
+            different.iter().any(|line| line.starts_with("f: ")),
             "{changed}"
         );
     }
