@@ -1,0 +1,222 @@
+//! The game's archive, `datafile.sdf`: a header, an index and the members' uncompressed data.
+
+use bytewright_core::{Diagnostic, Diagnostics, Place, ReadError, Reader, codes, limits};
+use std::fmt::Write;
+
+const MAGIC: &[u8] = b"----------------SOULFU DATA FILE";
+
+/// The header's four fields, each index entry and the rule after the index are this long.
+const ROW_BYTES: usize = 16;
+
+/// The extension of each type of member. Type 0 marks a deleted one.
+const EXTENSIONS: [&str; 16] = [
+    "", "TXT", "JPG", "OGG", "RGB", "RAW", "SRF", "MUS", "DAT", "SRC", "RUN", "PCX", "LAN", "DDD",
+    "RDY", "TIL",
+];
+
+/// What obfuscation adds to each byte of an index entry, and to each byte of data.
+const ENTRY_KEY: [u8; ROW_BYTES] = [
+    97, 97, 97, 97, 11, 11, 11, 11, 53, 53, 53, 53, 53, 53, 53, 53,
+];
+const DATA_KEY: u8 = 37;
+
+/// An archive, as far as it could be read.
+#[derive(Clone, Debug)]
+pub struct Archive<'a> {
+    bytes: &'a [u8],
+    obfuscated: bool,
+    members: Vec<Member>,
+}
+
+/// A file in an archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Member {
+    /// Its place in the index, by which linked code refers to it.
+    pub number: u32,
+    /// Its name with extension. Bytes that are unsafe in a file name are written as `%XX`.
+    pub name: String,
+    /// Its type, such as `RUN`.
+    pub extension: &'static str,
+    /// Where its data starts in the archive.
+    pub offset: usize,
+    /// The size of its data.
+    pub size: usize,
+}
+
+/// Whether `bytes` start like an archive.
+pub fn looks_like(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
+impl<'a> Archive<'a> {
+    /// Reads the index. Members that are damaged are reported and left out.
+    pub fn read(bytes: &'a [u8], diagnostics: &mut Diagnostics) -> Option<Self> {
+        if bytes.len() > limits::ARCHIVE_BYTES {
+            let message = format!(
+                "an archive may hold at most {} GiB",
+                limits::ARCHIVE_BYTES >> 30
+            );
+            diagnostics.push(Diagnostic::new(codes::TOO_LARGE, Place::File, message));
+            return None;
+        }
+        let mut reader = Reader::new(bytes);
+        let count = read_header(&mut reader)
+            .map_err(|error| diagnostics.push(error.into()))
+            .ok()?;
+        // An offset's first byte is below 0x40 in the largest archive, so the key shows in it.
+        let obfuscated = reader
+            .rest()
+            .first()
+            .is_some_and(|&first| first >= ENTRY_KEY[0]);
+        let mut archive = Self {
+            bytes,
+            obfuscated,
+            members: Vec::new(),
+        };
+        if let Err(error) = archive.read_index(&mut reader, count, diagnostics) {
+            diagnostics.push(error.into());
+        }
+        Some(archive)
+    }
+
+    /// Whether the index and the data are disguised, as the game always writes them.
+    pub fn is_obfuscated(&self) -> bool {
+        self.obfuscated
+    }
+
+    /// The members, in the order of the index.
+    pub fn members(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The first member with this name, in any letter case.
+    pub fn find(&self, name: &str) -> Option<&Member> {
+        self.members
+            .iter()
+            .find(|member| member.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A member's data. Text gets LF for the NUL that ends its lines in an archive.
+    pub fn contents(&self, member: &Member) -> Vec<u8> {
+        let key = if self.obfuscated { DATA_KEY } else { 0 };
+        let stored = self.bytes.get(member.offset..member.offset + member.size);
+        let data = stored
+            .unwrap_or_default()
+            .iter()
+            .map(|byte| byte.wrapping_sub(key));
+        match member.extension {
+            "SRC" | "TXT" => data
+                .map(|byte| if byte == 0 { b'\n' } else { byte })
+                .collect(),
+            _ => data.collect(),
+        }
+    }
+
+    fn read_index(
+        &mut self,
+        reader: &mut Reader<'_>,
+        count: usize,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), ReadError> {
+        let index_start = reader.offset();
+        let index = reader.bytes(count.saturating_mul(ROW_BYTES), "the index")?;
+        let rule_start = reader.offset();
+        if reader.array("the end of the index")? != [b'-'; ROW_BYTES] {
+            let message =
+                format!("the index does not end after the {count} members that the header counts");
+            return Err(ReadError::new(rule_start, message));
+        }
+        // Members that shared their data could unpack to far more than the archive's size.
+        let mut unclaimed = reader.rest().len();
+        for (number, &entry) in index.as_chunks().0.iter().enumerate() {
+            let Some(member) = self.member(number, entry, reader.offset()) else {
+                continue;
+            };
+            let Member {
+                name, offset, size, ..
+            } = &member;
+            let fault = if offset.saturating_add(*size) > self.bytes.len() {
+                let end = self.bytes.len();
+                format!(
+                    "{name} is cut short: its {size} bytes start at {offset}, and the archive ends at {end}"
+                )
+            } else if *size > unclaimed {
+                format!("{name} overlaps other members")
+            } else {
+                unclaimed -= size;
+                self.members.push(member);
+                continue;
+            };
+            diagnostics.push(ReadError::new(index_start + number * ROW_BYTES, fault).into());
+        }
+        Ok(())
+    }
+
+    /// The member that an index entry describes, unless it is deleted.
+    fn member(
+        &self,
+        number: usize,
+        mut entry: [u8; ROW_BYTES],
+        data_start: usize,
+    ) -> Option<Member> {
+        if self.obfuscated {
+            entry = std::array::from_fn(|at| entry[at].wrapping_sub(ENTRY_KEY[at]));
+        }
+        let word = |at: usize| u32::from_be_bytes(entry.as_chunks().0[at]) as usize;
+        let extension = EXTENSIONS[usize::from(entry[4] & 0x0f)];
+        let stem = entry[8..].split(|&byte| byte == 0).next()?;
+        (!extension.is_empty()).then(|| Member {
+            number: number as u32,
+            name: format!("{}.{extension}", safe_stem(stem)),
+            extension,
+            offset: data_start.saturating_add(word(0)),
+            size: word(1) & 0x00ff_ffff,
+        })
+    }
+}
+
+/// Reads the header, and gives the number of index entries.
+fn read_header(reader: &mut Reader<'_>) -> Result<usize, ReadError> {
+    if let Some(at) = MAGIC.iter().zip(reader.rest()).position(|(a, b)| a != b) {
+        return Err(ReadError::new(
+            at,
+            "this is not a SoulFu archive: it lacks the `SOULFU DATA FILE` header",
+        ));
+    }
+    let header = reader.bytes(4 * ROW_BYTES, "the header")?;
+    let count = header[MAGIC.len()..]
+        .split(|byte| !byte.is_ascii_digit())
+        .next();
+    count
+        .and_then(|digits| str::from_utf8(digits).ok()?.parse().ok())
+        .ok_or_else(|| {
+            ReadError::new(
+                MAGIC.len(),
+                "the header does not give the number of members",
+            )
+        })
+}
+
+/// A stem that names a plain file in the output folder on every system.
+pub(crate) fn safe_stem(stem: &[u8]) -> String {
+    let is_device = matches!(
+        stem.to_ascii_uppercase().as_slice(),
+        b"CON"
+            | b"PRN"
+            | b"AUX"
+            | b"NUL"
+            | [b'C', b'O', b'M', b'0'..=b'9']
+            | [b'L', b'P', b'T', b'0'..=b'9']
+    );
+    let mut safe = String::new();
+    for (at, &byte) in stem.iter().enumerate() {
+        let is_plain = byte.is_ascii_graphic() && !br#"/\:*?"<>|%."#.contains(&byte);
+        if is_plain && !(is_device && at == 0) {
+            safe.push(byte.into());
+        } else {
+            // Writing to a string cannot fail.
+            let _ = write!(safe, "%{byte:02X}");
+        }
+    }
+    if safe.is_empty() { "%00".into() } else { safe }
+}

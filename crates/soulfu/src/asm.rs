@@ -1,0 +1,15 @@
+//! Assembly text: a listing that loses nothing, and the assembler that reads it back.
+
+mod assemble;
+mod disassemble;
+mod parse;
+mod spell;
+
+pub use assemble::assemble;
+pub use disassemble::{disassemble, operand_text};
+
+pub(crate) use spell::Speller;
+
+/// The name and version on the `.format` line.
+const FORMAT: &str = "soulfu";
+const VERSION: u32 = 1;

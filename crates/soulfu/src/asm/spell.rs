@@ -1,0 +1,141 @@
+//! Spells one instruction.
+
+use crate::bytecode::{Instruction, Module, Operand, Properties, Variable, Width};
+use bytewright_core::escape;
+use std::fmt::Write;
+
+/// Writes the instructions of one module.
+#[derive(Clone, Copy)]
+pub(crate) struct Speller<'a> {
+    pub(crate) module: &'a Module<'a>,
+    pub(crate) properties: &'a Properties,
+}
+
+// Writing to a string cannot fail, so the results of `write!` are ignored.
+impl Speller<'_> {
+    /// Appends the mnemonic and the operands.
+    pub(crate) fn instruction(self, out: &mut String, instruction: &Instruction<'_>) {
+        out.push_str(instruction.op.mnemonic());
+        if instruction.operand == Operand::None {
+            return;
+        }
+        if instruction.string.is_none() {
+            out.push_str(encoding_suffix(instruction.operand));
+        }
+        out.push(' ');
+        self.operands(out, instruction);
+    }
+
+    pub(super) fn operands(self, out: &mut String, instruction: &Instruction<'_>) {
+        if let Some(string) = self.module.string_of(instruction) {
+            escape::push_quoted(out, string.text);
+            return string_link(out, instruction.operand);
+        }
+        match instruction.operand {
+            Operand::None => {}
+            Operand::Variable(variable) => self.variable(out, variable),
+            Operand::BadTarget(byte) => _ = write!(out, "{byte:#04x}"),
+            Operand::Jump(target) => self.place(out, target),
+            Operand::Call(call) => {
+                name(out, call.name);
+                if call.words != [0; 4] {
+                    let [code, resume, parameters, file] = call.words;
+                    _ = write!(
+                        out,
+                        " linked {code:#06x} {resume:#06x} {parameters:#06x} {file}"
+                    );
+                }
+            }
+            Operand::Int(value, _) => _ = write!(out, "{value}"),
+            Operand::FloatOne => out.push_str("1.0"),
+            Operand::Float(bits) => match f32::from_bits(bits) {
+                value if value.is_finite() => _ = write!(out, "{value:?}"),
+                _ => _ = write!(out, "{bits:#010x}"),
+            },
+            Operand::Address(offset) => _ = write!(out, "{offset:#06x}"),
+            Operand::Member(number) => _ = write!(out, "{number}"),
+        }
+    }
+
+    /// Appends the label of an offset, or the number if no instruction starts there.
+    pub(crate) fn place(self, out: &mut String, offset: u16) {
+        out.push_str(if self.module.instruction_at(offset).is_some() {
+            "L"
+        } else {
+            "0x"
+        });
+        hex(out, &offset.to_be_bytes());
+    }
+
+    fn variable(self, out: &mut String, variable: Variable) {
+        let local = |out: &mut String, letter: char, number: u8| {
+            out.extend([
+                letter,
+                char::from(b'0' + number / 10),
+                char::from(b'0' + number % 10),
+            ]);
+        };
+        match variable {
+            Variable::Int(number) => local(out, 'I', number),
+            Variable::Float(number) => local(out, 'F', number),
+            Variable::Property { base, index } => {
+                out.push('[');
+                local(out, 'I', base);
+                out.push_str("].");
+                match self.properties.spelling(index) {
+                    Some(name) => out.push_str(name),
+                    None => _ = write!(out, "{index}"),
+                }
+            }
+        }
+    }
+}
+
+/// What must follow `PUSH` where the assembler would choose another encoding by itself.
+fn encoding_suffix(operand: Operand<'_>) -> &'static str {
+    match operand {
+        Operand::Int(value, width) if width == Width::needed_for(value) => "",
+        Operand::Int(_, Width::Byte) => ".I8",
+        Operand::Int(_, Width::Short) => ".I16",
+        Operand::Int(_, Width::Long) => ".I32",
+        Operand::Float(bits) if bits == 1f32.to_bits() || !f32::from_bits(bits).is_finite() => {
+            ".F32"
+        }
+        Operand::Address(_) => ".ADDRESS",
+        Operand::Member(_) => ".MEMBER",
+        _ => "",
+    }
+}
+
+fn string_link(out: &mut String, operand: Operand<'_>) {
+    _ = match operand {
+        Operand::Address(offset) => write!(out, " address {offset:#06x}"),
+        Operand::Member(number) => write!(out, " member {number}"),
+        Operand::Int(address, _) if address != 0 => write!(out, " memory {address:#010x}"),
+        _ => Ok(()),
+    };
+}
+
+/// Whether a function's name can stand without quotes, which would fold it to upper case.
+pub(super) fn is_plain_name(name: &[u8]) -> bool {
+    !name.is_empty()
+        && name
+            .iter()
+            .all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.'))
+}
+
+pub(super) fn name(out: &mut String, name: &[u8]) {
+    if is_plain_name(name) {
+        out.extend(name.iter().copied().map(char::from));
+    } else {
+        escape::push_quoted(out, name);
+    }
+}
+
+pub(super) fn hex(out: &mut String, bytes: &[u8]) {
+    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
+    for &byte in bytes {
+        out.push(digit(byte >> 4));
+        out.push(digit(byte & 15));
+    }
+}

@@ -1,0 +1,26 @@
+//! The RUN file: its opcodes, its instructions, its tables and its links.
+
+mod instruction;
+mod link;
+mod module;
+mod opcode;
+mod outline;
+mod properties;
+mod reference;
+pub(crate) mod write;
+
+pub use instruction::{Call, Instruction, Operand, Type, Variable, Width};
+pub use link::{Linkage, SLOT_NAMES};
+pub use module::{Function, Module, StringEntry, UNUSED_SITE, looks_like};
+pub use opcode::Op;
+pub use outline::{Body, Outline};
+pub use properties::{Properties, Property};
+pub use reference::{ReferenceRow, reference_rows};
+
+pub(crate) use instruction::LOCALS;
+pub(crate) use link::FILE_PREFIX;
+pub(crate) use module::too_large;
+pub(crate) use opcode::Follows;
+
+/// The size of the largest RUN file, whose offsets are 16 bits wide.
+pub(crate) const MAX_FILE_BYTES: usize = u16::MAX as usize;

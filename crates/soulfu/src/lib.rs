@@ -1,0 +1,16 @@
+//! SoulFu scripts: their source (`.SRC`), their bytecode (`.RUN`) and the game's archive.
+//!
+//! A script cannot be understood alone. Property names come from the mod's DEFINE.TXT, and the
+//! types of a call from the file that it calls into, so most functions take [`Surroundings`].
+//!
+//! This is an inner crate with no stable interface. Depend on `bytewright` instead.
+
+pub mod archive;
+pub mod asm;
+pub mod bytecode;
+pub mod codes;
+pub mod graph;
+mod surroundings;
+pub mod verify;
+
+pub use surroundings::Surroundings;

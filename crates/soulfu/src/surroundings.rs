@@ -1,0 +1,112 @@
+//! What a script needs to know about the mod that it is part of.
+
+mod callees;
+mod members;
+
+pub(crate) use callees::{FunctionTable, Lookup, Scope};
+pub(crate) use members::Members;
+
+use crate::archive::Archive;
+use crate::bytecode::{Module, Properties};
+use bytewright_core::Diagnostics;
+use rustc_hash::FxHashMap;
+
+/// A mod's DEFINE.TXT, the functions of its scripts and the members of its archive.
+///
+/// The default has the game's properties, and no macros or scripts.
+#[derive(Clone, Debug)]
+pub struct Surroundings {
+    properties: Properties,
+    /// Each script's functions, by the upper-case stem of its file.
+    scripts: FxHashMap<Box<[u8]>, FunctionTable>,
+    members: Option<Members>,
+    whole: bool,
+}
+
+impl Default for Surroundings {
+    fn default() -> Self {
+        Self::with_properties(Properties::game())
+    }
+}
+
+impl Surroundings {
+    /// A mod with this DEFINE.TXT.
+    pub fn with_defines(define_txt: &[u8], _: &mut Diagnostics) -> Self {
+        let mut properties = Properties::default();
+        for line in define_txt.split(|&byte| byte == 0 || byte == b'\n') {
+            let mut words = line
+                .split(u8::is_ascii_whitespace)
+                .filter(|word| !word.is_empty());
+            if let (Some(b"#proper"), Some(name), Some(kind)) =
+                (words.next(), words.next(), words.next())
+            {
+                properties.add(name, kind[0]);
+            }
+        }
+        Self::with_properties(properties)
+    }
+
+    fn with_properties(properties: Properties) -> Self {
+        Self {
+            properties,
+            scripts: FxHashMap::default(),
+            members: None,
+            whole: false,
+        }
+    }
+
+    /// The mod in an archive. A `define_txt` takes the place of the archive's own.
+    pub fn of_archive(archive: &Archive<'_>, define_txt: Option<&[u8]>) -> Self {
+        let own = archive
+            .find("DEFINE.TXT")
+            .map(|member| archive.contents(member));
+        let mut surroundings = define_txt
+            .or(own.as_deref())
+            .map_or_else(Self::default, |text| {
+                Self::with_defines(text, &mut Diagnostics::default())
+            });
+        let of_type = |extension| {
+            archive
+                .members()
+                .iter()
+                .filter(move |member| member.extension == extension)
+        };
+        for member in of_type("RUN") {
+            surroundings.add_bytecode(&member.name, &archive.contents(member));
+        }
+        surroundings.members = Some(Members::of(archive));
+        surroundings.whole = true;
+        surroundings
+    }
+
+    /// Makes the functions of a RUN file callable, unless a script of its name is known already.
+    pub fn add_bytecode(&mut self, file_name: &str, bytes: &[u8]) {
+        if let Some(functions) = Module::functions_of(bytes) {
+            self.scripts
+                .entry(stem(file_name))
+                .or_insert_with(|| FunctionTable::of_bytecode(&functions));
+        }
+    }
+
+    /// Says whether every script of the mod was added, so that a call into any other is an error.
+    pub fn set_whole(&mut self, whole: bool) {
+        self.whole = whole;
+    }
+
+    /// The mod's properties.
+    pub fn properties(&self) -> &Properties {
+        &self.properties
+    }
+
+    /// The members of the mod's archive, if it is in one.
+    pub(crate) fn members(&self) -> Option<&Members> {
+        self.members.as_ref()
+    }
+}
+
+/// The name by which scripts call into a file: no folder, no extension, upper case.
+pub(crate) fn stem(file_name: &str) -> Box<[u8]> {
+    let name = file_name.rsplit(['/', '\\']).next().unwrap_or(file_name);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    stem.as_bytes().to_ascii_uppercase().into()
+}

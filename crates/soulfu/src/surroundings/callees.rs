@@ -1,0 +1,114 @@
+//! Finds the function that a call names.
+
+use super::{Surroundings, stem};
+use crate::bytecode::{Function, Type};
+use rustc_hash::FxHashMap;
+
+/// The file whose functions every script can call without naming it.
+const GENERIC: &[u8] = b"GENERIC";
+
+/// What a caller needs to know about a function.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Callee {
+    pub(crate) result: Type,
+    /// A letter for each parameter.
+    pub(crate) parameters: Box<[u8]>,
+    /// Where its code starts, if it was read from bytecode.
+    pub(crate) offset: Option<u16>,
+}
+
+/// The functions of one file. Of two with one name, the first counts.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FunctionTable(FxHashMap<Box<[u8]>, Callee>);
+
+/// The functions that one file can call.
+pub(crate) struct Scope<'a> {
+    surroundings: &'a Surroundings,
+    own_stem: Option<Box<[u8]>>,
+    own: FunctionTable,
+}
+
+/// The outcome of looking for a function.
+pub(crate) enum Lookup<'a> {
+    Found(&'a Callee),
+    Missing,
+    /// It can only be in the file with this stem, which is not at hand.
+    Elsewhere(&'a [u8]),
+}
+
+impl FunctionTable {
+    pub(crate) fn of_bytecode(functions: &[Function<'_>]) -> Self {
+        let mut table = Self::default();
+        for function in functions {
+            let callee = Callee {
+                result: function.result(),
+                parameters: function.parameters().map(Type::letter).collect(),
+                offset: Some(function.offset),
+            };
+            table.add(function.name, callee);
+        }
+        table
+    }
+
+    pub(crate) fn add(&mut self, name: &[u8], callee: Callee) {
+        self.0.entry(name.into()).or_insert(callee);
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn new(
+        surroundings: &'a Surroundings,
+        file_name: Option<&str>,
+        own: FunctionTable,
+    ) -> Self {
+        Self {
+            surroundings,
+            own_stem: file_name.map(stem),
+            own,
+        }
+    }
+
+    /// Looks up `FILE.NAME` in that file, and a bare name in this file and then in GENERIC.
+    pub(crate) fn find<'s>(&'s self, name: &'s [u8]) -> Lookup<'s> {
+        let (file, function) = match split_call(name) {
+            (Some(file), function) => (file, function),
+            (None, _) => match self.own.0.get(name) {
+                Some(callee) => return Lookup::Found(callee),
+                None => (GENERIC, name),
+            },
+        };
+        match self.table(file) {
+            Some(table) => table.0.get(function).map_or(Lookup::Missing, Lookup::Found),
+            None if self.surroundings.whole => Lookup::Missing,
+            None => Lookup::Elsewhere(file),
+        }
+    }
+
+    /// Where a function that was not found should have been.
+    pub(crate) fn explain_missing(&self, name: &[u8]) -> String {
+        let Some(file) = split_call(name).0 else {
+            return "neither this file nor GENERIC has a function of that name".into();
+        };
+        let stem = bytewright_core::escape::excerpt(file);
+        match self.table(file) {
+            Some(_) => format!("{stem} has no function of that name"),
+            None => format!("the mod has no script named {stem}"),
+        }
+    }
+
+    fn table(&self, file: &[u8]) -> Option<&FunctionTable> {
+        if self.own_stem.as_deref() == Some(file) {
+            Some(&self.own)
+        } else {
+            self.surroundings.scripts.get(file)
+        }
+    }
+}
+
+/// The file that a call names, if any, and the function.
+fn split_call(name: &[u8]) -> (Option<&[u8]>, &[u8]) {
+    match name.iter().position(|&byte| byte == b'.') {
+        Some(dot) => (Some(&name[..dot]), &name[dot + 1..]),
+        None => (None, name),
+    }
+}
