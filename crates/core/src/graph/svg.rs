@@ -277,7 +277,11 @@ impl<'a> Column<'a> {
                 towards(entry, exits[0])
             )
         });
-        write_arrow(out, kind, backward, path)
+        // A long line's end may be far out of sight, so pointing at it names the target.
+        let target = escaped(&self.block_name(route.target));
+        writeln!(out, "<g><title>to {target}</title>")?;
+        write_arrow(out, kind, backward, path)?;
+        writeln!(out, "</g>")
     }
 
     /// Writes a short arrow that names its target, for a route with no lane.
