@@ -1,0 +1,81 @@
+//! The commands that need no types of their own.
+
+use crate::{CompileOptions, Decompiled, Format, Input, Kind, Report, compile};
+use bytewright_core::Diagnostics;
+use bytewright_gs2 as gs2;
+use bytewright_soulfu::{self as soulfu, Surroundings};
+
+/// Reports the mistakes in source, assembly or a `DEFINE.TXT`, or verifies bytecode.
+///
+/// Assembly is assembled and then verified. `options` concern only source.
+pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
+    input.run(
+        &[
+            Kind::Source,
+            Kind::Other,
+            Kind::Defines,
+            Kind::Assembly,
+            Kind::Bytecode,
+        ],
+        |diagnostics| {
+            match input.kind() {
+                Kind::Bytecode => verify(input, input.bytes(), diagnostics)?,
+                Kind::Assembly => verify(input, &assembled(input, diagnostics)?, diagnostics)?,
+                Kind::Defines => drop(Surroundings::with_defines(input.bytes(), diagnostics)),
+                _ => drop(compile::scripts(input, options, diagnostics)),
+            }
+            (diagnostics.errors() == 0).then_some(())
+        },
+    )
+}
+
+/// A damaged file is not verified, as its missing part would only give more errors.
+fn verify(input: Input<'_>, bytecode: &[u8], diagnostics: &mut Diagnostics) -> Option<()> {
+    match input.format() {
+        Format::Gs2 => {
+            let module = gs2::bytecode::Module::read(bytecode, diagnostics)
+                .filter(|_| diagnostics.errors() == 0)?;
+            gs2::verify::verify(&module, diagnostics);
+        }
+        Format::SoulFu => {
+            let module = soulfu::bytecode::Module::read(bytecode, diagnostics)
+                .filter(|_| diagnostics.errors() == 0)?;
+            soulfu::verify::verify(
+                &module,
+                input.script_name(),
+                input.surroundings(),
+                diagnostics,
+            );
+        }
+    }
+    Some(())
+}
+
+/// Assembles text. An unedited [`Listing`](crate::Listing) gives the bytes that it was made from.
+pub fn assemble(input: Input<'_>) -> Report<Vec<u8>> {
+    input.run(&[Kind::Assembly], |diagnostics| {
+        assembled(input, diagnostics)
+    })
+}
+
+fn assembled(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
+    match input.format() {
+        Format::Gs2 => gs2::asm::assemble(input.bytes(), diagnostics),
+        Format::SoulFu => soulfu::asm::assemble(input.bytes(), input.surroundings(), diagnostics),
+    }
+}
+
+/// Recovers source from bytecode, compiles that again, and gives the verdict.
+///
+/// A function that cannot be structured stays as commented assembly, with a warning.
+pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
+    input.run(&[Kind::Bytecode], |diagnostics| match input.format() {
+        Format::Gs2 => crate::pending::gs2_decompile(input.bytes(), diagnostics),
+        Format::SoulFu => crate::pending::soulfu::decompile(
+            input.bytes(),
+            input.script_name(),
+            input.surroundings(),
+            diagnostics,
+        ),
+    })
+}

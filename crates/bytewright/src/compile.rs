@@ -1,0 +1,144 @@
+//! Source to bytecode.
+
+use crate::pending::gs2;
+use crate::pending::soulfu;
+use crate::{Format, Input, Kind, Report, SourceMark};
+use bytewright_core::Diagnostics;
+
+pub use gs2::{Mode, Side};
+
+/// How to compile. Start from the default and set fields. Only `source_map` concerns SoulFu.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct CompileOptions {
+    /// Right code, or the reference compiler's exact bytes.
+    pub mode: Mode,
+    /// The half to compile where there is a `//#CLIENTSIDE`. `None` means the client's, or with
+    /// [`Mode::Compat`] the whole text.
+    pub side: Option<Side>,
+    /// The network header to put in front of the bytecode.
+    pub header: Option<Header>,
+    /// Whether to fill in [`Script::source_map`].
+    pub source_map: bool,
+}
+
+/// The header with which a Graal server sends a script. Its key is derived from the code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Header {
+    /// Type and name come from the input, which must be a weapon file.
+    FromFile,
+    /// Type and name are given.
+    Named {
+        /// The type, such as `weapon` or `class`.
+        kind: Vec<u8>,
+        /// The script's name.
+        name: Vec<u8>,
+        /// Whether the client may keep the script on disk.
+        cacheable: bool,
+    },
+}
+
+/// A compiled script.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Script {
+    /// In a level, the number of its NPC, counted from 1.
+    pub npc: Option<u32>,
+    /// The bytecode.
+    pub bytecode: Vec<u8>,
+    /// The classes that a GS2 script names in calls of `join`.
+    pub joined_classes: Vec<Vec<u8>>,
+    /// Where its instructions come from, if [`CompileOptions::source_map`] asked for that.
+    pub source_map: Vec<SourceMark>,
+}
+
+/// Compiles source.
+///
+/// The output is one script, or for a level one for each NPC that has code and no errors. It is
+/// `None` if errors left no script at all.
+pub fn compile(input: Input<'_>, options: &CompileOptions) -> Report<Vec<Script>> {
+    input.run(&[Kind::Source, Kind::Other], |diagnostics| {
+        let scripts = scripts(input, options, diagnostics);
+        (diagnostics.errors() == 0 || !scripts.is_empty()).then_some(scripts)
+    })
+}
+
+pub(crate) fn scripts(
+    input: Input<'_>,
+    options: &CompileOptions,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Script> {
+    match input.format() {
+        Format::Gs2 => gs2_scripts(input, options, diagnostics),
+        Format::SoulFu => soulfu_script(input, options, diagnostics)
+            .into_iter()
+            .collect(),
+    }
+}
+
+fn gs2_scripts(
+    input: Input<'_>,
+    options: &CompileOptions,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Script> {
+    let header = match options.header.clone() {
+        None => gs2::Header::None,
+        Some(Header::FromFile) => gs2::Header::FromFile,
+        Some(Header::Named {
+            kind,
+            name,
+            cacheable,
+        }) => gs2::Header::Named {
+            kind,
+            name,
+            cacheable,
+        },
+    };
+    let options = gs2::Options {
+        mode: options.mode,
+        side: options.side,
+        header,
+        source_map: options.source_map,
+    };
+    let sound = |script: gs2::Script| {
+        Some(Script {
+            npc: script.npc,
+            bytecode: script.bytecode?,
+            joined_classes: script.joined_classes,
+            source_map: script.source_map,
+        })
+    };
+    gs2::compile(input.bytes(), &options, diagnostics)
+        .into_iter()
+        .filter_map(sound)
+        .collect()
+}
+
+fn soulfu_script(
+    input: Input<'_>,
+    options: &CompileOptions,
+    diagnostics: &mut Diagnostics,
+) -> Option<Script> {
+    let around = input.within().around(input.kind());
+    if let Some(error) = &around.bad_defines {
+        diagnostics.push(error.clone());
+        return None;
+    }
+    let options = soulfu::Options {
+        source_map: options.source_map,
+    };
+    let script = soulfu::compile(
+        input.bytes(),
+        input.script_name(),
+        &around.surroundings,
+        &options,
+        diagnostics,
+    )?;
+    Some(Script {
+        npc: None,
+        bytecode: script.bytecode,
+        joined_classes: Vec::new(),
+        source_map: script.source_map,
+    })
+}

@@ -1,0 +1,119 @@
+//! Bytecode to a drawing of its control flow.
+
+use crate::{Archive, Diagnostic, Format, Input, Kind, Place, Report, codes};
+use bytewright_core::graph::{self, Graph};
+use bytewright_core::{Diagnostics, escape, suggest};
+use bytewright_gs2 as gs2;
+use bytewright_soulfu as soulfu;
+
+/// What to draw. Start from the default and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct GraphOptions {
+    /// The one function to draw, in any letter case, with or without a prefix such as `public.`.
+    pub function: Option<String>,
+    /// The language of the drawing.
+    pub notation: Notation,
+}
+
+/// A language for drawings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Notation {
+    /// A finished image, for light and dark backgrounds.
+    #[default]
+    Svg,
+    /// Input for Graphviz.
+    Dot,
+}
+
+/// Draws the basic blocks of each function. In an archive, functions are named `FILE.FUNCTION`.
+pub fn graph(input: Input<'_>, options: &GraphOptions) -> Report<String> {
+    input.run(&[Kind::Bytecode, Kind::Archive], |diagnostics| {
+        let mut graphs = match input.kind() {
+            Kind::Archive => archive_graphs(input, diagnostics)?,
+            _ => script_graphs(input, diagnostics)?,
+        };
+        if let Some(name) = &options.function {
+            graphs = select(graphs, name)
+                .map_err(|error| diagnostics.push(*error))
+                .ok()?;
+        }
+        Some(match options.notation {
+            Notation::Svg => graph::svg(&graphs),
+            Notation::Dot => graph::dot(&graphs),
+        })
+    })
+}
+
+fn script_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<Graph>> {
+    Some(match input.format() {
+        Format::Gs2 => {
+            gs2::graph::graphs(&gs2::bytecode::Module::read(input.bytes(), diagnostics)?)
+        }
+        Format::SoulFu => soulfu::graph::graphs(
+            &soulfu::bytecode::Module::read(input.bytes(), diagnostics)?,
+            input.surroundings(),
+        ),
+    })
+}
+
+fn archive_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<Graph>> {
+    let archive = Archive::parse(input.bytes(), diagnostics)?;
+    let within = archive.to_mod();
+    let mut graphs = Vec::new();
+    for member in archive.members() {
+        let Some(stem) = member.name().strip_suffix(".RUN") else {
+            continue;
+        };
+        let (contents, mut found) = (member.contents(), Diagnostics::default());
+        let script = Input::new(member.name(), &contents)
+            .with_format(Format::SoulFu)
+            .with_mod(&within);
+        for graph in script_graphs(script, &mut found).unwrap_or_default() {
+            let name = format!("{stem}.{}", graph.name());
+            graphs.push(crate::pending::renamed(graph, name));
+        }
+        for mut error in found.finish().0 {
+            error.message = format!("in {}: {}", member.name(), error.message);
+            diagnostics.push(error);
+        }
+    }
+    Some(graphs)
+}
+
+/// The functions called `name`, or failing that those whose name ends so after a dot.
+fn select(mut graphs: Vec<Graph>, name: &str) -> Result<Vec<Graph>, Box<Diagnostic>> {
+    let is_called = |graph: &Graph| graph.name().eq_ignore_ascii_case(name);
+    let ends_so =
+        |graph: &Graph| short_names(graph.name()).any(|short| short.eq_ignore_ascii_case(name));
+    if graphs.iter().any(is_called) {
+        graphs.retain(is_called);
+    } else if graphs.iter().any(ends_so) {
+        graphs.retain(ends_so);
+    } else {
+        let names = graphs
+            .iter()
+            .flat_map(|graph| short_names(graph.name()))
+            .map(str::as_bytes);
+        let help = match suggest::nearest(name.as_bytes(), names) {
+            Some(near) => format!("did you mean `{}`?", escape::printable(near)),
+            None => "`info` lists the functions".into(),
+        };
+        let message = format!(
+            "there is no function `{}`",
+            escape::excerpt(name.as_bytes())
+        );
+        return Err(
+            Diagnostic::new(codes::NO_SUCH_FUNCTION, Place::File, message)
+                .with_help(help)
+                .into(),
+        );
+    }
+    Ok(graphs)
+}
+
+/// `public.Shop.open`, `Shop.open`, `open`.
+fn short_names(name: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(name), |name| Some(name.split_once('.')?.1))
+}

@@ -1,0 +1,156 @@
+//! One file in memory, and what is known about it.
+
+use crate::{Diagnostic, Format, Kind, Mod, Place, Report, Warnings, codes, detect};
+use bytewright_core::Diagnostics;
+use bytewright_soulfu::Surroundings;
+use std::sync::LazyLock;
+
+/// One file in memory, with the settings that every command shares.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    name: &'a str,
+    bytes: &'a [u8],
+    format: Format,
+    kind: Kind,
+    within: Option<&'a Mod>,
+    warnings: &'a Warnings,
+}
+
+impl<'a> Input<'a> {
+    /// A file whose format and kind are found from `bytes`, then from the extension of `name`.
+    ///
+    /// The name may be empty. Text may be UTF-8, Latin-1, or UTF-16 with a byte-order mark.
+    pub fn new(name: &'a str, bytes: &'a [u8]) -> Self {
+        let (format, kind) = detect::detect(name, bytes);
+        Self {
+            name,
+            bytes,
+            format,
+            kind,
+            within: None,
+            warnings: &Warnings::All,
+        }
+    }
+
+    /// Overrides the format that was found.
+    #[must_use]
+    pub fn with_format(mut self, format: Format) -> Self {
+        self.format = format;
+        if (format, self.kind) == (Format::Gs2, Kind::Defines) {
+            self.kind = Kind::Source;
+        }
+        self
+    }
+
+    /// Places the file in a SoulFu mod. Without one, a SoulFu script has the game's properties, no
+    /// macros and no neighbours. In one, a plain `.txt` file is of the kind [`Kind::Other`].
+    #[must_use]
+    pub fn with_mod(mut self, within: &'a Mod) -> Self {
+        self.within = Some(within);
+        if (self.format, self.kind) == (Format::Gs2, Kind::Source)
+            && detect::is_plain_text(self.name, self.bytes)
+        {
+            self.kind = Kind::Other;
+        }
+        self
+    }
+
+    /// Chooses the warnings to report. The default is all of them.
+    #[must_use]
+    pub fn with_warnings(mut self, warnings: &'a Warnings) -> Self {
+        self.warnings = warnings;
+        self
+    }
+
+    /// The name, as it was given.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// The contents.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The format.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// What the file holds.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Does a command's `work`, if the file is within its size limit and of a kind that it `reads`.
+    pub(crate) fn run<T>(
+        &self,
+        reads: &[Kind],
+        work: impl FnOnce(&mut Diagnostics) -> Option<T>,
+    ) -> Report<T> {
+        let mut diagnostics = Diagnostics::new(self.warnings.clone());
+        let mut output = None;
+        if let Err(error) = self.kind.check_size(self.bytes.len() as u64) {
+            diagnostics.push(*error);
+        } else if reads.contains(&self.kind) {
+            output = work(&mut diagnostics);
+        } else {
+            diagnostics.push(self.wrong_kind(reads[0]));
+        }
+        Report::new(output, diagnostics)
+    }
+
+    fn wrong_kind(&self, wanted: Kind) -> Diagnostic {
+        let (found, help) = match self.kind {
+            _ if self.bytes.is_empty() => ("an empty file".into(), None),
+            Kind::Bytecode => (
+                format!("{} bytecode", self.format),
+                Some("`disasm` lists bytecode, and `decompile` gives its source"),
+            ),
+            Kind::Assembly => (
+                format!("{} assembly", self.format),
+                Some("`asm` turns assembly into bytecode"),
+            ),
+            Kind::Archive => ("a SoulFu archive".into(), Some("name one of its members")),
+            Kind::Defines => (
+                "a mod's DEFINE.TXT".into(),
+                Some("it is read along with the scripts beside it"),
+            ),
+            _ if wanted == Kind::Assembly => (
+                "text without a `.format` line".into(),
+                Some("`disasm` writes assembly; source goes to `compile`"),
+            ),
+            _ if wanted == Kind::Bytecode => (
+                "text".into(),
+                Some("if this is source, `compile` turns it into bytecode"),
+            ),
+            _ => ("text".into(), None),
+        };
+        let (wanted, place) = match wanted {
+            Kind::Archive => ("a SoulFu archive", Place::Byte(0)),
+            Kind::Bytecode => (wanted.name(), Place::Byte(0)),
+            _ => (wanted.name(), Place::File),
+        };
+        let mut error = Diagnostic::new(
+            codes::WRONG_KIND,
+            place,
+            format!("expected {wanted}, found {found}"),
+        );
+        error.help = help.map(str::to_owned);
+        error
+    }
+
+    /// The name by which a SoulFu script's neighbours know it.
+    pub(crate) fn script_name(&self) -> Option<&'a str> {
+        Some(detect::base_name(self.name)).filter(|name| !name.is_empty())
+    }
+
+    pub(crate) fn within(&self) -> &'a Mod {
+        static ALONE: LazyLock<Mod> = LazyLock::new(Mod::default);
+        self.within.unwrap_or_else(|| &ALONE)
+    }
+
+    pub(crate) fn surroundings(&self) -> &'a Surroundings {
+        &self.within().around(self.kind).surroundings
+    }
+}

@@ -1,0 +1,60 @@
+//! Reports in the shapes that the command line's `--json` and the JavaScript package give.
+//!
+//! The shapes are converted by hand from the library's types, so that neither can change the other.
+//! A later release may add fields. Text that is not UTF-8 is read as Latin-1.
+
+mod diagnostic;
+mod output;
+mod places;
+
+use crate::{Input, Report};
+use places::{Places, Point};
+use serde::Serialize;
+use std::borrow::Cow;
+
+/// The output of one of the library's commands.
+pub trait Output: output::Shaped {}
+
+impl<T: output::Shaped> Output for T {}
+
+/// The `report` about `input`, for any of serde's serializers.
+pub fn report<'a, T: Output>(input: Input<'a>, report: &'a Report<T>) -> impl Serialize + 'a {
+    let places = Places::new(input.bytes());
+    ReportShape {
+        format: input.format().name(),
+        kind: input.kind().name(),
+        ok: report.is_ok(),
+        errors: report.errors,
+        warnings: report.warnings,
+        omitted: report.omitted,
+        diagnostics: report
+            .diagnostics
+            .iter()
+            .map(|found| diagnostic::Shape::of(found, &places))
+            .collect(),
+        output: report
+            .output
+            .as_ref()
+            .and_then(|output| output.shape(&places)),
+    }
+}
+
+#[derive(Serialize)]
+struct ReportShape<'a> {
+    format: &'static str,
+    kind: &'static str,
+    ok: bool,
+    errors: usize,
+    warnings: usize,
+    omitted: usize,
+    diagnostics: Vec<diagnostic::Shape<'a>>,
+    #[serde(flatten)]
+    output: Option<output::Shape<'a>>,
+}
+
+fn text(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(
+        |_| bytes.iter().copied().map(char::from).collect(),
+        Cow::Borrowed,
+    )
+}

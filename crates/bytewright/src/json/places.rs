@@ -1,0 +1,41 @@
+//! Places in the input's text.
+
+use crate::Locator;
+use serde::Serialize;
+use std::cell::OnceCell;
+
+/// Reads the text only if a place is asked for.
+pub struct Places<'a> {
+    file: &'a [u8],
+    locator: OnceCell<Locator<'a>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Point {
+    offset: u32,
+    line: u32,
+    column: u32,
+    utf16: u32,
+}
+
+impl<'a> Places<'a> {
+    pub(super) fn new(file: &'a [u8]) -> Self {
+        Self {
+            file,
+            locator: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn point(&self, offset: u32) -> Point {
+        let location = self
+            .locator
+            .get_or_init(|| Locator::new(self.file))
+            .locate(offset);
+        Point {
+            offset,
+            line: location.line,
+            column: location.column,
+            utf16: location.utf16,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Byte offsets to lines and columns.
+
+use bytewright_core::SourceText;
+
+/// The distance between two stored locations, which bounds the work of one look-up.
+const STRIDE: usize = 256;
+
+/// A place in a text, as people and editors count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The line, from 1. LF, CRLF and a lone CR each end one.
+    pub line: u32,
+    /// The column in characters, from 1. A byte that is not UTF-8 is one character.
+    pub column: u32,
+    /// The index in UTF-16 code units, from 0, as JavaScript counts. A UTF-8 byte-order mark is one.
+    pub utf16: u32,
+}
+
+/// Turns the offsets in a [`Span`](crate::Span) or a [`SourceMark`](crate::SourceMark) into
+/// locations, each in constant time.
+#[derive(Clone, Debug)]
+pub struct Locator<'a> {
+    source: SourceText<'a>,
+    /// An offset about every [`STRIDE`] bytes, with its location.
+    marks: Vec<(usize, Location)>,
+}
+
+impl<'a> Locator<'a> {
+    /// Reads the contents of a file, as given to [`Input::new`](crate::Input::new).
+    pub fn new(file: &'a [u8]) -> Self {
+        let source = SourceText::new(file);
+        let mut mark = (
+            source.start(),
+            Location {
+                line: 1,
+                column: 1,
+                utf16: u32::from(source.start() > 0),
+            },
+        );
+        let mut marks = vec![mark];
+        while mark.0 + STRIDE < source.bytes().len() {
+            mark = advance(source.bytes(), mark, mark.0 + STRIDE);
+            marks.push(mark);
+        }
+        Self { source, marks }
+    }
+
+    /// The text that offsets count in: the file's own bytes, or UTF-8 if the file is UTF-16.
+    pub fn text(&self) -> &[u8] {
+        self.source.bytes()
+    }
+
+    /// The location of an offset. One past the end gives the end.
+    pub fn locate(&self, offset: u32) -> Location {
+        let offset = (offset as usize).min(self.text().len());
+        let nearest = self
+            .marks
+            .partition_point(|&(at, _)| at <= offset)
+            .saturating_sub(1);
+        advance(self.text(), self.marks[nearest], offset).1
+    }
+
+    #[doc(hidden)]
+    pub fn source(&self) -> &SourceText<'a> {
+        &self.source
+    }
+}
+
+/// Walks on to the first character that starts at or after `target`.
+fn advance(
+    text: &[u8],
+    (mut at, mut location): (usize, Location),
+    target: usize,
+) -> (usize, Location) {
+    while at < target {
+        let byte = text[at];
+        let length = if byte.is_ascii() {
+            1
+        } else {
+            character_length(&text[at..])
+        };
+        at += length;
+        location.utf16 += if length == 4 { 2 } else { 1 };
+        if byte == b'\n' || (byte == b'\r' && text.get(at) != Some(&b'\n')) {
+            (location.line, location.column) = (location.line + 1, 1);
+        } else if byte != b'\r' {
+            location.column += 1;
+        }
+    }
+    (at, location)
+}
+
+fn character_length(text: &[u8]) -> usize {
+    let first = text[..text.len().min(4)].utf8_chunks().next();
+    first
+        .and_then(|chunk| chunk.valid().chars().next())
+        .map_or(1, char::len_utf8)
+}

@@ -1,0 +1,115 @@
+//! Stand-ins for the stages that the format crates do not have yet. Each only reports that.
+#![allow(missing_docs, dead_code, unreachable_pub)]
+
+use crate::{Decompiled, Diagnostic, Place, SourceMark};
+use bytewright_core::Diagnostics;
+
+fn missing(diagnostics: &mut Diagnostics) {
+    diagnostics.push(Diagnostic::new(
+        crate::codes::WRONG_KIND,
+        Place::File,
+        "this stage is not built yet",
+    ));
+}
+
+pub mod gs2 {
+    use super::*;
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub enum Mode {
+        #[default]
+        Corrected,
+        Compat,
+    }
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Side {
+        Client,
+        Server,
+        All,
+    }
+    pub enum Header {
+        None,
+        FromFile,
+        Named {
+            kind: Vec<u8>,
+            name: Vec<u8>,
+            cacheable: bool,
+        },
+    }
+    pub struct Options {
+        pub mode: Mode,
+        pub side: Option<Side>,
+        pub header: Header,
+        pub source_map: bool,
+    }
+    pub struct Script {
+        pub npc: Option<u32>,
+        pub bytecode: Option<Vec<u8>>,
+        pub joined_classes: Vec<Vec<u8>>,
+        pub source_map: Vec<SourceMark>,
+    }
+    pub fn compile(_: &[u8], _: &Options, d: &mut Diagnostics) -> Vec<Script> {
+        missing(d);
+        Vec::new()
+    }
+    pub enum FileKind {
+        Script,
+        Settings,
+    }
+    pub fn classify(_: &[u8]) -> FileKind {
+        FileKind::Script
+    }
+}
+pub fn gs2_decompile(_: &[u8], d: &mut Diagnostics) -> Option<Decompiled> {
+    missing(d);
+    None
+}
+
+pub mod soulfu {
+    use super::*;
+    use bytewright_soulfu::Surroundings;
+    pub struct Options {
+        pub source_map: bool,
+    }
+    pub struct Script {
+        pub bytecode: Vec<u8>,
+        pub source_map: Vec<SourceMark>,
+    }
+    pub fn compile(
+        _: &[u8],
+        _: Option<&str>,
+        _: &Surroundings,
+        _: &Options,
+        d: &mut Diagnostics,
+    ) -> Option<Script> {
+        missing(d);
+        None
+    }
+    pub fn decompile(
+        _: &[u8],
+        _: Option<&str>,
+        _: &Surroundings,
+        d: &mut Diagnostics,
+    ) -> Option<Decompiled> {
+        missing(d);
+        None
+    }
+    pub fn looks_like(_: &[u8]) -> bool {
+        false
+    }
+    pub fn add_source(_: &mut Surroundings, _: &str, _: &[u8]) {}
+}
+
+pub trait Pending {
+    fn start_at(&self, index: usize) -> usize;
+}
+impl Pending for bytewright_gs2::bytecode::Module<'_> {
+    fn start_at(&self, index: usize) -> usize {
+        self.code
+            .get(index)
+            .or(self.code.last())
+            .map_or(0, |i| i.offset as usize)
+    }
+}
+pub fn renamed(graph: bytewright_core::graph::Graph, _: String) -> bytewright_core::graph::Graph {
+    graph
+}

@@ -1,0 +1,77 @@
+//! What every command returns.
+
+use crate::Diagnostic;
+use bytewright_core::{Diagnostics, limits};
+
+/// The output of a command, and its diagnostics.
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Report<T> {
+    /// What was made. There may be some in spite of errors: what could be read of a damaged file,
+    /// or the sound NPCs of a level.
+    pub output: Option<T>,
+    /// Up to 100 findings, in the order of their places. Warnings never crowd out errors.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The number of findings beyond those.
+    pub omitted: usize,
+    /// The number of errors, omitted ones included.
+    pub errors: usize,
+    /// The number of warnings, omitted ones included.
+    pub warnings: usize,
+}
+
+impl<T> Report<T> {
+    pub(crate) fn new(output: Option<T>, found: Diagnostics) -> Self {
+        let (errors, warnings) = (found.errors(), found.warnings());
+        let (diagnostics, omitted) = found.finish();
+        Self {
+            output,
+            diagnostics,
+            omitted,
+            errors,
+            warnings,
+        }
+    }
+
+    /// Whether there are no errors.
+    pub fn is_ok(&self) -> bool {
+        self.errors == 0
+    }
+
+    /// The same diagnostics with another output.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
+        let Self {
+            output,
+            diagnostics,
+            omitted,
+            errors,
+            warnings,
+        } = self;
+        Report {
+            output: output.map(convert),
+            diagnostics,
+            omitted,
+            errors,
+            warnings,
+        }
+    }
+
+    /// Adds an error of the command line's own. It is shown last, in place of another if need be.
+    #[doc(hidden)]
+    pub fn push(&mut self, error: Diagnostic) {
+        self.errors += 1;
+        if self.diagnostics.len() == limits::DIAGNOSTICS {
+            self.diagnostics.pop();
+            self.omitted += 1;
+        }
+        self.diagnostics.push(error);
+    }
+}
+
+/// No output and no diagnostics.
+impl<T> Default for Report<T> {
+    fn default() -> Self {
+        Self::new(None, Diagnostics::default())
+    }
+}
