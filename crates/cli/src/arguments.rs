@@ -1,0 +1,267 @@
+//! The command line of `bytewright`. The comments on its items are the help text.
+
+use bytewright::{CompileOptions, Format, Header, Mode, Severity, Side, Warnings};
+use bytewright_core::{escape, suggest};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+const EXAMPLES: &str = "\
+A PATH is a file, a folder, a SoulFu archive, a member of one, or - for standard input.
+
+Examples:
+  bytewright compile weapon.gs2              write weapon.gs2bc
+  bytewright check server/                   report every mistake on a Graal server
+  bytewright compile mod/ -o build/          build a SoulFu mod
+  bytewright decompile weapon.gs2bc          print its source
+  bytewright disasm datafile.sdf/WMAIN.RUN   list one script of an archive
+
+Exit status: 0 success, 1 some input failed, 2 wrong usage.";
+
+/// A command line that parses but cannot be carried out.
+pub(crate) struct WrongUsage(pub(crate) String);
+
+/// Compile, check, disassemble and decompile GS2 and SoulFu scripts
+#[derive(Parser)]
+#[command(name = "bytewright", version, after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) common: Common,
+}
+
+// Start-up is most of a small compile, so only the subcommand in use is built.
+#[derive(Subcommand)]
+#[command(defer = true)]
+pub(crate) enum Command {
+    /// Compile source to bytecode, beside each input
+    Compile {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+        #[command(flatten)]
+        dialect: Dialect,
+        /// GS2: put the network header in front; alone, it takes both values from a weapon file
+        #[arg(long, value_name = "TYPE,NAME")]
+        header: Option<Option<OsString>>,
+    },
+    /// Report mistakes in source or assembly, and verify bytecode
+    Check {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        dialect: Dialect,
+    },
+    /// Print bytecode as assembly text
+    Disasm {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Assemble text to bytecode, beside each input
+    Asm {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print bytecode as source, and say whether that compiles to the same bytes
+    Decompile {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Print the header, functions, calls and strings of bytecode, or the members of an archive
+    Info {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Draw the control flow of bytecode as SVG
+    Graph {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        output: Output,
+        /// Draw only this function
+        #[arg(long, value_name = "NAME")]
+        function: Option<String>,
+        /// Write Graphviz's DOT, not SVG
+        #[arg(long)]
+        dot: bool,
+    },
+    /// Write the members of a SoulFu archive to a folder
+    Extract {
+        /// The archive, such as datafile.sdf, or one member, such as datafile.sdf/WMAIN.SRC
+        archive: PathBuf,
+        /// The folder to write to [default: the archive's name without its extension]
+        #[arg(short, long, value_name = "FOLDER")]
+        output: Option<PathBuf>,
+    },
+    /// Print the completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+#[group(skip)]
+pub(crate) struct Common {
+    /// Print errors only
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub(crate) quiet: bool,
+    /// Also say what became of each file
+    #[arg(short, long, global = true)]
+    pub(crate) verbose: bool,
+    /// Print results and diagnostics as one JSON document
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// Work on N files at once [default: one per core]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t)]
+    pub(crate) color: ColorChoice,
+    /// Silence the warnings with these codes, separated by commas
+    #[arg(short = 'A', long, global = true, value_name = "CODE", value_delimiter = ',', value_parser = warning_code)]
+    allow: Vec<String>,
+    /// Fail a file that has warnings, and write nothing for it
+    #[arg(long, global = true)]
+    pub(crate) deny_warnings: bool,
+    /// Replace existing files, whatever they hold
+    #[arg(long, global = true)]
+    pub(crate) force: bool,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Inputs {
+    /// Files, folders or archives; - for standard input
+    // `--header` may have taken the only path, so the commands themselves require one.
+    #[arg(value_name = "PATH")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// The format, where content and extension do not tell
+    #[arg(long, value_enum)]
+    format: Option<FormatName>,
+    /// SoulFu: take macros and property names from FILE, not from DEFINE.TXT
+    #[arg(long, value_name = "FILE")]
+    pub(crate) defines: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Output {
+    /// Write to this file; for a folder or several inputs, to this folder; - for standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Dialect {
+    /// GS2: give the reference compiler's exact bytes, and warn where they are wrong
+    #[arg(long)]
+    compat: bool,
+    /// GS2: the half to compile where there is a //#CLIENTSIDE [default: client; all with --compat]
+    #[arg(long, value_enum)]
+    side: Option<SideName>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FormatName {
+    Gs2,
+    Soulfu,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SideName {
+    Client,
+    Server,
+    All,
+}
+
+impl Common {
+    /// The warnings to look for.
+    pub(crate) fn warnings(&self) -> Warnings {
+        if self.quiet && !self.deny_warnings {
+            Warnings::None
+        } else {
+            Warnings::Except(self.allow.clone())
+        }
+    }
+}
+
+impl Inputs {
+    pub(crate) fn format(&self) -> Option<Format> {
+        self.format.map(|name| match name {
+            FormatName::Gs2 => Format::Gs2,
+            FormatName::Soulfu => Format::SoulFu,
+        })
+    }
+
+    /// Reads the value of `--header`. What follows a bare `--header` is one more input.
+    pub(crate) fn header(&mut self, value: Option<OsString>) -> Result<Header, WrongUsage> {
+        let Some(value) = value else {
+            return Ok(Header::FromFile);
+        };
+        if value == "-" || Path::new(&value).exists() {
+            self.paths.insert(0, value.into());
+            return Ok(Header::FromFile);
+        }
+        let mut parts = value.as_encoded_bytes().splitn(2, |&byte| byte == b',');
+        match (parts.next(), parts.next()) {
+            (Some(kind @ [_, ..]), Some(name @ [_, ..])) => Ok(Header::Named {
+                kind: kind.to_vec(),
+                name: name.to_vec(),
+                cacheable: true,
+            }),
+            _ => Err(WrongUsage(format!(
+                "`--header` takes TYPE,NAME, such as `weapon,Bow`; `{}` is neither that nor a file",
+                escape::excerpt(value.as_encoded_bytes())
+            ))),
+        }
+    }
+}
+
+impl Output {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+}
+
+impl Dialect {
+    pub(crate) fn options(&self) -> CompileOptions {
+        let mut options = CompileOptions::default();
+        if self.compat {
+            options.mode = Mode::Compat;
+        }
+        options.side = self.side.map(|name| match name {
+            SideName::Client => Side::Client,
+            SideName::Server => Side::Server,
+            SideName::All => Side::All,
+        });
+        options
+    }
+}
+
+fn warning_code(name: &str) -> Result<String, String> {
+    let warnings = bytewright::codes().filter(|code| code.severity == Severity::Warning);
+    match suggest::nearest(name.as_bytes(), warnings.map(|code| code.name.as_bytes())) {
+        Some(code) if code == name.as_bytes() => Ok(name.to_owned()),
+        Some(code) => Err(format!(
+            "no warning has this code; did you mean `{}`?",
+            escape::printable(code)
+        )),
+        None => {
+            Err("no warning has this code; a warning shows its own as `warning[CODE]`".to_owned())
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Where results go.
+
+use super::{Content, Product, Root};
+use crate::arguments::{Common, WrongUsage};
+use crate::console::Abilities;
+use crate::files::{self, Artifact};
+use std::ffi::OsString;
+use std::path::{self, Path, PathBuf};
+
+pub(super) enum Destination<'a> {
+    Nowhere,
+    Stdout,
+    BesideInput,
+    File(&'a Path),
+    /// A folder that mirrors the tree of the inputs.
+    Folder(&'a Path),
+}
+
+impl<'a> Destination<'a> {
+    pub(super) fn choose(
+        product: Product,
+        output: Option<&'a Path>,
+        roots: &[Root<'_>],
+    ) -> Result<Self, WrongUsage> {
+        let is_one_file = matches!(roots, [root] if root.is_one_file());
+        Ok(match (output, product) {
+            (_, Product::Nothing) => Self::Nowhere,
+            (Some(path), _) if path.as_os_str() == "-" => Self::Stdout,
+            (Some(path), _) if is_one_file && !names_folder(path) => Self::File(path),
+            (Some(path), _) if path.is_file() => {
+                return Err(WrongUsage(format!(
+                    "with a folder, an archive or several inputs, `-o` names a folder, but `{}` is a file",
+                    files::shown(path)
+                )));
+            }
+            (Some(path), _) => Self::Folder(path),
+            (None, Product::Bytecode) => return Self::beside(roots),
+            (None, _) => Self::Stdout,
+        })
+    }
+
+    fn beside(roots: &[Root<'_>]) -> Result<Self, WrongUsage> {
+        for root in roots {
+            let obstacle = match root.content {
+                Content::Stream(_) if roots.len() == 1 => return Ok(Self::Stdout),
+                Content::Stream(_) => "is not a file",
+                Content::Archive { .. } => "is read-only",
+                _ => continue,
+            };
+            return Err(WrongUsage(format!(
+                "`{}` {obstacle}, so nothing can be written beside it; name an output with `-o`",
+                files::shown(root.path)
+            )));
+        }
+        Ok(Self::BesideInput)
+    }
+
+    /// Refuses what standard output cannot take.
+    pub(super) fn check(
+        &self,
+        product: Product,
+        inputs: usize,
+        common: &Common,
+        abilities: Abilities,
+    ) -> Result<(), WrongUsage> {
+        let obstacle = match (self, product) {
+            (Self::Stdout, Product::Bytecode) if common.json => {
+                "standard output cannot take both bytecode and JSON; name a file with `-o`"
+            }
+            (Self::Stdout, Product::Bytecode | Product::Image) if inputs > 1 && !common.json => {
+                "standard output cannot take the outputs of several files; name a folder with `-o`"
+            }
+            (Self::Stdout, Product::Bytecode) if abilities.results_on_terminal && !common.force => {
+                "bytecode would garble the terminal; name a file with `-o`, or pass `--force`"
+            }
+            _ => return Ok(()),
+        };
+        Err(WrongUsage(obstacle.into()))
+    }
+
+    pub(super) fn is_on_disk(&self) -> bool {
+        !matches!(self, Self::Nowhere | Self::Stdout)
+    }
+}
+
+fn names_folder(path: &Path) -> bool {
+    let last = path.as_os_str().as_encoded_bytes().last();
+    last.is_some_and(|&byte| path::is_separator(byte.into())) || path.is_dir()
+}
+
+/// The path in `folder` for what was made from the file `input`.
+pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact<'_>) -> PathBuf {
+    let mut name = OsString::with_capacity(input.as_os_str().len() + 16);
+    name.push(
+        input
+            .file_stem()
+            .filter(|&stem| stem != "-")
+            .unwrap_or("stdin".as_ref()),
+    );
+    if artifact.extension == "RUN" {
+        // The game knows only upper-case names.
+        name.make_ascii_uppercase();
+    }
+    if let Some(number) = artifact.npc {
+        name.push(format!(".npc{number}"));
+    }
+    name.push(".");
+    name.push(artifact.extension);
+    folder.join(name)
+}

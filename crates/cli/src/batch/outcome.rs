@@ -1,0 +1,135 @@
+//! What became of one input, as text that is ready to print.
+
+use super::Tally;
+use crate::arguments::Common;
+use crate::console::Abilities;
+use crate::files::{self, Written};
+use crate::render;
+use bytewright::{Diagnostic, Input, Report, json};
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// Workers do the rendering, so that only the printing is done one file at a time.
+pub(crate) struct Outcome<'a> {
+    path: &'a Path,
+    common: &'a Common,
+    abilities: Abilities,
+    pub(super) tally: Tally,
+    /// For standard output.
+    pub(super) result: Vec<u8>,
+    /// For standard error.
+    pub(super) messages: String,
+    /// What `-v` adds to the line about this file.
+    pub(super) remark: Option<String>,
+    pub(super) outputs: Vec<(PathBuf, Written)>,
+}
+
+/// One element of the JSON document's `files`.
+#[derive(Serialize)]
+struct JsonFile<R> {
+    path: String,
+    #[serde(flatten)]
+    report: R,
+    outputs: Vec<JsonOutput>,
+}
+
+#[derive(Serialize)]
+struct JsonOutput {
+    path: String,
+    changed: bool,
+}
+
+impl<'a> Outcome<'a> {
+    pub(crate) fn new(path: &'a Path, common: &'a Common, abilities: Abilities) -> Self {
+        Self {
+            path,
+            common,
+            abilities,
+            tally: Tally::default(),
+            result: Vec::new(),
+            messages: String::new(),
+            remark: None,
+            outputs: Vec::new(),
+        }
+    }
+
+    pub(crate) fn wrote(&mut self, path: PathBuf, written: Written) {
+        match written {
+            Written::Anew => self.tally.written += 1,
+            Written::Unchanged => self.tally.unchanged += 1,
+        }
+        self.outputs.push((path, written));
+    }
+
+    pub(super) fn skip(&mut self) {
+        self.tally.skipped = 1;
+        if self.common.verbose {
+            self.messages = format!(
+                "{}: skipped, as it holds no script\n",
+                files::shown(self.path)
+            );
+        }
+    }
+
+    /// Ends with an input that could not be read.
+    pub(crate) fn fail(&mut self, problem: Diagnostic) {
+        self.conclude(
+            Input::new(&self.path.to_string_lossy(), b""),
+            &files::failure::<()>(problem),
+        );
+    }
+
+    pub(crate) fn conclude<T: json::Output>(&mut self, input: Input<'_>, report: &Report<T>) {
+        self.tally.files = 1;
+        self.tally.failed = usize::from(!report.is_ok());
+        self.tally.errors = report.errors;
+        self.tally.warnings = report.warnings;
+        if self.common.json {
+            self.result = self.json(json::report(input, report));
+        } else if !report.diagnostics.is_empty() {
+            self.messages = render::diagnostics(
+                &files::shown(self.path),
+                input.bytes(),
+                &report.diagnostics,
+                report.omitted,
+                self.abilities.coloured_messages,
+            );
+        }
+        if self.common.verbose {
+            self.describe(report.is_ok());
+        }
+    }
+
+    fn json(&self, report: impl Serialize) -> Vec<u8> {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let outputs = self.outputs.iter().map(|(path, written)| JsonOutput {
+            path: text(path),
+            changed: *written == Written::Anew,
+        });
+        render::json(&JsonFile {
+            path: text(self.path),
+            report,
+            outputs: outputs.collect(),
+        })
+    }
+
+    fn describe(&mut self, succeeded: bool) {
+        let mut facts: Vec<_> = self
+            .outputs
+            .iter()
+            .map(|(path, written)| describe_output(path, *written))
+            .collect();
+        facts.extend(self.remark.take());
+        if !succeeded || facts.is_empty() {
+            facts.push(if succeeded { "ok" } else { "failed" }.into());
+        }
+        self.messages += &format!("{}: {}\n", files::shown(self.path), facts.join("; "));
+    }
+}
+
+pub(super) fn describe_output(path: &Path, written: Written) -> String {
+    match written {
+        Written::Anew => format!("wrote {}", files::shown(path)),
+        Written::Unchanged => format!("{} is unchanged", files::shown(path)),
+    }
+}

@@ -1,0 +1,77 @@
+//! Prints the outcomes of a run, and its summary.
+
+use super::outcome::describe_output;
+use super::{Outcome, Tally};
+use crate::arguments::Common;
+use crate::console::Console;
+use crate::render;
+use std::ops::ControlFlow;
+
+pub(crate) struct Reporter<'a> {
+    console: &'a mut Console,
+    common: &'a Common,
+    tally: Tally,
+    has_results: bool,
+    /// What became of the first output, for a run that has no other.
+    first_output: Option<String>,
+}
+
+impl<'a> Reporter<'a> {
+    pub(crate) fn new(console: &'a mut Console, common: &'a Common) -> Self {
+        if common.json {
+            console.result(b"{\"files\":[\n");
+        }
+        Self {
+            console,
+            common,
+            tally: Tally::default(),
+            has_results: false,
+            first_output: None,
+        }
+    }
+
+    /// Breaks when nobody is reading any more.
+    pub(crate) fn add(&mut self, outcome: Outcome<'_>) -> ControlFlow<()> {
+        self.tally += outcome.tally;
+        if !outcome.result.is_empty() {
+            if self.has_results {
+                self.console
+                    .result(if self.common.json { b",\n" } else { b"\n" });
+            }
+            self.has_results = true;
+            self.console.result(&outcome.result);
+        }
+        if self.console.is_closed() {
+            return ControlFlow::Break(());
+        }
+        self.console.message(&outcome.messages);
+        self.console.advance_progress();
+        if self.first_output.is_none() {
+            self.first_output = outcome
+                .outputs
+                .first()
+                .map(|(path, written)| describe_output(path, *written));
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Returns whether every input succeeded. `done` starts the summary.
+    pub(crate) fn finish(self, done: &str, wants_summary: bool) -> bool {
+        let Self {
+            console,
+            common,
+            tally,
+            ..
+        } = self;
+        console.end_progress();
+        if common.json {
+            console.result(&[b"\n],\"summary\":", &*render::json(&tally), b"}\n"].concat());
+        } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !console.is_closed() {
+            let only_output = self
+                .first_output
+                .filter(|_| tally.files == 1 && tally.written + tally.unchanged == 1);
+            console.message(&tally.summary(done, only_output));
+        }
+        tally.failed == 0
+    }
+}

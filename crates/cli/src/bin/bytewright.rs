@@ -1,0 +1,5 @@
+//! The `bytewright` program.
+
+fn main() -> std::process::ExitCode {
+    bytewright_cli::main()
+}

@@ -1,0 +1,67 @@
+//! The subcommands of `bytewright`. Each calls the library and says what is to be written.
+
+mod extract;
+mod from_bytecode;
+mod from_text;
+
+pub(crate) use from_text::compiled;
+
+use crate::arguments::{Command, Common, WrongUsage};
+use crate::batch::run as batch;
+use crate::console::Console;
+use bytewright::{GraphOptions, Notation};
+use from_bytecode::{Decompile, Disassemble, Graph, Inspect};
+use from_text::{Assemble, Check, Compile};
+
+/// Returns whether every input succeeded.
+pub(crate) fn run(
+    command: Command,
+    common: &Common,
+    console: &mut Console,
+) -> Result<bool, WrongUsage> {
+    match command {
+        Command::Compile {
+            mut inputs,
+            output,
+            dialect,
+            header,
+        } => {
+            let mut options = dialect.options();
+            options.header = header.map(|value| inputs.header(value)).transpose()?;
+            batch(&Compile(options), &inputs, output.path(), common, console)
+        }
+        Command::Check { inputs, dialect } => {
+            batch(&Check(dialect.options()), &inputs, None, common, console)
+        }
+        Command::Disasm { inputs, output } => {
+            batch(&Disassemble, &inputs, output.path(), common, console)
+        }
+        Command::Asm { inputs, output } => {
+            batch(&Assemble, &inputs, output.path(), common, console)
+        }
+        Command::Decompile { inputs, output } => {
+            batch(&Decompile, &inputs, output.path(), common, console)
+        }
+        Command::Info { inputs, output } => {
+            batch(&Inspect, &inputs, output.path(), common, console)
+        }
+        Command::Graph {
+            inputs,
+            output,
+            function,
+            dot,
+        } => {
+            let mut options = GraphOptions::default();
+            options.function = function;
+            options.notation = if dot { Notation::Dot } else { Notation::Svg };
+            batch(&Graph(options), &inputs, output.path(), common, console)
+        }
+        Command::Extract { archive, output } => extract::run(&archive, output, common, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut crate::command(), "bytewright", &mut script);
+            console.result(&script);
+            Ok(true)
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Reading and writing files so that nothing is lost.
+
+mod atomic;
+mod read;
+mod seal;
+mod write;
+
+pub(crate) use atomic::handle_interrupts;
+pub(crate) use read::{read, read_stdin};
+pub(crate) use seal::Comment;
+pub(crate) use write::{Artifact, Medium, Writer, Written};
+
+use crate::codes;
+use bytewright::{Code, Diagnostic, Place, Report};
+use bytewright_core::escape;
+use std::io;
+use std::path::Path;
+
+/// Why a file could not be read or written.
+pub(crate) type Problem = Box<Diagnostic>;
+
+/// A problem with a file as a whole.
+pub(crate) fn problem(code: &'static Code, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(code, Place::File, message)
+}
+
+/// The report about a file that could not even be read.
+pub(crate) fn failure<T>(problem: Diagnostic) -> Report<T> {
+    let mut report = Report::default();
+    report.push(problem);
+    report
+}
+
+pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Problem {
+    problem(
+        codes::CANNOT_READ,
+        format!("cannot read `{}`: {}", shown(path), cause(error)),
+    )
+    .into()
+}
+
+/// A path as text that is safe to print.
+pub(crate) fn shown(path: &Path) -> String {
+    escape::printable(path.as_os_str().as_encoded_bytes())
+}
+
+/// The system's words for an error, without its number.
+pub(crate) fn cause(error: &io::Error) -> String {
+    let text = error.to_string();
+    let mut words = text
+        .split(" (os error")
+        .next()
+        .unwrap_or_default()
+        .to_owned();
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_lowercase();
+    }
+    words
+}

@@ -1,0 +1,50 @@
+//! Lays out results and diagnostics for people.
+
+mod diagnostic;
+mod excerpt;
+mod info;
+mod listing;
+
+pub(crate) use diagnostic::{diagnostics, plain_error};
+pub(crate) use info::info;
+pub(crate) use listing::coloured_listing;
+
+use bytewright_core::escape;
+
+/// `1 file`, `2 files`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Text with its layout kept, and anything else that could steer a terminal written as an escape.
+pub(crate) fn for_terminal(text: &[u8]) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for piece in text.split_inclusive(|byte| b"\n\t".contains(byte)) {
+        match piece {
+            [run @ .., layout @ (b'\n' | b'\t')] => {
+                safe += &escape::printable(run);
+                safe.push(char::from(*layout));
+            }
+            run => safe += &escape::printable(run),
+        }
+    }
+    safe
+}
+
+/// JSON in which nothing from a script can steer a terminal.
+pub(crate) fn json(value: &impl serde::Serialize) -> Vec<u8> {
+    let text = serde_json::to_string(value).expect("the JSON shapes have only strings as keys");
+    if text.is_ascii() && !text.contains('\x7f') {
+        return text.into_bytes();
+    }
+    // These characters can stand only inside strings, where an escape means the same.
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if escape::is_unsafe(character) {
+            safe += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            safe.push(character);
+        }
+    }
+    safe.into_bytes()
+}
