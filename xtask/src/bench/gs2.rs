@@ -1,0 +1,207 @@
+//! The GS2 figures, on the public scripts.
+
+use super::measure::{Work, of_peer, race};
+use super::{Bench, ratio};
+use crate::workspace::{File, read_all, write_all};
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// The clock needs more work than one copy of the set gives.
+const COPIES: usize = 10;
+
+pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
+    let public = bench.options.corpus.join("gs2/public");
+    let sources = read_all(&public.join("src"), ".gs2")?;
+    instructions(bench, &sources)?;
+    clock(bench, &sources)?;
+    one_file(bench, &sources)?;
+    from_bytecode(bench, &read_all(&public.join("reference"), ".gs2bc")?)
+}
+
+/// The reference does not search folders, so it is given every path.
+fn reference(bench: &Bench<'_>, folder: &Path, paths: &[PathBuf]) -> Option<Work> {
+    Some(Work::new(bench.options.gs2test.as_ref()?, "", paths).writing_beside(folder, "gs2bc"))
+}
+
+fn instructions(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
+    println!("GS2: compiling {} scripts on one core", sources.len());
+    let (folder, out) = (
+        bench.in_ram.path().join("once"),
+        bench.in_ram.path().join("out"),
+    );
+    let paths = write_all(&folder, sources)?;
+    let ours = |flags| Work::new(&bench.bytewright, flags, [&folder]).writing("-o", &out);
+    let [default, compat, warning, all_cores] = [
+        "compile -q -j 1",
+        "compile -q -j 1 --compat",
+        "compile -j 1",
+        "compile -q",
+    ]
+    .map(ours);
+    let peer = reference(bench, &folder, &paths);
+
+    let theirs = of_peer(peer.as_ref(), Work::instructions)?;
+    bench.note("reference", theirs, "M instructions");
+    for (what, work) in [
+        ("compile -q -j 1", &default),
+        ("compile -q -j 1 --compat", &compat),
+    ] {
+        let count = work.instructions()?;
+        bench.note(what, count, "M instructions");
+        bench.target(
+            "  the reference takes",
+            ratio(theirs, count),
+            "times as many",
+            8.0..,
+        );
+    }
+    bench.note(
+        "compile -j 1, with warnings",
+        warning.instructions()?,
+        "M instructions",
+    );
+    bench.note(
+        "reference",
+        of_peer(peer.as_ref(), Work::peak_memory)?,
+        "MB",
+    );
+    bench.target("compile -q", all_cores.peak_memory()?, "MB", ..16.0);
+    Ok(())
+}
+
+fn clock(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
+    for (in_ram, place) in [
+        (true, bench.in_ram.path().to_owned()),
+        (false, bench.on_disk.path().to_owned()),
+    ] {
+        println!(
+            "\nGS2: compiling {COPIES} copies on all cores, on {}",
+            if in_ram { "a RAM disk" } else { "a real disk" }
+        );
+        let [folder, out, built] = ["copies", "out", "built"].map(|name| place.join(name));
+        let mut paths = Vec::new();
+        for copy in 0..COPIES {
+            paths.extend(write_all(&folder.join(copy.to_string()), sources)?);
+        }
+        let ours = |out| Work::new(&bench.bytewright, "compile -q", [&folder]).writing("-o", out);
+        ours(&built).run()?;
+        let copying = Work::new(Path::new("cp"), "-R", [&built]).writing("-t", &out);
+        let [ours, theirs, floor] = race([
+            Some(&ours(&out)),
+            reference(bench, &folder, &paths).as_ref(),
+            Some(&copying),
+        ])?;
+        bench.note("compile -q", ours, "ms");
+        if in_ram {
+            bench.target(
+                "the reference takes",
+                ratio(theirs, ours),
+                "times as long",
+                5.0..,
+            );
+        } else {
+            bench.note("the reference takes", ratio(theirs, ours), "times as long");
+        }
+        bench.note(
+            "against `cp` of the outputs, we take",
+            ratio(ours, floor),
+            "times as long",
+        );
+    }
+    Ok(())
+}
+
+fn one_file(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
+    let mut by_size = sources.to_vec();
+    by_size.sort_by_key(|source| source.bytes.len());
+    let small = by_size
+        .get(by_size.len() / 4..=by_size.len() / 4)
+        .context("there are no scripts")?;
+    println!(
+        "\nGS2: compiling one script of {} bytes, start-up included",
+        small[0].bytes.len()
+    );
+    let folder = bench.in_ram.path().join("one");
+    let path = write_all(&folder, small)?;
+    let work = |program, flags| Work::new(program, flags, &path).writing_beside(&folder, "gs2bc");
+    let [ours, drop_in, theirs] = race([
+        Some(&work(&bench.bytewright, "compile")),
+        Some(&work(&bench.gs2test, "")),
+        reference(bench, &folder, &path).as_ref(),
+    ])?;
+    bench.note("compile", ours, "ms");
+    bench.target(
+        "the reference takes",
+        ratio(theirs, ours),
+        "times as long",
+        1.0..,
+    );
+    bench.target(
+        "against our gs2test, it takes",
+        ratio(theirs, drop_in),
+        "times as long",
+        1.0..,
+    );
+    Ok(())
+}
+
+fn from_bytecode(bench: &mut Bench<'_>, bytecode: &[File]) -> Result<()> {
+    println!(
+        "\nGS2: reading the reference's bytecode of {} scripts",
+        bytecode.len()
+    );
+    let folder = bench.in_ram.path().join("bytecode");
+    let paths = write_all(&folder, bytecode)?;
+    let [disasm, check, decompile, all_cores] = [
+        "disasm -q -j 1",
+        "check -q -j 1",
+        "decompile -q -j 1",
+        "decompile -q",
+    ]
+    .map(|flags| Work::new(&bench.bytewright, flags, [&folder]));
+    bench.target(
+        "disasm -q -j 1",
+        disasm.instructions()?,
+        "M instructions",
+        ..=60.0,
+    );
+    bench.note(
+        "check -q -j 1",
+        check.failing().instructions()?,
+        "M instructions",
+    );
+    bench.note(
+        "decompile -q -j 1",
+        decompile.instructions()?,
+        "M instructions",
+    );
+
+    let all_cores = all_cores.writing("-o", &bench.in_ram.path().join("out"));
+    let [batch, one_by_one] = [
+        all_cores,
+        Work::each(&bench.bytewright, "decompile -q", &paths),
+    ];
+    let peer = bench
+        .options
+        .gbf_go
+        .as_ref()
+        .map(|program| Work::each(program, "", &paths).writing_beside(&folder, "gs2"));
+    let [batch, one_by_one, theirs] = race([Some(&batch), Some(&one_by_one), peer.as_ref()])?;
+    bench.note(
+        "decompile -q, which also recompiles and compares",
+        batch,
+        "ms",
+    );
+    bench.target(
+        "gbf-go, a process for each file, takes",
+        ratio(theirs, batch),
+        "times as long",
+        1.0..,
+    );
+    bench.note(
+        "against a process of ours for each file, it takes",
+        ratio(theirs, one_by_one),
+        "times as long",
+    );
+    Ok(())
+}

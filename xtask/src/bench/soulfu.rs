@@ -1,0 +1,67 @@
+//! The SoulFu figures, on the game's scripts.
+
+use super::measure::{Work, of_peer, race};
+use super::{Bench, ratio};
+use crate::workspace::{read_all, write_all};
+use anyhow::Result;
+use std::path::Path;
+
+pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
+    let sources = [read_all(datadir, ".SRC")?, read_all(datadir, "DEFINE.TXT")?].concat();
+    let [folder, out, built] =
+        ["mod", "out", "mod-built"].map(|name| bench.in_ram.path().join(name));
+    write_all(&folder, &sources)?;
+
+    println!("\nSoulFu: compiling the game on one core");
+    let compile =
+        |out| Work::new(&bench.bytewright, "compile -q -j 1", [&folder]).writing("-o", out);
+    compile(&built).run()?;
+    let ours = compile(&out);
+    let ssc = bench
+        .options
+        .ssc
+        .as_ref()
+        .map(|ssc| Work::new(ssc, "-c -i", [&folder]).writing("-o", &out));
+    let count = ours.instructions()?;
+    bench.note("compile -q -j 1", count, "M instructions");
+    bench.target(
+        "ssc takes",
+        ratio(of_peer(ssc.as_ref(), Work::instructions)?, count),
+        "times as many",
+        200.0..,
+    );
+    let [time, theirs] = race([Some(&ours), ssc.as_ref()])?;
+    bench.note("compile -q -j 1", time, "ms");
+    bench.target("ssc takes", ratio(theirs, time), "times as long", 50.0..);
+    bench.target("compile -q -j 1", ours.peak_memory()?, "MB", ..32.0);
+
+    println!("\nSoulFu: reading the game's bytecode on all cores");
+    let paths: Vec<_> = read_all(&built, ".RUN")?
+        .iter()
+        .map(|file| built.join(&file.name))
+        .collect();
+    let sbca = bench
+        .options
+        .sbca
+        .as_ref()
+        .map(|sbca| Work::each(sbca, "", &paths));
+    let [disasm, check, decompile] = ["disasm -q", "check -q", "decompile -q"]
+        .map(|flags| Work::new(&bench.bytewright, flags, [&built]));
+    let [disasm, check, decompile, theirs] = race([
+        Some(&disasm),
+        Some(&check.failing()),
+        Some(&decompile),
+        sbca.as_ref(),
+    ])?;
+    for (what, time) in [("disasm -q", disasm), ("check -q", check)] {
+        bench.note(what, time, "ms");
+        bench.target(
+            "  the original analyser, a process for each file, takes",
+            ratio(theirs, time),
+            "times as long",
+            4.0..,
+        );
+    }
+    bench.note("decompile -q", decompile, "ms");
+    Ok(())
+}

@@ -1,0 +1,341 @@
+//! The GS2 figures.
+
+use super::{
+    Score, check, compiled, drop_ins, output, partner, rows, same, survives_the_workbench,
+};
+use crate::workspace::{File, Programs, read, read_all};
+use anyhow::{Context, Result, bail, ensure};
+use bytewright::{CompileOptions, Input, Mode, Side, Verdict};
+use bytewright_testkit::behaviour;
+use std::path::Path;
+
+/// The scripts of `public/rejected` that really are wrong, with the line of the first fault where
+/// the corpus gives one.
+const BROKEN: &[(&str, Option<u32>)] = &[
+    ("01_syntax_errors.gs2", None),
+    ("02_semantic_errors.gs2", None),
+    ("weapon-CarSystem.gs2", Some(455)),
+    ("weapon-GangSystem.gs2", Some(4)),
+    ("weaponRC_TextEditor.gs2", Some(28)),
+];
+
+struct Corpus {
+    sources: Vec<File>,
+    reference: Vec<File>,
+    defects: String,
+    probes: Vec<File>,
+    probe_bytecode: Vec<File>,
+    official: Vec<File>,
+    /// The known sources of the official files, under the same names.
+    official_sources: Vec<File>,
+}
+
+pub(super) fn run(folder: &Path, programs: &Programs, score: &mut Score) -> Result<()> {
+    let corpus = Corpus {
+        sources: read_all(&folder.join("public/src"), ".gs2")?,
+        reference: read_all(&folder.join("public/reference"), ".gs2bc")?,
+        defects: String::from_utf8(read(&folder.join("public/defects.tsv"))?)?,
+        probes: read_all(&folder.join("probes"), ".gs2")?,
+        probe_bytecode: read_all(&folder.join("probes"), ".gs2bc")?,
+        official: read_all(&folder.join("official"), ".gs2bc")?,
+        official_sources: read_all(&folder.join("official"), ".gs2")?,
+    };
+    compatibility(&corpus, programs, score)?;
+    correctness(&corpus, folder, score)?;
+    workbench(&corpus, programs, score);
+    decompiler(&corpus, score);
+    Ok(())
+}
+
+fn compatibility(corpus: &Corpus, programs: &Programs, score: &mut Score) -> Result<()> {
+    score.section("GS2: the reference's bytes");
+    let compat = options(Mode::Compat);
+    let sets = [
+        ("public scripts", &corpus.sources, &corpus.reference),
+        ("probes", &corpus.probes, &corpus.probe_bytecode),
+    ];
+    for (set, sources, expected) in sets {
+        score.all(&format!("{set} with --compat"), sources, |source| {
+            same(
+                &compiled(source.input(), &compat)?,
+                &partner(source, expected)?.bytes,
+            )
+        });
+        let built = drop_ins::gs2test_compile(programs, sources)?;
+        score.all(&format!("{set} with gs2test"), sources, |source| {
+            same(
+                &partner(source, &built)?.bytes,
+                &partner(source, expected)?.bytes,
+            )
+        });
+    }
+    score.all(
+        "miscompiled scripts get a warning with --compat",
+        corpus.labelled(&corpus.sources, |defects, _| defects != "-"),
+        |source| {
+            let kinds = |options| {
+                bytewright::check(source.input(), options)
+                    .diagnostics
+                    .into_iter()
+                    .map(|found| found.code.name)
+                    .collect::<Vec<_>>()
+            };
+            let corrected = options(Mode::Corrected);
+            let anyway = kinds(&corrected);
+            ensure!(
+                kinds(&compat).iter().any(|kind| !anyway.contains(kind)),
+                "no warning of its own"
+            );
+            Ok(())
+        },
+    );
+    Ok(())
+}
+
+fn correctness(corpus: &Corpus, folder: &Path, score: &mut Score) -> Result<()> {
+    score.section("GS2: right code by default");
+    let corrected = options(Mode::Corrected);
+    let builds_clean = |source: &File| is_clean(&compiled(source.input(), &corrected)?);
+    score.all(
+        "public scripts and probes compile and verify without a finding",
+        corpus.sources.iter().chain(&corpus.probes),
+        builds_clean,
+    );
+    score.all(
+        "scripts without a defect keep the reference's bytes",
+        corpus.labelled(&corpus.sources, |defects, stack| {
+            defects == "-" && stack == "balanced"
+        }),
+        |source| {
+            same(
+                &compiled(source.input(), &corrected)?,
+                &partner(source, &corpus.reference)?.bytes,
+            )
+        },
+    );
+
+    let rejected = read_all(&folder.join("public/rejected"), ".gs2")?;
+    let fault_of = |source: &File| {
+        BROKEN
+            .iter()
+            .find(|(name, _)| *name == source.name)
+            .map(|&(_, line)| line)
+    };
+    score.all(
+        "valid scripts that the reference refuses compile",
+        rejected.iter().filter(|source| fault_of(source).is_none()),
+        builds_clean,
+    );
+    score.all(
+        "broken scripts are refused, at the right line",
+        rejected.iter().filter(|source| fault_of(source).is_some()),
+        |source| is_refused(source, fault_of(source).flatten()),
+    );
+
+    score.all(
+        "sources of the official compiler's pairs compile",
+        &corpus.official_sources,
+        builds_clean,
+    );
+    score.all(
+        "and no function behaves otherwise than the official bytecode",
+        &corpus.official_sources,
+        |source| {
+            behaves_alike(
+                &partner(source, &corpus.official)?.bytes,
+                &compiled(source.input(), &corrected)?,
+            )
+        },
+    );
+
+    let forms = read_all(&folder.join("forms"), "")?;
+    let default = CompileOptions::default();
+    let clean = compiled(
+        Input::new("clean.gs2", &read(&folder.join("forms/clean.gs2"))?),
+        &default,
+    )?;
+    score.all(
+        "file forms give the clean file's bytes",
+        forms
+            .iter()
+            .filter(|form| form.name.starts_with("same-") || form.name == "inn.nw"),
+        |form| {
+            let scripts = bytewright::compile(form.input(), &default)
+                .output
+                .unwrap_or_default();
+            same(&scripts.first().context("no script")?.bytecode, &clean)
+        },
+    );
+    Ok(())
+}
+
+fn workbench(corpus: &Corpus, programs: &Programs, score: &mut Score) {
+    score.section("GS2: listing, assembler and verifier");
+    let all = || {
+        corpus
+            .reference
+            .iter()
+            .chain(&corpus.probe_bytecode)
+            .chain(&corpus.official)
+    };
+    score.all(
+        "bytecode files come back from their listings",
+        all(),
+        |file| survives_the_workbench(file.input()),
+    );
+    score.all(
+        "gs2test -d lists every instruction once, in order",
+        all(),
+        |file| drop_ins::gs2test_lists_all(programs, file),
+    );
+    score.all(
+        "official files verify without an error",
+        &corpus.official,
+        |file| output(check(file.input())),
+    );
+    score.all(
+        "stack underflows in the reference's bytecode are caught",
+        corpus.labelled(&corpus.reference, |_, stack| stack == "underflow"),
+        |file| {
+            ensure!(!check(file.input()).is_ok(), "no error");
+            Ok(())
+        },
+    );
+}
+
+fn decompiler(corpus: &Corpus, score: &mut Score) {
+    score.section("GS2: decompiler");
+    let corrected = options(Mode::Corrected);
+    score.all(
+        "our bytecode of the public scripts comes back identical",
+        &corpus.sources,
+        |source| {
+            let verdict = comes_back(&compiled(source.input(), &corrected)?)?;
+            ensure!(verdict == Verdict::Identical, "only with --compat");
+            Ok(())
+        },
+    );
+    score.all_but(
+        3,
+        "the reference's bytecode of them comes back identical",
+        &corpus.reference,
+        |file| comes_back(&file.bytes).map(drop),
+    );
+    score.all_but(
+        1,
+        "the reference's bytecode of the probes comes back identical",
+        &corpus.probe_bytecode,
+        |file| comes_back(&file.bytes).map(drop),
+    );
+
+    let rebuilt = |file: &File| {
+        let source = output(bytewright::decompile(file.input()))?;
+        ensure!(source.complete, "a function is left as assembly");
+        compiled(
+            Input::new("decompiled.gs2", &source.text),
+            &CompileOptions::default(),
+        )
+    };
+    score.all(
+        "official files decompile whole, compile and verify",
+        &corpus.official,
+        |file| is_clean(&rebuilt(file)?),
+    );
+    score.all(
+        "and no function behaves otherwise afterwards",
+        &corpus.official,
+        |file| behaves_alike(&file.bytes, &rebuilt(file)?),
+    );
+    let comparisons: Vec<_> = corpus
+        .official
+        .iter()
+        .filter_map(|file| Some(behaviour::compare(&file.bytes, &rebuilt(file).ok()?)))
+        .collect();
+    let alike: usize = comparisons.iter().map(|comparison| comparison.same).sum();
+    let unfinished: usize = comparisons
+        .iter()
+        .map(|comparison| comparison.unfinished.len())
+        .sum();
+    println!(
+        "               ({alike} functions ran alike in the test interpreter; it could not finish {unfinished})"
+    );
+}
+
+impl Corpus {
+    /// Those of `files` whose row in the table of defects is `wanted`.
+    fn labelled<'a>(
+        &self,
+        files: &'a [File],
+        wanted: impl Fn(&str, &str) -> bool,
+    ) -> Vec<&'a File> {
+        let stems: Vec<_> = rows(&self.defects)
+            .filter_map(|row| match row[..] {
+                [name, defects, stack] if wanted(defects, stack) => name.strip_suffix(".gs2"),
+                _ => None,
+            })
+            .collect();
+        files
+            .iter()
+            .filter(|file| stems.contains(&file.stem()))
+            .collect()
+    }
+}
+
+/// The reference compiled each script whole, so that is what is compared.
+fn options(mode: Mode) -> CompileOptions {
+    let mut options = CompileOptions::default();
+    options.mode = mode;
+    options.side = Some(Side::All);
+    options
+}
+
+fn is_clean(bytecode: &[u8]) -> Result<()> {
+    match check(Input::new("", bytecode)).diagnostics.first() {
+        Some(found) => bail!("the verifier says {}: {}", found.code.name, found.message),
+        None => Ok(()),
+    }
+}
+
+fn is_refused(source: &File, line: Option<u32>) -> Result<()> {
+    let report = bytewright::check(source.input(), &options(Mode::Corrected));
+    let first = report
+        .diagnostics
+        .iter()
+        .find(|found| found.is_error())
+        .context("no error")?;
+    if let (Some(line), bytewright::Place::Text(span)) = (line, &first.place) {
+        let found = bytewright::Locator::new(&source.bytes)
+            .locate(span.start)
+            .line;
+        ensure!(
+            found == line,
+            "the first error is on line {found}, not {line}"
+        );
+    }
+    Ok(())
+}
+
+fn behaves_alike(official: &[u8], ours: &[u8]) -> Result<()> {
+    match behaviour::compare(official, ours).different.first() {
+        Some(difference) => bail!("{difference}"),
+        None => Ok(()),
+    }
+}
+
+/// Decompiles, and does not take the verdict on trust.
+fn comes_back(bytecode: &[u8]) -> Result<Verdict> {
+    let source = output(bytewright::decompile(Input::new("", bytecode)))?;
+    let mut options = CompileOptions::default();
+    match source.verdict {
+        Verdict::Identical => {}
+        Verdict::IdenticalWithCompat => options.mode = Mode::Compat,
+        _ if source.complete => bail!("not identical"),
+        _ => bail!("a function is left as assembly"),
+    }
+    same(
+        &compiled(Input::new("decompiled.gs2", &source.text), &options)?,
+        bytecode,
+    )
+    .context("the verdict is false")?;
+    Ok(source.verdict)
+}

@@ -1,0 +1,232 @@
+//! The SoulFu figures.
+
+use super::{
+    Options, Score, check, compiled, drop_ins, output, partner, rows, same, survives_the_workbench,
+};
+use crate::workspace::{File, Programs, read, read_all};
+use anyhow::{Context, Result, ensure};
+use bytewright::{Archive, CompileOptions, Input, Locator, Mod, Place, Verdict};
+use sha2::{Digest, Sha256};
+use std::path::Path;
+
+/// The sample that collects the ways of getting wrong code.
+const UNSOUND_SAMPLE: &str = "QUIRKS";
+
+/// The game's scripts with a jump into another function.
+const STRAY_JUMPS: [&str; 2] = ["CSQUIRE", "MREGEN"];
+
+/// The game's scripts in which ssc passes an int for a float.
+const MISCOMPILED_BY_SSC: [&str; 2] = ["PFALL", "PSPLASH"];
+
+pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> Result<()> {
+    score.section("SoulFu: the sample mod");
+    let files = read_all(&folder.join("src"), "")?;
+    let sources = read_all(&folder.join("src"), ".SRC")?;
+    let (unlinked, linked) = (
+        read_all(&folder.join("unlinked"), ".RUN")?,
+        read_all(&folder.join("linked"), ".RUN")?,
+    );
+    let within = mod_of(files.iter().chain(&unlinked));
+    let is_sound = |file: &&File| file.stem() != UNSOUND_SAMPLE;
+    let bytecode = || unlinked.iter().chain(&linked);
+
+    score.all(
+        "scripts compile to the game compiler's bytes",
+        &sources,
+        |source| same(&build(source, &within)?, &partner(source, &unlinked)?.bytes),
+    );
+    score.all(
+        "sound scripts compile without a warning",
+        sources.iter().filter(is_sound),
+        |source| {
+            let warnings = check(source.input().with_mod(&within)).warnings;
+            ensure!(warnings == 0, "{warnings} warnings");
+            Ok(())
+        },
+    );
+    for (form, files) in [("unlinked", &unlinked), ("linked", &linked)] {
+        score.all(
+            &format!("{form} files get the original analyser's listing"),
+            files,
+            |file| {
+                let expected = read(&folder.join(format!("listings/{}.{form}.txt", file.stem())))?;
+                same(
+                    &drop_ins::analysis(&programs.path("soulfu_analyser"), file)?,
+                    &expected,
+                )
+            },
+        );
+    }
+    score.all(
+        "bytecode files come back from their listings",
+        bytecode(),
+        |file| survives_the_workbench(file.input().with_mod(&within)),
+    );
+    score.all(
+        "sound files verify without an error",
+        bytecode().filter(is_sound),
+        |file| output(check(file.input().with_mod(&within))),
+    );
+    score.all(
+        "ssc's stray conversion is caught",
+        &read_all(&folder.join("ssc"), ".RUN")?,
+        |file| has_errors(file, &within, true),
+    );
+    score.all(
+        "sound files decompile to source that comes back identical",
+        bytecode().filter(is_sound),
+        |file| comes_back(file, &partner(file, &unlinked)?.bytes, &within),
+    );
+    score.all(
+        "archives give back every member",
+        &read_all(folder, ".sdf")?,
+        |file| {
+            let archive = output(Archive::read(file.input()))?;
+            ensure!(
+                archive.members().len() == files.len() + unlinked.len(),
+                "it has {} members",
+                archive.members().len()
+            );
+            for loose in unlinked
+                .iter()
+                .chain(&files)
+                .filter(|loose| !loose.bytes.contains(&b'\r'))
+            {
+                same(
+                    &archive
+                        .member(&loose.name)
+                        .context("a member is missing")?
+                        .contents(),
+                    &loose.bytes,
+                )
+                .context(loose.name.clone())?;
+            }
+            Ok(())
+        },
+    );
+    Ok(())
+}
+
+pub(super) fn game(
+    datadir: &Path,
+    options: &Options,
+    programs: &Programs,
+    score: &mut Score,
+) -> Result<()> {
+    score.section("SoulFu: the game");
+    let (sources, defines) = (read_all(datadir, ".SRC")?, read_all(datadir, "DEFINE.TXT")?);
+    let hashes = String::from_utf8(read(&options.corpus.join("soulfu/game-sha256.tsv"))?)?;
+    ensure!(
+        sources.len() == rows(&hashes).count(),
+        "{} is not the version of the game that the hashes are for",
+        datadir.display()
+    );
+    let within = mod_of(sources.iter().chain(&defines));
+
+    score.all(
+        "scripts compile to the game compiler's bytes",
+        &sources,
+        |source| {
+            let row = rows(&hashes)
+                .find(|row| row[0] == source.stem())
+                .context("it has no hash")?;
+            ensure!(
+                row.last() == Some(&&*format!("{:x}", Sha256::digest(build(source, &within)?))),
+                "the hash differs"
+            );
+            Ok(())
+        },
+    );
+    score.all("the bug on CSQUIRE's line 611 gets a warning", sources.iter().filter(|source| source.stem() == "CSQUIRE"), |source| {
+        let locator = Locator::new(&source.bytes);
+        let is_there = |place: &Place| matches!(place, Place::Text(span) if locator.locate(span.start).line == 611);
+        ensure!(check(source.input().with_mod(&within)).diagnostics.iter().any(|found| is_there(&found.place)), "no warning there");
+        Ok(())
+    });
+
+    let as_file = |source: &File| {
+        Some(File {
+            name: format!("{}.RUN", source.stem()),
+            bytes: build(source, &within).ok()?,
+        })
+    };
+    let built: Vec<_> = sources.iter().filter_map(as_file).collect();
+    let bare = mod_of(built.iter().chain(&defines));
+    score.all(
+        "bytecode files come back from their listings",
+        &built,
+        |file| survives_the_workbench(file.input().with_mod(&bare)),
+    );
+    score.all(
+        "the verifier finds the two stray jumps, and no other error",
+        &built,
+        |file| has_errors(file, &bare, STRAY_JUMPS.contains(&file.stem())),
+    );
+    score.all_but(
+        STRAY_JUMPS.len(),
+        "files decompile to source that comes back identical",
+        &built,
+        |file| comes_back(file, &file.bytes, &bare),
+    );
+
+    if let Some(sbca) = &options.sbca {
+        score.all(
+            "files get the original analyser's listing",
+            &built,
+            |file| {
+                same(
+                    &drop_ins::analysis(&programs.path("soulfu_analyser"), file)?,
+                    &drop_ins::analysis(sbca, file)?,
+                )
+            },
+        );
+    }
+    if let Some(ssc) = &options.ssc {
+        let theirs = drop_ins::ssc_compile(ssc, &[sources, defines].concat())?;
+        let is_faulty = |file: &File| {
+            [STRAY_JUMPS, MISCOMPILED_BY_SSC]
+                .concat()
+                .contains(&file.stem())
+        };
+        score.all(
+            "in ssc's build it also finds the two stray conversions",
+            &theirs,
+            |file| has_errors(file, &bare, is_faulty(file)),
+        );
+    }
+    Ok(())
+}
+
+fn mod_of<'a>(files: impl Iterator<Item = &'a File>) -> Mod {
+    Mod::new(files.map(|file| (&file.name, &file.bytes[..]))).whole()
+}
+
+fn build(source: &File, within: &Mod) -> Result<Vec<u8>> {
+    compiled(source.input().with_mod(within), &CompileOptions::default())
+}
+
+fn has_errors(file: &File, within: &Mod, expected: bool) -> Result<()> {
+    match output(check(file.input().with_mod(within))) {
+        Err(_) if expected => Ok(()),
+        Ok(()) if expected => anyhow::bail!("no error"),
+        result => result,
+    }
+}
+
+/// Decompiles, and does not take the verdict on trust.
+fn comes_back(file: &File, unlinked: &[u8], within: &Mod) -> Result<()> {
+    let source = output(bytewright::decompile(file.input().with_mod(within)))?;
+    ensure!(
+        source.verdict == Verdict::Identical,
+        "reported as not identical"
+    );
+    let name = format!("{}.SRC", file.stem());
+    same(
+        &compiled(
+            Input::new(&name, &source.text).with_mod(within),
+            &CompileOptions::default(),
+        )?,
+        unlinked,
+    )
+    .context("the verdict is false")
+}

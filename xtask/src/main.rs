@@ -1,0 +1,34 @@
+//! The project's chores. Run them with `cargo xtask`.
+
+mod bench;
+mod conformance;
+mod generate;
+mod workspace;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+/// The project's chores
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Chore {
+    /// Run a corpus through every command and print the totals
+    Conformance(conformance::Options),
+    /// Measure the release build beside the programs that it replaces
+    Bench(bench::Options),
+    /// Write the opcode pages, the diagnostics page and the man pages
+    Generate(generate::Options),
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let passed = match Chore::parse() {
+        Chore::Conformance(options) => conformance::run(&options)?,
+        Chore::Bench(options) => bench::run(&options)?,
+        Chore::Generate(options) => generate::run(&options)?,
+    };
+    Ok(if passed {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}
