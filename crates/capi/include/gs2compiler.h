@@ -1,0 +1,115 @@
+/* libgs2compiler: Bytewright's GS2 compiler as a C library. MIT OR Apache-2.0.
+ * Generated; refresh with `SNAPSHOTS=overwrite cargo test -p bytewright-capi`. */
+
+#ifndef GS2COMPILER_H
+#define GS2COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if UINTPTR_MAX > UINT32_MAX
+#define GS2_64_BIT
+#endif
+
+// A compiler's settings and last findings. Use each from one thread at a time.
+typedef struct Gs2Context Gs2Context;
+
+// What a compile gives: 32 bytes on a 64-bit target. Free it with `gs2_free_result`.
+//
+// The padding is spelt out and always zero, because .NET reads `Success` as four bytes.
+typedef struct {
+  // Whether there is bytecode. Warnings do not count against it.
+  bool Success;
+  uint8_t padding[3];
+#if defined(GS2_64_BIT)
+  uint32_t wide_padding;
+#endif
+  // Null on success, or else the errors, each ending in a newline.
+  // It comes from `malloc`, or on Windows from `CoTaskMemAlloc`.
+  char *ErrMsg;
+  // The bytecode, from `malloc`, or null on failure.
+  uint8_t *ByteCode;
+  // The number of bytes at `ByteCode`.
+  uint32_t ByteCodeSize;
+#if defined(GS2_64_BIT)
+  uint32_t end_padding;
+#endif
+} Gs2Result;
+
+// An error or a warning. Later releases may add fields at the end.
+typedef struct {
+  // Whether it stopped the compile.
+  bool is_error;
+  // The line, counted from 1, or 0 for the script as a whole.
+  uint32_t line;
+  // The column in characters, counted from 1, or 0 for the script as a whole.
+  uint32_t column;
+  // The stable name of its kind, such as "missing-semicolon".
+  const char *code;
+  // What is wrong, in UTF-8.
+  const char *message;
+  // What to do about it; empty if there is no advice.
+  const char *help;
+} Gs2Diagnostic;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Makes a context, which compiles to the reference compiler's bytes. End it with `delete_context`.
+Gs2Context *get_context(void);
+
+// Ends a context. Results outlive it; its diagnostics and joined classes do not.
+//
+// # Safety
+// `context` is null or a live context that no other thread is using.
+void delete_context(Gs2Context *context);
+
+// Compiles `source` to bytecode with the network header, marked as cacheable.
+// `script_type` is "weapon" or "class". A null context gives a result that is all zero.
+//
+// # Safety
+// `context` is as for `delete_context`. Each string is null or ends in a NUL.
+Gs2Result compile_code(Gs2Context *context,
+                       const char *source,
+                       const char *script_type,
+                       const char *script_name);
+
+// Compiles `source` to bare bytecode. A null context gives a result that is all zero.
+//
+// # Safety
+// As for `compile_code`.
+Gs2Result compile_code_no_header(Gs2Context *context, const char *source);
+
+// Frees the buffers of a result and sets it to zero, so that a second call does nothing.
+//
+// # Safety
+// `result` is null or points to a result whose buffers are each null or not yet freed.
+void gs2_free_result(Gs2Result *result);
+
+// Chooses between corrected code (true) and the reference compiler's bytes (false).
+//
+// # Safety
+// `context` is as for `delete_context`.
+void gs2_set_corrected(Gs2Context *context, bool corrected);
+
+// An error or warning of the last compile, counted from 0, or null past the last.
+// It is valid until the context compiles again or ends.
+//
+// # Safety
+// `context` is as for `delete_context`.
+const Gs2Diagnostic *gs2_diagnostic(const Gs2Context *context, size_t index);
+
+// A class that the last compiled script joins, counted from 0, or null past the last.
+// It is valid until the context compiles again or ends.
+//
+// # Safety
+// `context` is as for `delete_context`.
+const char *gs2_joined_class(const Gs2Context *context, size_t index);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GS2COMPILER_H */
