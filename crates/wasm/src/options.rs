@@ -1,0 +1,48 @@
+//! Compile options, from JavaScript's strings.
+
+use crate::unknown;
+use bytewright::{CompileOptions, Header, Mode, Side};
+use wasm_bindgen::prelude::*;
+
+/// How to compile.
+#[wasm_bindgen]
+pub struct Options(pub(crate) CompileOptions);
+
+#[wasm_bindgen]
+impl Options {
+    /// Options with no header.
+    #[wasm_bindgen(constructor)]
+    pub fn new(mode: &str, side: Option<String>, source_map: bool) -> Result<Options, JsError> {
+        let mut options = CompileOptions::default();
+        options.source_map = source_map;
+        options.mode = match mode {
+            "corrected" => Mode::Corrected,
+            "compat" => Mode::Compat,
+            _ => return Err(unknown("mode", mode)),
+        };
+        options.side = match side.as_deref() {
+            None => None,
+            Some("client") => Some(Side::Client),
+            Some("server") => Some(Side::Server),
+            Some("all") => Some(Side::All),
+            Some(other) => return Err(unknown("side", other)),
+        };
+        Ok(Self(options))
+    }
+
+    /// Asks for a header with the type and name that a weapon file gives.
+    #[wasm_bindgen(js_name = takeHeaderFromFile)]
+    pub fn take_header_from_file(&mut self) {
+        self.0.header = Some(Header::FromFile);
+    }
+
+    /// Asks for this header.
+    #[wasm_bindgen(js_name = setHeader)]
+    pub fn set_header(&mut self, kind: Vec<u8>, name: Vec<u8>, cacheable: bool) {
+        self.0.header = Some(Header::Named {
+            kind,
+            name,
+            cacheable,
+        });
+    }
+}

@@ -1,0 +1,37 @@
+import type { CompileOptions, GraphOptions, Input, InputOptions, Mod } from "./options.js";
+import type {
+  AssembleReport,
+  CompileReport,
+  DecompileReport,
+  DisassembleReport,
+  ExtractReport,
+  GraphReport,
+  InfoReport,
+  Report,
+} from "./reports.js";
+
+/**
+ * The toolchain. Every method is synchronous and works for both formats.
+ *
+ * A fault in the input is reported in the result. Only a wrong argument throws.
+ */
+export interface Bytewright {
+  /** Compiles source, or a weapon, NPC, animation or level file. */
+  compile(source: Input, options?: CompileOptions): CompileReport;
+  /** Finds the faults in source or assembly, or verifies bytecode. */
+  check(input: Input, options?: CompileOptions): Report;
+  /** Lists bytecode as assembly text, which `assemble` turns back into the same bytes. */
+  disassemble(bytecode: Input, options?: InputOptions): DisassembleReport;
+  /** Turns assembly text into bytecode. */
+  assemble(assembly: Input, options?: InputOptions): AssembleReport;
+  /** Recovers source from bytecode, and says whether it compiles to the same bytes. */
+  decompile(bytecode: Input, options?: InputOptions): DecompileReport;
+  /** Draws the control flow of bytecode. */
+  graph(bytecode: Input, options?: GraphOptions): GraphReport;
+  /** Describes bytecode or an archive. */
+  info(input: Input, options?: InputOptions): InfoReport;
+  /** Takes the members out of a SoulFu archive. Text members get ordinary line ends. */
+  extract(archive: Input): ExtractReport;
+  /** Gathers the surroundings of SoulFu scripts, from files by name or from an archive. */
+  createMod(files: Record<string, Input> | Uint8Array | ArrayBuffer): Mod;
+}

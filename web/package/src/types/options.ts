@@ -1,0 +1,54 @@
+/** The contents of a file. A string is taken as UTF-8; pass bytes to keep another encoding. */
+export type Input = string | ArrayBufferView | ArrayBuffer;
+
+export type Format = "gs2" | "soulfu";
+
+/** `"compat"` gives the reference compiler's bytes, defects included. */
+export type Mode = "corrected" | "compat";
+
+/** A DEFINE.TXT and the scripts that call each other. Made by `createMod`. */
+export interface Mod {
+  readonly [Symbol.toStringTag]: "Mod";
+}
+
+export interface InputOptions {
+  /** The file's name. Its extension helps to tell the format, and SoulFu scripts go by it. */
+  name?: string;
+  /** Overrides the format that the content and the name suggest. */
+  format?: Format;
+  /** The codes of the warnings to leave out. */
+  allow?: readonly string[];
+  /** The surroundings of a SoulFu script. Without them, the game's property names are used. */
+  mod?: Mod;
+}
+
+/** All but `sourceMap` apply to GS2 only. */
+export interface CompileOptions extends InputOptions {
+  /** `"corrected"` by default. */
+  mode?: Mode;
+  /** The half of a script with `//#CLIENTSIDE`: by default the client's, or all with `"compat"`. */
+  side?: "client" | "server" | "all";
+  /** A network header for the bytecode. `true` takes its type and name from a weapon file. */
+  header?: Header | boolean;
+  /** Whether to say which place in the source each instruction comes from. */
+  sourceMap?: boolean;
+}
+
+export interface Header {
+  /** `"weapon"` or `"class"`. */
+  type: string;
+  name: string;
+  /** Whether a client may keep the script on disk; true by default. */
+  cacheable?: boolean;
+}
+
+export interface GraphOptions extends InputOptions {
+  /** The function to draw; by default all of them. */
+  function?: string;
+  /** `"svg"` by default. */
+  notation?: "svg" | "dot";
+}
+
+/** The file `bytewright.wasm`: its address, its bytes, a response that holds it, or compiled. */
+export type WasmSource =
+  string | URL | ArrayBufferView<ArrayBuffer> | ArrayBuffer | Response | WebAssembly.Module;

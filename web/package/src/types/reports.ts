@@ -1,0 +1,147 @@
+import type { Format, Header } from "./options.js";
+
+/** What every command returns. Output may stand beside errors: what a damaged file still holds. */
+export interface Report {
+  /** Whether there were no errors. */
+  ok: boolean;
+  format: Format;
+  /** What the input was taken for: `"defines"` is a DEFINE.TXT, `"other"` a server's settings. */
+  kind: "source" | "assembly" | "bytecode" | "archive" | "defines" | "other";
+  /** The first 100 findings. */
+  diagnostics: Diagnostic[];
+  /** The number of findings beyond those. */
+  omitted: number;
+  errors: number;
+  warnings: number;
+}
+
+export interface Diagnostic {
+  severity: "error" | "warning";
+  /** The stable name of its kind, such as `"missing-semicolon"`. */
+  code: string;
+  message: string;
+  /** The place in a text. */
+  range: Range | null;
+  /** The place in bytecode or an archive, in bytes. */
+  offset: number | null;
+  /** The index of the instruction at `offset`. */
+  instruction: number | null;
+  /** The function that holds the instruction. */
+  function: string | null;
+  /** Another place that explains the finding. */
+  related: { range: Range; message: string } | null;
+  /** What to do about it. */
+  help: string | null;
+  /** The edit that `help` describes. */
+  fix: { range: Range; replacement: string } | null;
+}
+
+export interface Range {
+  start: Position;
+  /** Just past the last character. */
+  end: Position;
+}
+
+export interface Position {
+  /** The index into the JavaScript string, as `slice` takes it. */
+  utf16: number;
+  /** Counted from 1. */
+  line: number;
+  /** In characters, counted from 1. */
+  column: number;
+  /** In bytes. */
+  offset: number;
+}
+
+export interface CompileReport extends Report {
+  /** One script, or one for each NPC of a level. Those with errors are left out. */
+  scripts: Script[];
+}
+
+export interface Script {
+  bytecode: Uint8Array<ArrayBuffer>;
+  /** The number of the NPC in a level, counted from 1. */
+  npc: number | null;
+  /** The classes that it names in calls of `join`. */
+  joinedClasses: string[];
+  /** Present if it was asked for. */
+  sourceMap?: SourceMark[];
+}
+
+/** The place that the instructions from this one up to the next mark come from. */
+export interface SourceMark extends Position {
+  instruction: number;
+}
+
+export interface AssembleReport extends Report {
+  bytecode?: Uint8Array<ArrayBuffer>;
+}
+
+export interface DisassembleReport extends Report {
+  text?: string;
+  instructions?: Instruction[];
+}
+
+export interface Instruction {
+  index: number;
+  /** Its line in the text, counted from 1. */
+  line: number;
+  /** Its place in the bytecode. */
+  offset: number;
+  label: string | null;
+  mnemonic: string;
+  operands: string[];
+  comment: string | null;
+}
+
+export type Verdict = "identical" | "identical-with-compat" | "not-identical";
+
+export interface DecompileReport extends Report {
+  /** The source, for reading. Bytes that are not UTF-8 stand as Latin-1 characters. */
+  text?: string;
+  /** The source exactly, for saving or compiling. */
+  bytes?: Uint8Array<ArrayBuffer>;
+  /** What came of compiling it again. */
+  verdict?: Verdict;
+  /** Whether every function became source; any other stands as commented assembly. */
+  complete?: boolean;
+}
+
+export interface GraphReport extends Report {
+  text?: string;
+}
+
+export interface InfoReport extends Report {
+  info?: Info;
+}
+
+export interface Info {
+  size: number;
+  header: Required<Header> | null;
+  /** For GS2: whether the official compiler made it. */
+  official: boolean | null;
+  /** For SoulFu: whether the game has linked it. */
+  linked: boolean | null;
+  sections: { name: string; size: number }[];
+  functions: FunctionInfo[];
+  /** What GS2 code outside all functions calls. */
+  topLevelCalls: string[];
+  strings: string[];
+  members: { name: string; size: number }[];
+}
+
+export interface FunctionInfo {
+  name: string;
+  /** For SoulFu: its result and parameter types. */
+  signature: string | null;
+  /** For SoulFu: whether the game calls it through a fixed slot. */
+  fast: boolean;
+  offset: number;
+  size: number;
+  instructions: number;
+  calls: string[];
+}
+
+export interface ExtractReport extends Report {
+  members: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
+}

@@ -1,0 +1,57 @@
+/** What the Download menu offers. */
+
+import { ask } from "./backend.js";
+import { download } from "./files.js";
+import type { MenuItem } from "./menu.js";
+import { type Bytes, EXTENSIONS, encode, withExtension } from "./script.js";
+import { attempt } from "./toast.js";
+import type { Workbench } from "./workbench.js";
+import type { Output, View } from "./worker/analyse.js";
+
+export function downloads({ job, analysis }: Workbench): MenuItem[] {
+  const { script } = job;
+  const extensions = EXTENSIONS[script.format];
+  const npc = analysis?.output?.npc;
+
+  const result = (
+    title: string,
+    extension: string,
+    view: View,
+    pick: (output: Output) => string | Bytes | undefined,
+  ): MenuItem => {
+    const name = withExtension(script.name, npc ? `npc${npc}.${extension}` : extension);
+    // Asking afresh gives views that are not on show, and never the output of an earlier text.
+    const save = async () => {
+      const { output } = await ask("analyse", { ...job, view });
+      const contents = output && pick(output);
+      if (contents === undefined)
+        throw new Error("There is nothing to download until the errors are mended.");
+      download(name, contents);
+    };
+    return {
+      title,
+      detail: name,
+      action: analysis && !analysis.output ? undefined : () => attempt(save()),
+    };
+  };
+
+  const items = [
+    result("Bytecode", extensions.bytecode, "listing", (output) => output.bytecode),
+    result("Disassembly", extensions.assembly, "listing", (output) => output.listing),
+    result(
+      "Decompiled source",
+      extensions.source,
+      "decompiled",
+      (output) => output.decompiled?.bytes,
+    ),
+    result("Graph", "svg", "graph", (output) => output.graph?.svg),
+  ];
+  if (typeof script.content === "string") {
+    items.push({
+      title: "The editor's text",
+      detail: script.name,
+      action: () => download(script.name, encode(script)),
+    });
+  }
+  return items;
+}

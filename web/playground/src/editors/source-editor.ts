@@ -1,0 +1,64 @@
+/** The editor for source and assembly, with underlined diagnostics. */
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { Annotation, Transaction } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import type { Diagnostic } from "bytewright";
+import { TextPane } from "./text-pane.js";
+
+/** Tells the loading of a file from the user's own edits. */
+const loading = Annotation.define<true>();
+
+export class SourceEditor extends TextPane {
+  constructor(id: string, onEdit: (text: string) => void) {
+    super(id, "Source", [
+      lineNumbers(),
+      history(),
+      bracketMatching(),
+      closeBrackets(),
+      keymap.of([...closeBracketsKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
+      EditorView.updateListener.of(({ transactions, state }) => {
+        const edited = transactions.some((edit) => edit.docChanged && !edit.annotation(loading));
+        if (edited) onEdit(state.doc.toString());
+      }),
+    ]);
+  }
+
+  /**
+   * Replaces the text, as one step that Undo takes back.
+   * @returns the text as the editor holds it, with LF line ends.
+   */
+  load(text: string): string {
+    const { length } = this.view.state.doc;
+    this.view.dispatch(setDiagnostics(this.view.state, []), {
+      changes: { from: 0, to: length, insert: text },
+      selection: { anchor: 0 },
+      annotations: [
+        loading.of(true),
+        isolateHistory.of("full"),
+        Transaction.addToHistory.of(length > 0),
+      ],
+    });
+    this.view.scrollDOM.scrollTo(0, 0);
+    return this.view.state.doc.toString();
+  }
+
+  underline(diagnostics: Diagnostic[]): void {
+    const clamp = (position: number) => Math.min(position, this.view.state.doc.length);
+    const marks = diagnostics.flatMap(({ range, severity, message, help }) => {
+      if (!range) return [];
+      const [from, to] = [clamp(range.start.utf16), clamp(range.end.utf16)];
+      return { from, to, severity, message: help ? `${message}\n${help}` : message };
+    });
+    this.view.dispatch(setDiagnostics(this.view.state, marks));
+  }
+
+  apply({ range, replacement }: NonNullable<Diagnostic["fix"]>): void {
+    const from = range.start.utf16;
+    this.view.dispatch({ changes: { from, to: range.end.utf16, insert: replacement } });
+    this.select(from + replacement.length);
+  }
+}

@@ -1,0 +1,79 @@
+/** What the reference compiler does differently, line by line. */
+
+import { button, byId, counted, element, message } from "../dom.js";
+import type { Difference } from "../worker/differences.js";
+
+const MOST_LINES = 100;
+const MOST_CHANGED_INSTRUCTIONS = 24;
+/** How many unchanged instructions stand before and after a change. */
+const CONTEXT = 2;
+
+export function showDifferenceCount(differences: Difference[] = []): void {
+  const count = byId("difference-count");
+  count.textContent = String(differences.length);
+  count.hidden = differences.length === 0;
+}
+
+export function showDifferences(differences: Difference[], goTo: (line: number) => void): void {
+  const shown = differences.length > MOST_LINES ? ` The first ${MOST_LINES} are shown.` : "";
+  byId("difference-summary").textContent =
+    differences.length === 0
+      ? "The reference compiler gets nothing wrong in this script."
+      : `The reference compiler's code is wrong on ${counted(differences.length, "line")}.${shown}`;
+  const cards = differences.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
+  byId("difference-list").replaceChildren(...cards);
+}
+
+function card(
+  { line, source, consequences, compat, corrected }: Difference,
+  goTo: (line: number) => void,
+): HTMLElement {
+  const heading = [
+    element("span", "hint", `Line ${line}`),
+    element("code", "", source.slice(0, 200)),
+  ];
+  const made = element(
+    "li",
+    "",
+    button("", () => goTo(line), ...heading),
+  );
+  made.append(...consequences.map((text) => element("p", "message", ...message(text))));
+
+  const start = sharedLength(compat, corrected);
+  const end = sharedLength(compat.slice(start).reverse(), corrected.slice(start).reverse());
+  if (start < Math.max(compat.length, corrected.length)) {
+    const side = (tone: string, title: string, code: string[]) =>
+      element(
+        "div",
+        `side ${tone}`,
+        element("h3", "", title),
+        ...excerpt(code, start, code.length - end),
+      );
+    made.append(
+      element(
+        "div",
+        "sides",
+        side("error", "Reference (--compat)", compat),
+        side("good", "Default", corrected),
+      ),
+    );
+  }
+  return made;
+}
+
+/** The changed instructions from `start` up to `end`, in their context. */
+function excerpt(code: string[], start: number, end: number): HTMLElement[] {
+  const changed = code.slice(start, end);
+  if (changed.length > MOST_CHANGED_INSTRUCTIONS)
+    changed.splice(MOST_CHANGED_INSTRUCTIONS, Infinity, "…");
+  return [
+    ...code.slice(Math.max(0, start - CONTEXT), start).map((text) => element("code", "", text)),
+    ...changed.map((text) => element("mark", "", text)),
+    ...code.slice(end, end + CONTEXT).map((text) => element("code", "", text)),
+  ];
+}
+
+function sharedLength(left: string[], right: string[]): number {
+  const index = left.findIndex((text, index) => text !== right[index]);
+  return index < 0 ? left.length : index;
+}

@@ -1,0 +1,52 @@
+/** The list of errors and warnings under the input. */
+
+import type { Diagnostic, Report } from "bytewright";
+import { button, byId, counted, element, message } from "../dom.js";
+
+export interface ProblemActions {
+  show: (diagnostic: Diagnostic) => void;
+  fix: (fix: NonNullable<Diagnostic["fix"]>) => void;
+}
+
+export function showProblems(
+  { errors, warnings, omitted, diagnostics }: Report,
+  actions: ProblemActions,
+): void {
+  const counts = [
+    errors > 0 && counted(errors, "error"),
+    warnings > 0 && counted(warnings, "warning"),
+    omitted > 0 && `the first ${diagnostics.length} shown`,
+  ];
+  const summary = byId("problem-summary");
+  summary.textContent = counts.filter(Boolean).join(", ") || "No problems";
+  summary.className = errors > 0 ? "error" : warnings > 0 ? "warning" : "good";
+  byId("problem-list").replaceChildren(
+    ...diagnostics.map((diagnostic) => item(diagnostic, actions)),
+  );
+}
+
+function item(diagnostic: Diagnostic, actions: ProblemActions): HTMLElement {
+  const { severity, code, help, fix } = diagnostic;
+  const text = element(
+    "span",
+    "message",
+    ...message(diagnostic.message),
+    " ",
+    element("span", "code-name", code),
+  );
+  if (help) text.append(element("span", "hint", ...message(help)));
+  const finding = button(
+    "finding",
+    () => actions.show(diagnostic),
+    element("span", "place", place(diagnostic)),
+    text,
+  );
+  finding.title = severity;
+  return element("li", severity, finding, fix ? button("fix", () => actions.fix(fix), "Fix") : "");
+}
+
+function place({ range, offset, instruction, function: name }: Diagnostic): string {
+  if (range) return `${range.start.line}:${range.start.column}`;
+  if (instruction !== null) return `${name ?? "top level"} #${instruction}`;
+  return offset === null ? "file" : `byte ${offset}`;
+}

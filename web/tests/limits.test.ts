@@ -1,0 +1,139 @@
+/** The limits hold on WebAssembly's stack of 1 MiB. */
+
+import type { CompileOptions } from "bytewright";
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bytewright, compiled } from "./support/installed.js";
+
+const NESTING_LIMIT = 256;
+const CHAIN_LENGTH = 100_000;
+
+type Shape = (size: number) => string;
+
+function nest(open: string, core: string, close = ""): Shape {
+  return (depth) => open.repeat(depth) + core + close.repeat(depth);
+}
+
+function value(shape: Shape): Shape {
+  return (size) => `x = ${shape(size)};`;
+}
+
+function items(item: (index: number) => string, separator: string): Shape {
+  return (length) => Array.from({ length }, (_, index) => item(index)).join(separator);
+}
+
+const GS2_NESTS: Record<string, Shape> = {
+  parentheses: value(nest("(", "a", ")")),
+  "right operands": value(nest("a - (", "b", ")")),
+  "logical operands": value(nest("a && (b || ", "c", ")")),
+  negation: value(nest("!", "a")),
+  casts: value(nest("int(", "a", ")")),
+  calls: value(nest("f(", "a", ")")),
+  methods: value(nest("a.f(", "b", ")")),
+  indexes: value(nest("a[", "0", "]")),
+  members: value(nest("a.(", "b", ")")),
+  arrays: value(nest("{1, ", "2", "}")),
+  ternaries: value(nest("a ? ", "b", " : c")),
+  ranges: value(nest("(a in |0, ", "b", "|)")),
+  lambdas: nest("f = function () { ", "g();", " };"),
+  blocks: nest("{ ", "f();", " }"),
+  ifs: nest("if (a) { f(); ", "g();", " }"),
+  "ifs without braces": nest("if (a) ", "b = 1;"),
+  elses: nest("if (a) { f(); } else { g(); ", "h();", " }"),
+  whiles: nest("while (a) { ", "f();", " }"),
+  dos: nest("do { ", "f();", " } while (a);"),
+  fors: nest("for (i = 0; i < 2; i++) { ", "f();", " }"),
+  "for-eaches": nest("for (a : b) { ", "f();", " }"),
+  switches: nest("switch (a) { case 1: ", "f();", " break; }"),
+  withs: nest("with (a) { ", "f();", " }"),
+  "new blocks": nest('new A("n") { ', "b = 1;", " }"),
+};
+
+const GS2_CHAINS: Record<string, Shape> = {
+  ...Object.fromEntries(
+    ["@", "SPC", "+", "&&", "||", "=="].map((sign) => [sign, value(items(() => "a", ` ${sign} `))]),
+  ),
+  members: value(items(() => "a", ".")),
+  "method calls": value(items(() => "f()", ".")),
+  indexes: value((length) => `a${"[0]".repeat(length)}`),
+  "list items": value((length) => `{${items(String, ", ")(length)}}`),
+  arguments: (length) => `f(${items(String, ", ")(length)});`,
+  statements: items((index) => `a = ${index};`, "\n"),
+  "else ifs": items((index) => `if (a == ${index}) { f(); }`, " else "),
+  cases: (length) =>
+    `switch (a) { ${items((index) => `case ${index}: f(); break;`, "\n")(length)} }`,
+  functions: items((index) => `function f${index}() { g(); }`, "\n"),
+};
+
+/** Takes a script through every command, and expects the decompiler to give it back. */
+function assertRoundTrip(source: string, options: CompileOptions = {}): void {
+  const bytecode = compiled(source, options);
+  assert.equal(bytewright.check(bytecode).errors, 0);
+  assert.deepEqual(
+    bytewright.assemble(bytewright.disassemble(bytecode).text ?? "").bytecode,
+    bytecode,
+  );
+  assert(bytewright.graph(bytecode, { notation: "dot" }).ok);
+  assert.equal(bytewright.decompile(bytecode).verdict, "identical");
+}
+
+for (const [name, shape] of Object.entries(GS2_NESTS)) {
+  test(`GS2 ${name} nest to the limit, and are refused past it`, () => {
+    const refusal = (depth: number) =>
+      bytewright.check(shape(depth)).diagnostics.find(({ code }) => code === "too-deep");
+    assert(refusal(NESTING_LIMIT + 1) && refusal(CHAIN_LENGTH));
+    // A construct may take more than one level, and so may the statement around it.
+    let deepest = NESTING_LIMIT;
+    while (refusal(deepest)) deepest--;
+    assert(deepest >= NESTING_LIMIT / 4, `only ${deepest} deep`);
+    assertRoundTrip(shape(deepest));
+    bytewright.decompile(compiled(shape(deepest), { mode: "compat" }));
+  });
+}
+
+for (const [name, shape] of Object.entries(GS2_CHAINS)) {
+  test(`a GS2 chain of ${name} has no limit`, () => assertRoundTrip(shape(CHAIN_LENGTH)));
+}
+
+test("SoulFu nests as deep as its lines allow", () => {
+  const ifs = items((level) => `${"  ".repeat(level + 1)}if(a)`, "\n")(125);
+  assertRoundTrip(`int Spawn(int a)\n${ifs}\n${"  ".repeat(126)}a = 1\n  return(a)\n`, {
+    format: "soulfu",
+  });
+  assertRoundTrip(`int Spawn(int a)\n  a = ${nest("a-(", "a", ")")(15)}\n`, { format: "soulfu" });
+  for (const line of [nest("(", "a", ")"), nest("!", "a"), items(() => "a", "+")]) {
+    const { diagnostics } = bytewright.check(`int Spawn(int a)\n  a = ${line(CHAIN_LENGTH)}\n`, {
+      format: "soulfu",
+    });
+    assert(diagnostics.length > 0);
+  }
+});
+
+test("bytecode that nests deeper than any source is kept as assembly", () => {
+  const listing = bytewright.disassemble(compiled("x = !a;")).text ?? "";
+  const deep = listing.replace(/^.*\| OP_NOT\n/m, (line) => line.repeat(CHAIN_LENGTH));
+  assert.notEqual(deep, listing);
+  assert.equal(bytewright.decompile(bytewright.assemble(deep).bytecode ?? "").complete, false);
+});
+
+test("a script over 64 MiB is refused by name", () => {
+  const report = bytewright.compile(new Uint8Array(2 ** 26 + 1).fill(32));
+  assert.match(report.diagnostics[0]?.message ?? "", /64 MiB/);
+});
+
+test("the instance outlives a caller that has used up its stack", () => {
+  const source = value(nest("f(", "a", ")"))(100);
+  const expected = compiled(source);
+  let failures = 0;
+  const descend = (): Uint8Array => {
+    try {
+      return descend();
+    } catch {
+      failures++;
+      return compiled(source);
+    }
+  };
+  assert.deepEqual(descend(), expected);
+  assert(failures > 1);
+  assert.deepEqual(compiled(source), expected);
+});

@@ -1,0 +1,219 @@
+/** The npm package, from its tarball. */
+
+import type { Mod, Mode } from "bytewright";
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import manifest from "../package/package.json" with { type: "json" };
+import { ROOT, WEB } from "../scripts/paths.js";
+import { npm, run } from "../scripts/run.js";
+import { PUBLIC_SET, SOULFU_SAMPLES, filesIn, native, scratchFolder } from "./support/files.js";
+import { PROJECT, bytewright, compiled, installed, writeInProject } from "./support/installed.js";
+
+const GS2 = "function onCreated() { while (this.n < 3) { this.n++; } }";
+const SOULFU = "int Spawn()\n  int n\n  n = 0\n  while(n < 3)\n    n++\n  return(n)\n";
+
+function read(...path: string[]): Uint8Array {
+  return new Uint8Array(readFileSync(join(...path)));
+}
+
+/** Compares every script of a folder with what the native program makes of it, in both modes. */
+function assertNativeBytes(folder: string): number {
+  const scripts = filesIn(folder, ".gs2");
+  assert(scripts.length > 0);
+  for (const [mode, ...flags] of [["corrected"], ["compat", "--compat"]] as [Mode, ...string[]][]) {
+    const out = scratchFolder();
+    native("compile", "-q", ...flags, folder, "-o", out);
+    for (const name of scripts) {
+      assert.deepEqual(
+        compiled(read(folder, name), { mode }),
+        read(out, `${name}bc`),
+        `${name}, ${mode}`,
+      );
+    }
+  }
+  return scripts.length;
+}
+
+test("the examples compile to the native bytes", () => {
+  assertNativeBytes(join(ROOT, "examples/gs2"));
+});
+
+test(
+  "the public set compiles to the native bytes",
+  { skip: !PUBLIC_SET && "no corpus" },
+  async (t) => {
+    const [sources, references] = [
+      join(PUBLIC_SET ?? "", "src"),
+      join(PUBLIC_SET ?? "", "reference"),
+    ];
+    t.diagnostic(`${assertNativeBytes(sources)} scripts`);
+    const context = new (await installed.GS2Compiler()).GS2Context();
+    for (const name of filesIn(sources, ".gs2")) {
+      assert.deepEqual(
+        context.compile(read(sources, name)).getBytecode(),
+        read(references, `${name}bc`),
+        name,
+      );
+    }
+  },
+);
+
+for (const [format, source] of [
+  ["gs2", GS2],
+  ["soulfu", SOULFU],
+] as const) {
+  test(`every command works on ${format}`, () => {
+    const bytecode = compiled(source, { format });
+    const checked = bytewright.check(bytecode);
+    assert.deepEqual([checked.ok, checked.format, checked.kind], [true, format, "bytecode"]);
+    assert.deepEqual(
+      bytewright.assemble(bytewright.disassemble(bytecode).text ?? "").bytecode,
+      bytecode,
+    );
+
+    const { bytes = "", text = "", verdict } = bytewright.decompile(bytecode);
+    assert.equal(verdict, "identical");
+    assert.match(text, /while/);
+    assert.deepEqual(compiled(bytes, { format }), bytecode);
+
+    const name = bytewright.info(bytecode).info?.functions[0]?.name;
+    assert.match(name ?? "", /^(onCreated|SPAWN)$/);
+    assert.match(bytewright.graph(bytecode, { function: name }).text ?? "", /^<svg/);
+    assert.match(bytewright.graph(bytecode, { notation: "dot" }).text ?? "", /style=dashed/);
+  });
+}
+
+test("a mod comes from files or from an archive", () => {
+  const archive = read(SOULFU_SAMPLES, "mod.sdf");
+  const files = Object.fromEntries(
+    bytewright.extract(archive).members.map(({ name, bytes }) => [name, bytes]),
+  );
+  const source = files["CALLER.SRC"] ?? "";
+  assert(!bytewright.compile(source, { name: "CALLER.SRC" }).ok);
+  for (const mod of [bytewright.createMod(files), bytewright.createMod(archive)]) {
+    assert.deepEqual(
+      compiled(source, { name: "CALLER.SRC", mod }),
+      read(SOULFU_SAMPLES, "unlinked/CALLER.RUN"),
+    );
+  }
+});
+
+test("positions index the JavaScript string", () => {
+  for (const before of ["", "\ufeff", "// é\r\n", 'a = "🙂𝄞";', 'a = "\ud800";']) {
+    const source = `${before}b = * 2;`;
+    const { start, end } = bytewright.check(source).diagnostics[0]?.range ?? assert.fail(source);
+    assert.equal(source.slice(start.utf16, end.utf16), "*");
+  }
+});
+
+test("options reach the compiler", () => {
+  const halves = 'join("server");\n//#CLIENTSIDE\njoin("client");';
+  const joined = (side?: "server") =>
+    bytewright.compile(halves, { side }).scripts[0]?.joinedClasses;
+  assert.deepEqual([joined(), joined("server")], [["client"], ["server"]]);
+
+  const headerOf = (bytecode: Uint8Array) => bytewright.info(bytecode).info?.header;
+  const header = { type: "class", name: "door", cacheable: false };
+  assert.deepEqual(headerOf(compiled(GS2, { header })), header);
+  const weapon = `GRAWP001\nREALNAME Bow\nSCRIPT\n${GS2}\nSCRIPTEND\n`;
+  assert.deepEqual(headerOf(compiled(weapon, { header: true })), {
+    type: "weapon",
+    name: "Bow",
+    cacheable: true,
+  });
+
+  const marks = bytewright.compile("a = 1;\nb = 2;", { sourceMap: true }).scripts[0]?.sourceMap;
+  assert.equal(marks?.find(({ line }) => line === 2)?.instruction, 3);
+
+  const doubtful = "if (a = 1) { f(); }";
+  const allow = bytewright.check(doubtful).diagnostics.map(({ code }) => code);
+  assert(allow.length > 0);
+  assert.deepEqual(bytewright.check(doubtful, { allow }).diagnostics, []);
+});
+
+test("bad input gives a diagnostic, and a wrong argument throws", () => {
+  const mod = bytewright.createMod({ "DEFINE.TXT": "#define LIVES 3" });
+  const cut = compiled(GS2).slice(0, 30);
+  for (const command of [
+    "compile",
+    "check",
+    "disassemble",
+    "assemble",
+    "decompile",
+    "graph",
+    "info",
+    "extract",
+  ] as const) {
+    assert.equal(bytewright[command](cut).diagnostics[0]?.severity, "error", command);
+  }
+  assert.throws(() => bytewright.compile(GS2, { mode: "fast" as Mode }), /unknown mode "fast"/);
+  assert.throws(() => bytewright.compile(7 as unknown as string), TypeError);
+  assert.throws(() => bytewright.compile(GS2, { mod: {} as Mod }), /createMod/);
+  assert.throws(() => bytewright.createMod(cut), /not a SoulFu archive/);
+  assert(bytewright.compile("int Spawn()\n  return(LIVES)\n", { format: "soulfu", mod }).ok);
+});
+
+test("the original interface gives the reference's bytes and wording", async () => {
+  const context = new (await installed.GS2Compiler()).GS2Context();
+  const miscompiled = "const K = -1.5; a = K;";
+  assert.notDeepEqual(compiled(miscompiled), compiled(miscompiled, { mode: "compat" }));
+  assert.deepEqual(
+    context.compile(miscompiled).getBytecode(),
+    compiled(miscompiled, { mode: "compat" }),
+  );
+
+  const headed = context.compile(GS2, "weapon", "Bow", false);
+  assert(headed.success && headed.getErrors().size() === 0);
+  assert.match(Buffer.from(headed.getBytecode()).toString("latin1"), /^..weapon,Bow,0,/);
+
+  const failed = context.compile("a = 1;\n  b = ;");
+  assert.deepEqual(
+    [failed.success, failed.getBytecode().length, failed.getErrors().size()],
+    [false, 0, 1],
+  );
+  assert.equal(failed.getErrors().get(0), "malformed input at line 2:   b = ;");
+  failed.delete();
+  context.delete();
+});
+
+test("require gives the original's factory", () => {
+  const script = `require("bytewright")().then((m) => console.log(new m.GS2Context().compile("a = 1;").success));`;
+  assert.equal(run(process.execPath, [writeInProject("old.cjs", script)], PROJECT), "true\n");
+});
+
+test("the types serve a strict TypeScript project", () => {
+  const file = writeInProject(
+    "typed.ts",
+    `import GS2Compiler, { type Diagnostic, load } from "bytewright";
+     export const found: Diagnostic[] = (await load()).check("", { mode: "compat" }).diagnostics;
+     export const success: boolean = new (await GS2Compiler()).GS2Context().compile("").success;
+     // @ts-expect-error
+     (await load()).compile("", { mode: "fast" });`,
+  );
+  npm(
+    ["exec", "--", "tsc", "--ignoreConfig", "--strict", "--noEmit", "--module", "nodenext", file],
+    WEB,
+  );
+});
+
+test("the examples in the manual and the README run", () => {
+  for (const page of [join(ROOT, "docs/embedding.md"), join(WEB, "package/README.md")]) {
+    const examples = [...readFileSync(page, "utf8").matchAll(/```js\n(.*?)```/gs)];
+    assert(examples.length > 0);
+    for (const [, code = ""] of examples)
+      run(process.execPath, [writeInProject("example.js", code)], PROJECT);
+  }
+});
+
+test("the package has the version of the program", () => {
+  assert.equal(native("--version"), `bytewright ${manifest.version}\n`);
+});
+
+test("the module stays under 400 KB gzipped", (t) => {
+  const size = gzipSync(read(PROJECT, "node_modules/bytewright/bytewright.wasm")).length;
+  t.diagnostic(`${size} bytes`);
+  assert(size < 400_000);
+});

@@ -1,0 +1,308 @@
+/** The built playground, driven in Chromium. */
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { PLAYGROUND_DIST } from "../scripts/paths.js";
+import { ORIGIN, browserTest } from "./support/browser.js";
+import { PUBLIC_SET, SOULFU_SAMPLES, filesIn } from "./support/files.js";
+import { bytewright, compiled } from "./support/installed.js";
+import { ADDRESS, playgroundTest } from "./support/playground.js";
+
+const SCRIPT = 'function onCreated() {\n  hearts = 3;\n  echo("ready");\n}\n';
+const MISCOMPILED = "const K = -1.5;\nspeed = K;\nplain = 1;\n";
+
+playgroundTest("each example shows its point", async (user) => {
+  await user.sees("#problem-summary", "No problems");
+  await user.sees("#editor .tok-keyword", "function");
+  const examples = [
+    [/^What the reference/, "#difference-summary", /wrong on \d+ lines/],
+    [/^Mistakes/, "#problem-list", /GS1/],
+    [/^An ember/, "#editor .tok-macroName", /#define/],
+  ] as const;
+  for (const [title, selector, text] of examples) {
+    await user.press("Examples");
+    await user.press(title);
+    await user.sees(selector, text);
+  }
+  await user.sees("#problem-summary", "No problems");
+});
+
+playgroundTest("mistakes are underlined while typing, and Fix mends them", async (user, page) => {
+  await user.write('a = "🙂"; b = * 2;');
+  assert.equal(await page.locator(".cm-lintRange-error").textContent(), "*");
+  await user.sees("#output-note", "last text without errors");
+  await user.write("a = 1\nb = 2;");
+  await user.press("Fix");
+  await user.sees("#editor", "a = 1;");
+  await user.sees("#problem-summary", "No problems");
+});
+
+playgroundTest("a line lights its instructions, and an instruction its line", async (user) => {
+  await user.write(SCRIPT);
+  await user.line("#editor", "hearts").click();
+  assert.deepEqual(await user.lit("#listing"), [
+    'OP_TYPE_VAR "hearts"',
+    "OP_TYPE_NUMBER 3",
+    "OP_ASSIGN",
+  ]);
+  await user.line("#listing", '"ready"').click();
+  assert.deepEqual(await user.lit("#editor"), ['echo("ready");']);
+});
+
+playgroundTest(
+  "the decompiled source has its verdict, and the graph is drawn",
+  async (user, page) => {
+    await user.press("Decompiled", "tab");
+    await user.sees("#verdict", /^Recompiles to identical bytes$/);
+    await user.sees("#decompiled-text", "this.prices = {40, 15, 60};");
+    await user.press("Graph", "tab");
+    await page.getByLabel("Function").selectOption("sell");
+    await page
+      .getByAltText("Control flow of sell")
+      .evaluate((image: HTMLImageElement) => image.decode());
+    const [name, svg] = await user.download("Graph");
+    assert.equal(name, "shop.svg");
+    assert.match(Buffer.from(svg).toString(), />sell</);
+  },
+);
+
+playgroundTest("the switch shows what the reference gets wrong", async (user, page) => {
+  await user.write(MISCOMPILED);
+  await user.sees("#listing .cm-differs", "OP_TYPE_NUMBER -1.5");
+  assert.deepEqual(await user.download("Bytecode"), ["shop.gs2bc", compiled(MISCOMPILED)]);
+
+  await user.press("--compat", "radio");
+  await user.sees("#listing .cm-differs", "OP_TYPE_NUMBER 1.5");
+  await user.sees("#problem-summary", "1 warning");
+  assert.deepEqual(await user.download("Bytecode"), [
+    "shop.gs2bc",
+    compiled(MISCOMPILED, { mode: "compat" }),
+  ]);
+
+  await user.press(/^Differences/, "tab");
+  assert.deepEqual(await page.locator("#difference-list mark").allTextContents(), [
+    "OP_TYPE_NUMBER 1.5",
+    "OP_TYPE_NUMBER -1.5",
+  ]);
+});
+
+playgroundTest("source keeps its encoding", async (user) => {
+  const text = 'echo("café");\r\n';
+  const files = {
+    "latin1.gs2": Buffer.from(text, "latin1"),
+    "wide.gs2": Buffer.from(`\ufeff${text}`, "utf16le"),
+  };
+  for (const [name, bytes] of Object.entries(files)) {
+    await user.open(name, bytes);
+    await user.sees("#file-name", name);
+    await user.sees("#editor", "café");
+    assert.deepEqual(await user.download("Bytecode"), [`${name}bc`, compiled(bytes)]);
+  }
+});
+
+playgroundTest("a level offers its NPCs", async (user, page) => {
+  await user.open(
+    "inn.nw",
+    "GLEVNW01\nNPC - 1 1\nfirst = 1;\nNPCEND\nNPC - 2 2\nsecond = 2;\nNPCEND\n",
+  );
+  await page.getByLabel("NPC").selectOption("2");
+  await user.sees("#listing", '"second"');
+  assert.deepEqual(await user.download("Bytecode"), ["inn.npc2.gs2bc", compiled("second = 2;")]);
+});
+
+playgroundTest("dropped bytecode can be read and patched", async (user, page) => {
+  await user.drop({ "lost.gs2bc": compiled(SCRIPT) });
+  await user.sees("#hex", "00 00 00 01");
+  await user.sees("#listing", '"ready"');
+  await user.press("Edit as assembly");
+  await user.line("#editor", "OP_TYPE_NUMBER 3").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("00");
+  assert.deepEqual(await user.download("Bytecode"), [
+    "lost.gs2bc",
+    compiled(SCRIPT.replace("3", "300")),
+  ]);
+
+  await user.drop({ "FLOW.RUN": readFileSync(join(SOULFU_SAMPLES, "unlinked/FLOW.RUN")) });
+  await user.sees("#listing", ".format soulfu");
+  await user.press("Decompiled", "tab");
+  await user.press("Edit this source");
+  await user.sees("#file-name", "FLOW.SRC");
+  await user.sees("#problem-summary", "No problems");
+
+  await user.drop({ "cut.gs2bc": compiled(SCRIPT).slice(0, 40) });
+  await user.sees("#problem-list .error", /^byte \d+/);
+});
+
+playgroundTest("an archive lists its members, which use its names", async (user, page) => {
+  await user.open("datafile.sdf", readFileSync(join(SOULFU_SAMPLES, "mod.sdf")));
+  await page.getByLabel("Filter members").fill("critter");
+  assert.deepEqual(await page.locator("#members option").allTextContents(), [
+    "CRITTER.RUN",
+    "CRITTER.SRC",
+  ]);
+  await page.getByLabel("Members", { exact: true }).selectOption("CRITTER.RUN");
+  await user.sees("#listing", /\bOIL\b/);
+  await page.getByLabel("Members", { exact: true }).selectOption("CRITTER.SRC");
+  await user.sees("#editor", "MAX_OIL");
+  const expected = new Uint8Array(readFileSync(join(SOULFU_SAMPLES, "unlinked/CRITTER.RUN")));
+  assert.deepEqual(await user.download("Bytecode"), ["CRITTER.RUN", expected]);
+});
+
+playgroundTest("files dropped together are one mod", async (user) => {
+  await user.drop({
+    "DEFINE.TXT": "#define LIVES 77\n",
+    "CBAT.SRC": "int Spawn()\n  return(LIVES)\n",
+  });
+  await user.sees("#file-name", "CBAT.SRC");
+  await user.sees("#listing", " 77");
+});
+
+playgroundTest("pasted hex opens, or says what is wrong", async (user, page) => {
+  await user.press("Paste hex");
+  for (const [text, error] of [
+    ["00 0g", "not hexadecimal"],
+    ["68 69 21 0a", "do not start as"],
+  ] as const) {
+    await page.keyboard.insertText(text);
+    await user.press("Load");
+    await user.sees("#hex-error", error);
+    await page.locator("#hex-text").selectText();
+  }
+  await page.keyboard.insertText(Buffer.from(compiled(SCRIPT)).toString("hex"));
+  await user.press("Load");
+  await user.sees("#listing", '"ready"');
+});
+
+playgroundTest("the text survives a reload, an example and another's link", async (user, page) => {
+  await user.write(MISCOMPILED);
+  await user.press("--compat", "radio");
+  await user.press("Share");
+  await user.sees("#toast", "link");
+  const link = page.url();
+
+  await user.write("draft = 1;");
+  await user.press("Default", "radio");
+  await page.reload();
+  await user.sees("#editor", "draft = 1;");
+
+  await user.visit(`${ADDRESS}?afresh${new URL(link).hash}`);
+  await user.sees("#listing", "OP_TYPE_NUMBER 1.5");
+  await user.visit(link.slice(0, -8));
+  await user.sees("#toast", "damaged");
+  await user.sees("#editor", "draft = 1;");
+
+  await user.press("Examples");
+  await user.press(/^A shopkeeper/);
+  await page.locator("#editor .cm-content").press("ControlOrMeta+z");
+  await user.sees("#editor", "draft = 1;");
+});
+
+playgroundTest("script text is never HTML", async (user, page) => {
+  const markup = "</text><img src=x id=planted onerror=alert(1)>";
+  const listing =
+    bytewright.disassemble(compiled(`function f() { echo("${markup}"); }`)).text ?? "";
+  await user.open(
+    `${markup}.gs2bc`,
+    bytewright.assemble(listing.replace('"f"', `"${markup}"`)).bytecode ?? "",
+  );
+  await user.sees("#listing", markup);
+  await user.press("Decompiled", "tab");
+  await user.sees("#decompiled", markup);
+  await user.press("Graph", "tab");
+  await page.getByAltText(markup).evaluate((image: HTMLImageElement) => image.decode());
+  await user.drop({ "a.gs2": `a[i] += "${markup}";` });
+  await user.press(/^Differences/, "tab");
+  await user.sees("#difference-list", markup);
+  assert.equal(await page.locator("#planted").count(), 0);
+});
+
+playgroundTest(
+  "typing goes on while the worker is busy with the largest script",
+  async (user, page) => {
+    const folder = PUBLIC_SET && join(PUBLIC_SET, "src");
+    const scripts = folder
+      ? filesIn(folder, ".gs2").map((name) => readFileSync(join(folder, name)))
+      : [];
+    const standIn = Array.from({ length: 2500 }, (_, index) =>
+      SCRIPT.replace("onCreated", `f${index}`),
+    ).join("");
+    await user.open("large.gs2", scripts.sort((a, b) => b.length - a.length)[0] ?? standIn);
+    await user.sees("#status", /\d,\d+ instructions/);
+
+    // A paused worker stands for one that is busy for any length of time.
+    const [worker] = page.workers();
+    await worker?.evaluate(() => {
+      const [handle, held] = [onmessage, [] as MessageEvent[]];
+      onmessage = (event) => held.push(event);
+      Object.assign(self, { held, handle });
+    });
+    await page.locator("#editor .cm-content").press("ControlOrMeta+End");
+    await page.keyboard.type("\nx = * 2;", { delay: 200 });
+    await user.sees("#editor", "x = * 2;");
+    const queued = await worker?.evaluate("onmessage = handle; held.forEach(handle); held.length");
+    assert.equal(queued, 1);
+    await user.sees(".cm-lintRange-error", "*");
+  },
+);
+
+playgroundTest("the keyboard reaches everything", async (user, page) => {
+  const visited = [];
+  for (let step = 0; step < 13; step++) {
+    await page.keyboard.press("Tab");
+    visited.push(
+      await page.locator(":focus").evaluate((it) => it.ariaLabel ?? (it.textContent || it.tagName)),
+    );
+  }
+  assert.deepEqual(visited.slice(0, 5), ["Examples", "Open", "Paste hex", "Download", "Share"]);
+  assert.deepEqual(visited.slice(6, 10), ["Language", "INPUT", "Source", "Disassembly"]);
+
+  await page.getByRole("tab", { name: "Disassembly" }).press("ArrowRight");
+  await user.sees("#verdict", "identical");
+  await page.getByRole("button", { name: "Examples" }).press("Enter");
+  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await user.sees("#file-name", "miscompiled.gs2");
+});
+
+playgroundTest(
+  "the theme follows the system, then the user",
+  async (user, page) => {
+    const paper = () =>
+      page.locator("#input").evaluate((pane) => getComputedStyle(pane).backgroundColor);
+    assert.equal(await paper(), "rgb(18, 21, 28)");
+    await user.press("Switch between light and dark");
+    await page.reload();
+    assert.equal(await paper(), "rgb(255, 255, 255)");
+  },
+  { colorScheme: "dark" },
+);
+
+playgroundTest(
+  "a narrow screen needs no sideways scrolling",
+  async (user, page) => {
+    await user.write(MISCOMPILED);
+    for (const tab of ["Disassembly", "Decompiled", "Graph", /^Differences/]) {
+      await user.press(tab, "tab");
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    }
+  },
+  { viewport: { width: 360, height: 700 } },
+);
+
+playgroundTest("the page works from the disk, offline", async (user, page) => {
+  await page.context().setOffline(true);
+  await user.visit(pathToFileURL(join(PLAYGROUND_DIST, "index.html")).href);
+  await user.sees("#listing", '"lantern"');
+});
+
+browserTest("the package works in a page, as a module and as a plain script", async (page) => {
+  await page.goto(`${ORIGIN}/package/`);
+  await page.addScriptTag({ url: "global.js" });
+  for (const factory of ["GS2Compiler", '(await import("./browser.js")).default']) {
+    const compile = `new (await (${factory})()).GS2Context().compile(${JSON.stringify(SCRIPT)})`;
+    const bytes = await page.evaluate<number[]>(`(async () => [...${compile}.getBytecode()])()`);
+    assert.deepEqual(Uint8Array.from(bytes), compiled(SCRIPT));
+  }
+});
