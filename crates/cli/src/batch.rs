@@ -120,7 +120,10 @@ pub(crate) fn run<T: Task>(
         files::handle_interrupts();
         batch.clashes = clash::find(&plan, |job| batch.outputs_of(job));
     }
-    let is_batch = plan.jobs.len() > 1 || roots.iter().any(|root| !root.is_one_file());
+    let is_batch = plan.jobs.len() > 1
+        || roots
+            .iter()
+            .any(|root| matches!(root.content, Content::Folder));
     if is_batch && !common.quiet {
         console.start_progress(plan.jobs.len());
     }

@@ -3,70 +3,70 @@
 use super::plan::{Job, Plan};
 use crate::codes;
 use crate::files::{self, Problem};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The inputs behind each contested output.
+/// Two of the inputs behind each contested output.
 #[derive(Default)]
-pub(super) struct Clashes(BTreeMap<PathBuf, Vec<PathBuf>>);
+pub(super) struct Clashes(BTreeMap<PathBuf, [PathBuf; 2]>);
 
-/// `outputs_of` is slow, so it is asked only about inputs whose names are alike.
+/// `outputs_of` is slow, so it is asked only about inputs with like names and one output folder.
 pub(super) fn find(plan: &Plan<'_>, outputs_of: impl Fn(&Job<'_>) -> Vec<PathBuf>) -> Clashes {
-    let mut first_with_output = FxHashMap::default();
-    let places: Vec<usize> = plan
-        .folders
-        .iter()
-        .enumerate()
-        .map(|(index, folder)| {
-            *first_with_output
-                .entry(identity(&folder.output))
-                .or_insert(index)
-        })
-        .collect();
-    let mut keyed: Vec<_> = plan
+    let mut clashes = Clashes::default();
+    let mut named: Vec<_> = plan
         .jobs
         .iter()
-        .map(|job| ((places[job.folder], likeness(&job.path)), job))
+        .map(|job| (likeness(&job.path), job))
         .collect();
-    keyed.sort_by_key(|&(key, _)| key);
-
-    let mut clashes = Clashes::default();
-    for alike in keyed
+    named.sort_by_key(|&(likeness, _)| likeness);
+    let mut places = vec![None; plan.folders.len()];
+    for alike in named
         .chunk_by(|first, second| first.0 == second.0)
         .filter(|alike| alike.len() > 1)
     {
-        for (_, job) in alike {
-            for output in outputs_of(job) {
-                clashes
-                    .0
-                    .entry(identity(&output))
-                    .or_default()
-                    .push(job.path.clone());
-            }
+        let mut by_place = BTreeMap::<PathBuf, Vec<&Job<'_>>>::new();
+        for &(_, job) in alike {
+            let place =
+                places[job.folder].get_or_insert_with(|| place(&plan.folder_of(job).output));
+            by_place.entry(place.clone()).or_default().push(job);
+        }
+        for rivals in by_place.values().filter(|rivals| rivals.len() > 1) {
+            clashes.add_among(rivals, &outputs_of);
         }
     }
-    clashes.0.retain(|_, inputs| inputs.len() > 1);
     clashes
 }
 
 impl Clashes {
+    fn add_among(&mut self, rivals: &[&Job<'_>], outputs_of: impl Fn(&Job<'_>) -> Vec<PathBuf>) {
+        let mut by_name = BTreeMap::<PathBuf, Vec<_>>::new();
+        for job in rivals {
+            for output in outputs_of(job) {
+                let name = as_the_system_compares(output.file_name().unwrap_or_default().into());
+                by_name.entry(name).or_default().push((&job.path, output));
+            }
+        }
+        for claims in by_name.values() {
+            if let [(first, _), (second, _), ..] = claims[..] {
+                self.0.extend(
+                    claims
+                        .iter()
+                        .map(|(_, output)| (output.clone(), [first.clone(), second.clone()])),
+                );
+            }
+        }
+    }
+
     pub(super) fn check(&self, output: &Path) -> Result<(), Problem> {
-        let contested = if self.0.is_empty() {
-            None
-        } else {
-            self.0.get(&identity(output))
-        };
-        let Some([first, second, ..]) = contested.map(Vec::as_slice) else {
+        let Some([first, second]) = self.0.get(output) else {
             return Ok(());
         };
         let [first, second, output] = [first, second, output].map(files::shown);
-        Err(files::problem(
-            codes::OUTPUT_CLASH,
-            format!("`{first}` and `{second}` would both be written to `{output}`"),
-        )
-        .with_help("rename one of them, or give each its own output with `-o`")
-        .into())
+        let message = format!("`{first}` and `{second}` would both be written to `{output}`");
+        Err(files::problem(codes::OUTPUT_CLASH, message)
+            .with_help("rename one of them, or give each its own output with `-o`")
+            .into())
     }
 }
 
@@ -87,9 +87,14 @@ fn without_npc_number(stem: &[u8]) -> Option<&[u8]> {
     stem[..=stem.iter().rposition(|byte| !byte.is_ascii_digit())?].strip_suffix(b".npc")
 }
 
-/// One spelling for the paths that name the same file.
-fn identity(path: &Path) -> PathBuf {
-    let mut path = path.strip_prefix(".").unwrap_or(path).to_owned();
+/// One spelling for all the paths that name a folder. One that does not exist yet has only one.
+fn place(folder: &Path) -> PathBuf {
+    as_the_system_compares(
+        fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.to_owned()),
+    )
+}
+
+fn as_the_system_compares(mut path: PathBuf) -> PathBuf {
     if cfg!(any(windows, target_os = "macos")) {
         path.as_mut_os_string().make_ascii_lowercase();
     }

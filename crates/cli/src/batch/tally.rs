@@ -41,7 +41,9 @@ impl Tally {
             .map(|(number, what)| format!("{number} {what}"))
             .collect();
         parts.extend(only_output);
-        parts.extend((self.failed > 0).then(|| format!("{} failed", self.failed)));
+        parts.extend(
+            (self.failed > 0 && done == CHECKED).then(|| format!("{} failed", self.failed)),
+        );
         let found = [(self.errors, "error"), (self.warnings, "warning")];
         parts.extend(
             found

@@ -64,7 +64,7 @@ pub(super) fn run(
     }
     let mut reporter = Reporter::new(console, common);
     let _ = reporter.add(outcome);
-    Ok(reporter.finish("Extracted", !to_stdout))
+    Ok(reporter.finish("Unpacked", !to_stdout))
 }
 
 fn choose<'m, 'a>(

@@ -34,14 +34,13 @@ pub(crate) fn diagnostics(
                 .primary_title(&diagnostic.message)
                 .id(diagnostic.code.name),
         );
-        let groups = match diagnostic.place {
-            Place::Text(span) => in_text(title, path, &locator, diagnostic, span),
-            _ => vec![with_help(
+        text += &match diagnostic.place {
+            Place::Text(span) => in_text(&renderer, title, path, &locator, diagnostic, span),
+            _ => renderer.render(&[with_help(
                 in_bytes(title, path, &diagnostic.place),
                 diagnostic,
-            )],
+            )]),
         };
-        text += &renderer.render(&groups);
         text += "\n\n";
     }
     if omitted > 0 {
@@ -90,26 +89,23 @@ fn in_bytes<'a>(title: Group<'a>, path: &str, place: &Place) -> Group<'a> {
 }
 
 fn in_text<'a>(
+    renderer: &Renderer,
     title: Group<'a>,
     path: &'a str,
     locator: &Locator<'_>,
     diagnostic: &'a Diagnostic,
     span: Span,
-) -> Vec<Group<'a>> {
-    // A snippet would count the column from the start of its excerpt, so the origin is given apart.
-    let location = locator.locate(span.start);
-    let origin = Origin::path(path)
-        .line(location.line as usize)
-        .char_column(location.column as usize);
+) -> String {
     let snippet = |excerpt: &Excerpt<'_>, offset| -> Snippet<'a, Annotation<'a>> {
-        Snippet::source(excerpt.text.clone()).line_start(locator.locate(offset).line as usize)
+        Snippet::source(excerpt.text.clone())
+            .path(path)
+            .line_start(locator.locate(offset).line as usize)
     };
-
     let excerpt = Excerpt::around(locator.source(), span.start);
-    let mut snippets = vec![
-        snippet(&excerpt, span.start)
-            .annotation(AnnotationKind::Primary.span(excerpt.place_of(span))),
-    ];
+    let place = excerpt.place_of(span);
+    let mut primary =
+        snippet(&excerpt, span.start).annotation(AnnotationKind::Primary.span(place.clone()));
+    let mut secondary = None;
     if let Some(related) = &diagnostic.related {
         let annotation = |excerpt: &Excerpt<'_>| {
             AnnotationKind::Context
@@ -117,27 +113,31 @@ fn in_text<'a>(
                 .label(&related.message)
         };
         if excerpt.holds(related.span.start) {
-            snippets[0] = snippets[0].clone().annotation(annotation(&excerpt));
+            primary = primary.annotation(annotation(&excerpt));
         } else {
             let other = Excerpt::around(locator.source(), related.span.start);
-            let position = usize::from(related.span > span);
-            snippets.insert(
-                position,
-                snippet(&other, related.span.start).annotation(annotation(&other)),
-            );
+            secondary = Some(snippet(&other, related.span.start).annotation(annotation(&other)));
         }
     }
-    let group = title.element(origin).elements(snippets);
-
+    let group = title.element(primary).elements(secondary);
     let suggestion = diagnostic
         .help
         .as_ref()
         .zip(diagnostic.fix.as_ref())
         .and_then(|(help, fix)| suggestion(locator, help, fix));
-    match suggestion {
-        Some(suggestion) => vec![group, suggestion],
-        None => vec![with_help(group, diagnostic)],
-    }
+    let rendered = match suggestion {
+        Some(suggestion) => renderer.render(&[group, suggestion]),
+        None => renderer.render(&[with_help(group, diagnostic)]),
+    };
+
+    // The renderer counts the column from the start of the excerpt, which may lie within the line.
+    let location = locator.locate(span.start);
+    let origin = |column| format!("{path}:{}:{column}\n", location.line);
+    rendered.replacen(
+        &origin(excerpt.text[..place.start].chars().count() + 1),
+        &origin(location.column as usize),
+        1,
+    )
 }
 
 /// The line as the fix would leave it, if the fix lies within one excerpt.

@@ -56,6 +56,15 @@ fn script(text: &mut String, info: &Info) -> fmt::Result {
     if let Some(linked) = info.linked {
         writeln!(text, "  linked    {}", if linked { "yes" } else { "no" })?;
     }
+    let fast: Vec<_> = info
+        .functions
+        .iter()
+        .filter(|function| function.fast)
+        .map(|function| function.name.clone())
+        .collect();
+    if !fast.is_empty() {
+        writeln!(text, "  fast      {}", list(&fast))?;
+    }
     let sections: Vec<_> = info
         .sections
         .iter()
@@ -108,13 +117,8 @@ fn functions(text: &mut String, functions: &[Function]) -> fmt::Result {
             instructions,
             ..
         } = function;
-        let fast = if function.fast {
-            " (fast function)"
-        } else {
-            ""
-        };
         let row = format!(
-            "  {:>6}  {size:>6}  {instructions:>12}  {name:<width$}  {}{fast}",
+            "  {:>6}  {size:>6}  {instructions:>12}  {name:<width$}  {}",
             format!("{offset:04x}"),
             list(&function.calls)
         );
