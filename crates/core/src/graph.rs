@@ -5,6 +5,7 @@
 
 mod dot;
 mod lanes;
+mod lines;
 mod svg;
 #[cfg(test)]
 mod tests;

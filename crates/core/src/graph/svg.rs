@@ -1,6 +1,7 @@
 //! Draws graphs as SVG: each function is one column of blocks, with its jumps beside it.
 
 use super::lanes::{self, Route};
+use super::lines::{SEPARATOR, line_width, lines, text_width};
 use super::{Block, Edge, EdgeKind, Graph, caption};
 use std::fmt::{self, Display, Formatter};
 
@@ -100,17 +101,22 @@ struct Column<'a> {
 impl<'a> Column<'a> {
     fn new(graph: &'a Graph, top: usize) -> Self {
         let mut tops = vec![top + NAME_HEIGHT];
+        let mut width = 160;
         for (index, block) in graph.blocks.iter().enumerate() {
-            let lines = block.steps.len() + usize::from(graph.label(block).is_some());
-            tops.push(tops[index] + lines * LINE_HEIGHT + 2 * PADDING + BLOCK_GAP);
+            let label = graph.label(block).map(text_width);
+            let mut height = 2 * PADDING + BLOCK_GAP;
+            for line_width in label.into_iter().chain(lines(graph, block).map(line_width)) {
+                width = width.max(line_width);
+                height += LINE_HEIGHT;
+            }
+            tops.push(tops[index] + height);
         }
-        let lines = (graph.steps.iter()).flat_map(|step| step.label.iter().chain([&step.text]));
         let mut column = Self {
             graph,
             routes: lanes::routes(graph),
             top,
             left: MARGIN,
-            width: lines.map(|line| text_width(line)).fold(160, usize::max) + 3 * PADDING,
+            width: width + 3 * PADDING,
             tops,
         };
         column.left += column.side_width(true);
@@ -199,13 +205,20 @@ impl<'a> Column<'a> {
             )?;
             y += LINE_HEIGHT;
         }
-        for step in &self.graph.steps[block.steps.clone()] {
-            let line = escaped(&step.text);
-            let (mnemonic, operands) = line.split_at(line.find(' ').unwrap_or(line.len()));
-            writeln!(
-                out,
-                r#"<text x="{x}" y="{y}"><tspan class="mnemonic">{mnemonic}</tspan>{operands}</text>"#
-            )?;
+        for line in lines(self.graph, block) {
+            write!(out, r#"<text x="{x}" y="{y}">"#)?;
+            for (index, step) in line.iter().enumerate() {
+                if index > 0 {
+                    write!(out, r#"<tspan class="separator">{SEPARATOR}</tspan>"#)?;
+                }
+                let text = escaped(&step.text);
+                let (mnemonic, operands) = text.split_at(text.find(' ').unwrap_or(text.len()));
+                write!(
+                    out,
+                    r#"<tspan class="mnemonic">{mnemonic}</tspan>{operands}"#
+                )?;
+            }
+            writeln!(out, "</text>")?;
             y += LINE_HEIGHT;
         }
         writeln!(out, "</g>")
@@ -324,12 +337,6 @@ fn write_note(
         out,
         r#"<text class="note {kind}" x="{x}" y="{y}">{text}</text>"#
     )
-}
-
-/// The room for a line of 12-pixel monospace. Fonts differ beyond ASCII, so those characters get two cells.
-fn text_width(text: &str) -> usize {
-    let cells = |character: char| if character.is_ascii() { 1 } else { 2 };
-    (caption(text).chars().map(cells).sum::<usize>() * 29).div_ceil(4)
 }
 
 fn escaped(text: &str) -> String {

@@ -102,6 +102,13 @@ fn a_huge_switch_stays_narrow_and_names_its_targets() {
 }
 
 #[test]
+fn a_long_function_packs_its_lines_and_loses_no_step() {
+    let picture = svg(&[graph([Flow::Next; 1000])]);
+    assert_eq!(picture.matches(">STEP<").count(), 1000);
+    assert!(picture.matches("<text").count() < 200);
+}
+
+#[test]
 fn empty_functions_and_wild_targets_are_drawn() {
     let graphs = [
         graph([]),
