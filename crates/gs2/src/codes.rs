@@ -1,6 +1,76 @@
 //! The kinds of diagnostic that are particular to GS2.
 
 bytewright_core::codes! {
+    // Source that cannot be compiled.
+    UNEXPECTED_TOKEN = Error "unexpected-token" "Something stands where the grammar does not allow it.";
+    MISSING_SEMICOLON = Error "missing-semicolon" "A statement does not end with `;`.";
+    UNCLOSED_BRACKET = Error "unclosed-bracket" "A `(`, `[` or `{` is never closed.";
+    UNMATCHED_BRACKET = Error "unmatched-bracket" "A `)`, `]` or `}` closes nothing.";
+    UNCLOSED_STRING = Error "unclosed-string" "A string lacks its closing quote.";
+    UNCLOSED_COMMENT = Error "unclosed-comment" "A `/*` comment is never closed, and swallows code that is needed.";
+    STRAY_CHARACTER = Error "stray-character" "A character has no meaning outside strings and comments.";
+    TYPOGRAPHIC_QUOTE = Error "typographic-quote" "A word processor's curly quote stands for a straight one.";
+    UNUSUAL_SPACE = Error "unusual-space" "A no-break or other special space stands for a plain one.";
+    GS1_SYNTAX = Error "gs1-syntax" "The code is GS1, the older Graal language.";
+    NUMBER_TOO_LARGE = Error "number-too-large" "A hexadecimal number has more than 64 bits.";
+    BAD_CONSTANT = Error "bad-constant" "A constant is defined twice, or its value is not a literal or an earlier constant.";
+    ARGUMENT_COUNT = Error "argument-count" "A built-in, a `new` or an index has the wrong number of arguments.";
+    NO_VALUE = Error "no-value" "A built-in that gives no result is used as a value.";
+    JUMP_OUTSIDE_LOOP = Error "jump-outside-loop" "A `break` or `continue` has no loop, or no such label, around it.";
+    BAD_HEADER = Error "bad-header" "The network header cannot be made from the given type and name.";
+    BAD_HOST_FILE = Error "bad-host-file" "A script in a weapon, NPC, animation or level file lacks its end line.";
+
+    // Source that is probably a mistake.
+    ASSIGNMENT_IN_CONDITION = Warning "assignment-in-condition" "A condition holds `=` where `==` was probably meant.";
+    NOT_ASSIGNABLE = Warning "not-assignable" "The target of an assignment, `++` or `--` cannot be stored to.";
+    NO_EFFECT = Warning "no-effect" "A statement computes a value and does nothing with it.";
+    DUPLICATE_FUNCTION = Warning "duplicate-function" "A function is defined twice; only the first can be called.";
+    MIXED_OPERATORS = Warning "mixed-operators" "Operators that GS2 groups differently from C are mixed without parentheses.";
+    EVALUATED_TWICE = Warning "evaluated-twice" "An element is updated, and its array or index has a side effect that runs again.";
+    COMMENT_TO_END = Warning "comment-to-end" "A `/*` comment is never closed, so it runs to the end of the script.";
+    GS1_EVENT = Warning "gs1-event" "Top-level code tests a GS1 event, which the compiled script does not subscribe to.";
+
+    // What the reference compiler's bytes do wrong. Each summary is also the message.
+    COMPAT_STRAY_CHARACTER = Warning "compat-stray-character" "This character is skipped, and the text around it runs as code.";
+    COMPAT_NUL = Warning "compat-nul" "A NUL byte ends the source, so nothing after it runs.";
+    COMPAT_CARRIAGE_RETURN = Warning "compat-carriage-return" "A lone CR does not end a comment, so the code after it never runs.";
+    COMPAT_STRING_RUNS_ON = Warning "compat-string-runs-on" "The string ends at the wrong quote, so it holds other text than was written.";
+    COMPAT_NEGATION = Warning "compat-negation" "The minus sign takes in the `*`, `/` or `%` after its operand, which gives another number.";
+    COMPAT_TERNARY = Warning "compat-ternary" "Chained `?:` groups to the left, so the result of the first choice is tested by the second.";
+    COMPAT_NEGATED_FLOAT = Warning "compat-negated-float" "This literal gains a minus sign from a negation of the same text elsewhere, so it has the wrong value.";
+    COMPAT_CONSTANT_SIGN = Warning "compat-constant-sign" "This constant loses its minus sign, so every use is positive.";
+    COMPAT_INTEGER_WRAPS = Warning "compat-integer-wraps" "This integer wraps to 32 bits and becomes another number.";
+    COMPAT_CONSTANT_MEMBER = Warning "compat-constant-member" "A constant's value replaces this member name, so another member is used.";
+    COMPAT_ENUM_MEMBER = Warning "compat-enum-member" "This reads a member of an undefined variable, not the enum's value.";
+    COMPAT_WHILE_LOGIC = Warning "compat-while-logic" "In a `while` test, `&&` and `||` jump to the top of the script or out of an enclosing `if`.";
+    COMPAT_NESTED_LOGIC = Warning "compat-nested-logic" "When this `&&` or `||` cuts short, it skips the operations around it, which gives the wrong result.";
+    COMPAT_AND_OR = Warning "compat-and-or" "A false `&&` before `||` leaves an extra 0, which takes the place of the assignment's target or of a neighbouring value.";
+    COMPAT_ELEMENT_UPDATE = Warning "compat-element-update" "This updates the element from its index instead of its old value.";
+    COMPAT_ASSIGNMENT_VALUE = Warning "compat-assignment-value" "An assignment used as a value yields nothing, so an unrelated value is taken or the script stops.";
+    COMPAT_STORE = Warning "compat-store" "This target is stored to as if it were an array element, so the store goes astray or the script stops.";
+    COMPAT_COMPUTED_MEMBER = Warning "compat-computed-member" "This computed member is never looked up, so the wrong value is used or the script stops.";
+    COMPAT_STRAY_MEMBER = Warning "compat-stray-member" "A stray member access follows this, and swallows the value beneath it.";
+    COMPAT_CONVERSION = Warning "compat-conversion" "This value is used as a number without being converted to one.";
+    COMPAT_OPEN_RANGE = Warning "compat-open-range" "This open range is tested as a closed one, so its ends match too.";
+    COMPAT_OPERAND_COUNT = Warning "compat-operand-count" "This leaves too few or too many values, so a neighbouring value is used in the wrong place or the script stops.";
+    COMPAT_OPERAND_ORDER = Warning "compat-operand-order" "This built-in gets its operands in reverse, which gives the wrong result.";
+    COMPAT_ARRAYLEN = Warning "compat-arraylen" "The array is converted to a number first, so its length is probably 0.";
+    COMPAT_NEW_ARGUMENTS = Warning "compat-new-arguments" "Without exactly one argument, this `new` gets the wrong name or stops the script.";
+    COMPAT_BARE_COMMAND = Warning "compat-bare-command" "Without parentheses this command does nothing.";
+    COMPAT_CALL_IN_CHAIN = Warning "compat-call-in-chain" "This call's result is dropped before it is used, so an unrelated value is taken or the script stops.";
+    COMPAT_LEFTOVER = Warning "compat-leftover" "This statement leaves its value on the stack. (Only noted in decompiled source.)";
+    COMPAT_FOR_EACH_LEFTOVER = Warning "compat-for-each-leftover" "This loop leaves two values on the stack. (Only noted in decompiled source.)";
+    COMPAT_BURIED_STATE = Warning "compat-buried-state" "This leaves values on the stack, so the for-each around it stops early, or the `new` block around it is not added to its parent.";
+    COMPAT_SWITCH_END = Warning "compat-switch-end" "Without a final `break`, the last case runs into the tests again and repeats while it matches.";
+    COMPAT_SWITCH_DEFAULT = Warning "compat-switch-default" "This `default` is taken before the later cases are tested, so they never match.";
+    COMPAT_SWITCH_CONTINUE = Warning "compat-switch-continue" "Inside a `switch`, `continue` repeats its own case without end.";
+    COMPAT_JUMP_WITHOUT_LOOP = Warning "compat-jump-without-loop" "No loop of this function is around this statement, so it does nothing or jumps into another function.";
+    COMPAT_WITH_EXIT = Warning "compat-with-exit" "This leaves a `with` or `new` block without closing its scope, so later names may be looked up in the wrong object.";
+    COMPAT_TOP_LEVEL = Warning "compat-top-level" "Top-level code after a function never runs.";
+    COMPAT_NO_RETURN = Warning "compat-no-return" "This function has no closing return, so a path that reaches its end stops the whole run.";
+    COMPAT_DUPLICATE_SKIP = Warning "compat-duplicate-skip" "The jump over this second definition leads to the top of the script. (Only noted in decompiled source.)";
+    COMPAT_LONG_JUMP = Warning "compat-long-jump" "From here on the script is past 32,767 instructions, so jumps land in unrelated code.";
+
     // Bytecode.
     UNKNOWN_OPCODE = Error "unknown-opcode" "An instruction that can run has an opcode which no client defines.";
     BAD_OPERAND = Error "bad-operand" "An operand is missing, of the wrong kind or out of range.";
@@ -9,6 +79,7 @@ bytewright_core::codes! {
     LIST_MARKER = Error "list-marker" "A list marker is missing, left behind or used as a value.";
     WITH_NESTING = Error "with-nesting" "A `with` scope is left twice, or not on every path.";
     RUNS_OFF_END = Error "runs-off-end" "A path runs past the end of its function without returning.";
+    MALFORMED_NUMBER = Warning "malformed-number" "A number's text is not a number, so clients differ in what they load.";
     STACK_LEAK = Warning "stack-leak" "A value is left on the stack until the function returns.";
     LOOP_STATE_BURIED = Warning "loop-state-buried" "A leftover value hides the counter of a for-each loop.";
 }

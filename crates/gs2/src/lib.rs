@@ -3,7 +3,12 @@
 //! This is an inner crate with no stable interface. Depend on `bytewright` instead.
 
 pub mod asm;
+mod builtin;
 pub mod bytecode;
 pub mod codes;
+pub mod compile;
 pub mod graph;
+pub mod host;
+mod quirk;
+mod syntax;
 pub mod verify;

@@ -82,9 +82,10 @@ impl Verifier<'_> {
                 "is not an instruction that clients run",
             );
         };
-        let operand_fault = operands::fault(self.module, index, info);
-        if let Some(fault) = &operand_fault {
-            self.report(index, codes::BAD_OPERAND, fault);
+        if let Some(fault) = operands::fault(self.module, index, info) {
+            self.report(index, codes::BAD_OPERAND, &fault);
+        } else if let Some(fault) = operands::malformed_number(self.module, index) {
+            self.report(index, codes::MALFORMED_NUMBER, &fault);
         }
         let before = self.arrivals[index].1;
         if instruction.op == Op::RETURN {

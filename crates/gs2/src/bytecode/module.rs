@@ -257,8 +257,9 @@ impl<'a> Module<'a> {
         &self.file[self.code_range.start..self.start_of(0)]
     }
 
+    /// The file offset of the instruction at `index`, or of the end of the code if there is none.
     #[inline]
-    fn start_of(&self, index: usize) -> usize {
+    pub fn start_of(&self, index: usize) -> usize {
         self.code
             .get(index)
             .map_or(self.code_range.end, |instruction| {

@@ -1,6 +1,7 @@
 //! Checks that an instruction's operand suits its opcode.
 
 use crate::bytecode::{Instruction, Module, OpInfo, Operand, OperandKind};
+use bytewright_core::escape::excerpt;
 
 const SLOTS: std::ops::Range<i32> = 0..1024;
 const RANGE_MODES: std::ops::Range<i32> = 0..4;
@@ -11,16 +12,7 @@ pub(super) fn fault(module: &Module<'_>, index: usize, info: &OpInfo) -> Option<
     match (info.operand, operand) {
         (OperandKind::None | OperandKind::Mode, Operand::None)
         | (OperandKind::Target | OperandKind::Number, Operand::Integer(..)) => None,
-        (OperandKind::Number, Operand::Text(_)) => {
-            let text = module.number_text(index)?;
-            let is_number = str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok());
-            (!is_number).then(|| {
-                format!(
-                    "has the text `{}`, which is not a number",
-                    bytewright_core::escape::excerpt(text)
-                )
-            })
-        }
+        (OperandKind::Number, Operand::Text(_)) => None,
         (OperandKind::String, Operand::String(entry, _)) => {
             let count = module.strings.len();
             (entry as usize >= count)
@@ -47,4 +39,11 @@ pub(super) fn fault(module: &Module<'_>, index: usize, info: &OpInfo) -> Option<
             Some(format!("takes {expected}, but has {found}"))
         }
     }
+}
+
+/// What is wrong with a number given as text. Clients differ in what they make of such text.
+pub(super) fn malformed_number(module: &Module<'_>, index: usize) -> Option<String> {
+    let text = module.number_text(index)?;
+    let is_number = str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok());
+    (!is_number).then(|| format!("has the text `{}`, which is not a number", excerpt(text)))
 }

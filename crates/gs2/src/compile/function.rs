@@ -1,0 +1,128 @@
+//! Named and anonymous functions. Each sits in the code behind a jump that passes over it.
+
+use super::emitter::Label;
+use super::generator::Generator;
+use super::jump::{Construct, Enclosing};
+use super::statement::Position;
+use super::types::Type;
+use crate::bytecode::Op;
+use crate::codes;
+use crate::quirk::Quirk;
+use crate::syntax::{Calls, Function, FunctionId, FunctionName, Symbol};
+use bytewright_core::Diagnostic;
+use bytewright_core::escape::excerpt;
+use std::collections::hash_map::Entry;
+
+/// The number in the name of the first anonymous function.
+const FIRST_ANONYMOUS: u32 = 100;
+const PUBLIC: &[u8] = b"public.";
+
+impl Generator<'_> {
+    pub(super) fn named_function(&mut self, id: FunctionId, past: Label) {
+        let function = &self.tree[id];
+        self.mark(function.heading);
+        let is_new = self.enter_in_table(function);
+        let skips_to_start = !is_new
+            && self
+                .quirks
+                .apply(Quirk::DuplicateSkipsToStart, function.heading);
+        self.code
+            .jump(Op::JUMP, if skips_to_start { Label::START } else { past });
+        self.function_body(function);
+    }
+
+    pub(super) fn lambda(&mut self, id: FunctionId) -> Type {
+        let function = &self.tree[id];
+        if !self.is_repeating {
+            let past = self.code.label();
+            self.enter_in_table(function);
+            self.code.jump(Op::JUMP, past);
+            self.function_body(function);
+            self.code.bind(past);
+        }
+        let name = self.table_name(function);
+        self.code.op(Op::THIS);
+        self.text_op(Op::NAME, &name[PUBLIC.len()..]);
+        self.code.ops([Op::MEMBER, Op::TO_OBJECT]);
+        Type::Any
+    }
+
+    fn function_body(&mut self, function: &Function) {
+        let outer_constants = self.define_constants(&self.tree[function.declarations]);
+        self.enclosing.push(Enclosing {
+            label: None,
+            construct: Construct::Function,
+        });
+        self.list(function.parameters);
+        self.code.ops([Op::PARAMETERS_END, Op::BEGIN_FRAME]);
+        let least_counted = if self.quirks.has(Quirk::CommandIsName) {
+            Calls::Call
+        } else {
+            Calls::Command
+        };
+        if function.calls >= least_counted {
+            self.code.op(Op::COUNT_PASS);
+        }
+        self.statement(function.body, Position::Listed);
+        let is_closed = self.code.last_op() == Op::RETURN
+            && (!self.tree.can_complete(function.body)
+                || self
+                    .quirks
+                    .apply(Quirk::OmitClosingReturn, function.heading));
+        if !is_closed {
+            self.mark(function.heading);
+            self.code.integer(Op::NUMBER, 0);
+            self.code.op(Op::RETURN);
+        }
+        self.enclosing.pop();
+        self.forget_constants(outer_constants);
+    }
+
+    /// Enters the function that follows the next instruction, unless its name is taken.
+    fn enter_in_table(&mut self, function: &Function) -> bool {
+        let name: Symbol = match function.name {
+            FunctionName::Declared {
+                public: false,
+                object: None,
+                name,
+            } => name,
+            _ => self.intern(&self.table_name(function)),
+        };
+        match self.functions.entry(name) {
+            Entry::Vacant(vacant) => {
+                vacant.insert((self.code.address() + 1, function.heading));
+                true
+            }
+            Entry::Occupied(first) => {
+                let message = format!(
+                    "`{}` is defined twice, and this definition can never be called",
+                    excerpt(self.symbols.text(name))
+                );
+                let warning = Diagnostic::at(codes::DUPLICATE_FUNCTION, function.heading, message)
+                    .with_related(first.get().1, "the one that is called");
+                self.report(warning.with_help("rename one, or merge their bodies"));
+                false
+            }
+        }
+    }
+
+    fn table_name(&self, function: &Function) -> Vec<u8> {
+        match function.name {
+            FunctionName::Anonymous(number) => {
+                format!("public.function_{}_1", FIRST_ANONYMOUS + number).into_bytes()
+            }
+            FunctionName::Declared {
+                public,
+                object,
+                name,
+            } => {
+                let (prefix, name) = (if public { PUBLIC } else { b"" }, self.symbols.text(name));
+                match object.map(|object| self.symbols.text(object)) {
+                    None => [prefix, name].concat(),
+                    Some(b"universe") => [prefix, name, b",", prefix, b"universe.", name].concat(),
+                    Some(object) => [prefix, object, b".", name].concat(),
+                }
+            }
+        }
+    }
+}

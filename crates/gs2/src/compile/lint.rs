@@ -1,0 +1,316 @@
+//! Warnings about source that compiles but is probably a mistake. Each must be rare in sound scripts.
+
+use crate::codes;
+use crate::quirk::{Quirk, Quirks};
+use crate::syntax::{
+    BinaryOp, Expr, ExprId, ExprKind, Level, PrefixOp, StmtKind, Symbol, Symbols, Tree, is_command,
+};
+use bytewright_core::escape::excerpt;
+use bytewright_core::{Diagnostic, Diagnostics, Span};
+use rustc_hash::FxHashSet;
+
+pub(super) fn check(
+    text: &[u8],
+    tree: &Tree,
+    symbols: &Symbols,
+    quirks: &Quirks,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut constants = FxHashSet::default();
+    for &declaration in &tree.declarations {
+        match tree[declaration].kind {
+            StmtKind::Const { name, .. } => constants.extend([name]),
+            StmtKind::Enum {
+                name: None,
+                members,
+            } => constants.extend(tree[members].iter().map(|member| member.name)),
+            _ => {}
+        }
+    }
+    let mut linter = Linter {
+        text,
+        tree,
+        symbols,
+        constants,
+        quirks,
+        diagnostics,
+    };
+    for expr in tree.exprs() {
+        match expr.kind {
+            ExprKind::Binary { op, left, right } => linter.check_grouping(op, left, right),
+            ExprKind::Assign {
+                in_test: true,
+                target,
+                value,
+                ..
+            } => linter.assignment_in_condition(target, value, true),
+            ExprKind::Assign { target, .. }
+            | ExprKind::Postfix {
+                operand: target, ..
+            }
+            | ExprKind::Prefix {
+                op: PrefixOp::Step(_),
+                operand: target,
+            } => {
+                linter.check_target(target);
+            }
+            ExprKind::Prefix {
+                op: PrefixOp::Text,
+                operand,
+            } => linter.check_text_operand(expr, operand),
+            _ => {}
+        }
+    }
+    for stmt in tree.stmts() {
+        match stmt.kind {
+            StmtKind::Expr(expr) => linter.check_effect(expr),
+            StmtKind::Sequence(items) => tree[items]
+                .iter()
+                .for_each(|&item| linter.check_effect(item)),
+            StmtKind::For {
+                condition: Some(condition),
+                ..
+            } => {
+                if let Expr {
+                    kind:
+                        ExprKind::Assign {
+                            op: None,
+                            target,
+                            value,
+                            ..
+                        },
+                    parenthesized: false,
+                    ..
+                } = tree[condition]
+                {
+                    linter.assignment_in_condition(target, value, false);
+                }
+            }
+            _ => {}
+        }
+    }
+    for &statement in &tree.top {
+        if let StmtKind::If { condition, .. } = tree[statement].kind {
+            linter.check_event(condition);
+        }
+    }
+}
+
+struct Linter<'a> {
+    text: &'a [u8],
+    tree: &'a Tree,
+    symbols: &'a Symbols,
+    /// The file's constants.
+    constants: FxHashSet<Symbol>,
+    quirks: &'a Quirks,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Linter<'_> {
+    /// The text between two operands, without the white space around it.
+    fn operator_between(&self, left: ExprId, right: ExprId) -> Span {
+        let gap = Span {
+            start: self.tree[left].span.end,
+            end: self.tree[right].span.start,
+        };
+        let trimmed_start = gap.end as usize - self.text[gap.range()].trim_ascii_start().len();
+        Span::new(
+            trimmed_start,
+            trimmed_start + self.text[gap.range()].trim_ascii().len(),
+        )
+    }
+
+    #[cold]
+    fn assignment_in_condition(&mut self, target: ExprId, value: ExprId, in_test: bool) {
+        let operator = self.operator_between(target, value);
+        let message = if in_test && !self.quirks.has(Quirk::AssignmentYieldsNothing) {
+            "in this test `=` compares, as it does with the official compiler, and assigns nothing"
+        } else {
+            "this condition assigns with `=`"
+        };
+        let warning = Diagnostic::at(codes::ASSIGNMENT_IN_CONDITION, operator, message);
+        self.diagnostics.push(warning.with_fix(
+            "to compare, write `==`; to assign, use a statement of its own",
+            operator,
+            "==",
+        ));
+    }
+
+    #[inline]
+    fn check_target(&mut self, target: ExprId) {
+        let expr = &self.tree[target];
+        let is_storable = match expr.kind {
+            ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => true,
+            ExprKind::Name(name) => {
+                !matches!(
+                    self.symbols.text(name),
+                    b"true" | b"false" | b"null" | b"pi"
+                ) && !self.constants.contains(&name)
+            }
+            // These give a reference, or the name of a variable.
+            ExprKind::Ternary { .. }
+            | ExprKind::Assign { .. }
+            | ExprKind::Prefix {
+                op: PrefixOp::Text | PrefixOp::Step(_),
+                ..
+            } => expr.parenthesized,
+            ExprKind::Binary { op, .. } => expr.parenthesized && op.level() == Level::Concatenation,
+            _ => false,
+        };
+        if !is_storable {
+            let message = format!(
+                "`{}` is not something that can be stored to",
+                excerpt(&self.text[expr.span.range()])
+            );
+            let help = "`=` binds more loosely than every other operator; to compare, write `==`";
+            let is_operation = matches!(
+                expr.kind,
+                ExprKind::Binary { .. } | ExprKind::Logical { .. } | ExprKind::Ternary { .. }
+            );
+            let warning = Diagnostic::at(codes::NOT_ASSIGNABLE, expr.span, message);
+            self.diagnostics.push(warning.with_help(if is_operation {
+                help
+            } else {
+                "store to a variable, a member or an element"
+            }));
+        }
+    }
+
+    #[inline]
+    fn check_effect(&mut self, id: ExprId) {
+        let Expr { kind, span, .. } = self.tree[id];
+        let warning = || Diagnostic::at(codes::NO_EFFECT, span, "this statement has no effect");
+        self.diagnostics.push(match kind {
+            ExprKind::Name(name) if is_command(self.symbols.text(name)) => return,
+            ExprKind::Name(_) | ExprKind::Member { .. } => warning().with_fix(
+                format!(
+                    "to call it, write `{}();`",
+                    excerpt(&self.text[span.range()])
+                ),
+                Span::gap(span.end),
+                "()",
+            ),
+            ExprKind::Binary {
+                op: BinaryOp::Equal,
+                left,
+                right,
+            } => warning().with_fix(
+                "to assign, write `=`",
+                self.operator_between(left, right),
+                "=",
+            ),
+            _ if is_effect(kind) || self.tree.any_within(id, is_effect) => return,
+            _ => warning().with_help("use its value, or remove it"),
+        });
+    }
+
+    #[inline]
+    fn check_grouping(&mut self, op: BinaryOp, left: ExprId, right: ExprId) {
+        for (operand, is_right) in [(left, false), (right, true)] {
+            if let Expr {
+                kind: ExprKind::Binary { op: inner, .. },
+                parenthesized: false,
+                span,
+            } = self.tree[operand]
+                && inner.expected_rank() < op.expected_rank() + u8::from(is_right)
+            {
+                self.mixed(
+                    span,
+                    format!(
+                        "`{}` is applied before `{}` here, unlike in C",
+                        inner.spelling(),
+                        op.spelling()
+                    ),
+                );
+            }
+        }
+    }
+
+    fn check_text_operand(&mut self, prefix: &Expr, operand: ExprId) {
+        if let Expr {
+            kind: ExprKind::Binary { op, .. },
+            parenthesized: false,
+            span,
+        } = self.tree[operand]
+            && op.level() < Level::Sum
+            && !prefix.parenthesized
+        {
+            self.mixed(span, format!("the `@` before this turns the result of `{}` into text, not only its left operand", op.spelling()));
+        }
+    }
+
+    #[cold]
+    fn mixed(&mut self, inner: Span, message: String) {
+        let warning = Diagnostic::at(codes::MIXED_OPERATORS, inner, message);
+        let help = "add parentheses to show the grouping that you mean";
+        self.diagnostics.push(
+            match str::from_utf8(&self.text[inner.range()][..inner.range().len().min(200)]) {
+                Ok(text) if text.len() == inner.range().len() => {
+                    warning.with_fix(help, inner, format!("({text})"))
+                }
+                _ => warning.with_help(help),
+            },
+        );
+    }
+
+    /// Official bytecode has a mask of the events that top-level code tests. Its bits are not known.
+    fn check_event(&mut self, condition: ExprId) {
+        let mut pending = vec![condition];
+        while let Some(id) = pending.pop() {
+            match self.tree[id].kind {
+                ExprKind::Logical { left, right, .. } => pending.extend([right, left]),
+                ExprKind::Name(name) if let Some(handler) = handler_of(self.symbols.text(name)) => {
+                    let message = format!(
+                        "`{}` is a GS1 event, and the compiled script may never be run for it",
+                        excerpt(self.symbols.text(name))
+                    );
+                    let warning = Diagnostic::at(codes::GS1_EVENT, self.tree[id].span, message);
+                    return self.diagnostics.push(warning.with_help(format!(
+                        "move the code into `function {handler}() {{ ... }}`"
+                    )));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn is_effect(kind: ExprKind) -> bool {
+    use ExprKind::*;
+    matches!(
+        kind,
+        Assign { .. }
+            | Call { .. }
+            | Postfix { .. }
+            | Prefix {
+                op: PrefixOp::Step(_),
+                ..
+            }
+            | NewObject { .. }
+    )
+}
+
+/// The GS2 function that handles a GS1 event.
+fn handler_of(event: &[u8]) -> Option<&'static str> {
+    Some(match event {
+        b"created" => "onCreated",
+        b"timeout" => "onTimeout",
+        b"playerenters" => "onPlayerEnters",
+        b"playerleaves" => "onPlayerLeaves",
+        b"playerchats" => "onPlayerChats",
+        b"playerdies" => "onPlayerDies",
+        b"playertouchsme" | b"playertouchesme" => "onPlayerTouchsMe",
+        b"playertouchsother" | b"playertouchesother" => "onPlayerTouchsOther",
+        b"playerhurt" | b"playerhurted" => "onPlayerHurt",
+        b"washit" => "onWasHit",
+        b"wasshot" | b"wasshooted" => "onWasShot",
+        b"waspelt" => "onWasPelt",
+        b"wasthrown" => "onWasThrown",
+        b"exploded" => "onExploded",
+        b"weaponfired" => "onWeaponFired",
+        b"keypressed" => "onKeyPressed",
+        b"mousedown" => "onMouseDown",
+        b"mouseup" => "onMouseUp",
+        _ => return None,
+    })
+}

@@ -1,0 +1,453 @@
+//! Statements.
+
+use super::generator::Generator;
+use super::jump::{Construct, Enclosing};
+use super::logic::{Exits, Form, Use};
+use super::types::Type;
+use crate::bytecode::Op;
+use crate::quirk::Quirk;
+use crate::syntax::{ExprId, ExprKind, List, PrefixOp, StmtId, StmtKind, Symbol, is_command};
+use bytewright_core::Span;
+
+/// Where a statement stands. The reference drops an unused value only in some places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Position {
+    /// Directly in the file, a block or a case, or as the whole body of a function.
+    Listed,
+    /// The last part of a `for` heading.
+    LoopStep,
+    /// Anywhere else, such as an `if` without braces.
+    Lone,
+}
+
+impl Generator<'_> {
+    #[inline(never)]
+    pub(super) fn statement(&mut self, id: StmtId, position: Position) {
+        let stmt = &self.tree[id];
+        self.mark(stmt.span);
+        match stmt.kind {
+            StmtKind::Expr(expr) => self.effect(expr, position),
+            StmtKind::Block(statements) => self.statements(statements),
+            StmtKind::If { .. } => self.if_chain(id),
+            StmtKind::Empty
+            | StmtKind::Const { .. }
+            | StmtKind::Enum { .. }
+            | StmtKind::Function(_) => {}
+            _ => self.other_statement(id, None),
+        }
+    }
+
+    #[inline]
+    pub(super) fn statements(&mut self, statements: List<StmtId>) {
+        for &statement in &self.tree[statements] {
+            self.statement(statement, Position::Listed);
+        }
+    }
+
+    #[inline(never)]
+    fn other_statement(&mut self, id: StmtId, label: Option<Symbol>) {
+        let span = self.tree[id].span;
+        match self.tree[id].kind {
+            StmtKind::Sequence(items) => self.effects(items, Position::Listed),
+            StmtKind::While { condition, body } => self.while_loop(condition, body, label, span),
+            StmtKind::DoWhile { body, condition } => self.do_loop(body, condition, label),
+            StmtKind::For {
+                init,
+                condition,
+                step,
+                body,
+            } => {
+                self.effects(init, Position::Lone);
+                self.for_loop(condition, step, body, label, span);
+            }
+            StmtKind::ForEach {
+                variable,
+                collection,
+                body,
+            } => self.for_each(variable, collection, body, label, span),
+            StmtKind::Switch { selector, groups } => self.switch(selector, groups, label, span),
+            StmtKind::With { object, body } => {
+                self.expression(object);
+                self.scope(Construct::With, body, span);
+            }
+            StmtKind::NewBlock {
+                class,
+                arguments,
+                body,
+            } => self.new_block(class, arguments, body, span),
+            StmtKind::Labelled { label, body } => self.other_statement(body, Some(label)),
+            StmtKind::Break(label) => self.leave(true, label, span),
+            StmtKind::Continue(label) => self.leave(false, label, span),
+            StmtKind::Return(value) => self.return_statement(value, span),
+            _ => self.statement(id, Position::Lone),
+        }
+    }
+
+    fn effects(&mut self, items: List<ExprId>, position: Position) {
+        // The reference has no lists here, so there are no bytes of its to keep.
+        let position = if items.len() > 1 {
+            Position::Listed
+        } else {
+            position
+        };
+        self.tree[items]
+            .iter()
+            .for_each(|&item| self.effect(item, position));
+    }
+
+    /// Writes an expression for its effect, and drops its value.
+    #[inline(always)]
+    fn effect(&mut self, id: ExprId, position: Position) {
+        match self.tree[id].kind {
+            ExprKind::Assign { .. } => _ = self.assignment(id, false),
+            ExprKind::Call { callee, arguments } => {
+                let (first, builtin) = self.open_call(id, callee, arguments);
+                first.map(|first| self.expression(first));
+                let has_result = self.close_call(builtin, callee, arguments) != Type::Nothing;
+                if has_result && (position == Position::Listed || !self.leaks(id)) {
+                    self.code.op(Op::POP);
+                }
+            }
+            _ => self.other_effect(id, position),
+        }
+    }
+
+    #[inline(never)]
+    fn other_effect(&mut self, id: ExprId, position: Position) {
+        let span = self.tree[id].span;
+        match self.tree[id].kind {
+            ExprKind::Prefix {
+                op: PrefixOp::Step(step),
+                operand,
+            }
+            | ExprKind::Postfix { step, operand } => {
+                if position == Position::Lone && self.leaks(id) {
+                    self.expression(id);
+                } else {
+                    self.unary_operand(operand, Use::Value);
+                    self.code.ops([step.opcode(), Op::POP]);
+                }
+            }
+            ExprKind::Name(name)
+                if is_command(self.symbols.text(name))
+                    && self.is_variable(name)
+                    && !self.quirks.apply(Quirk::CommandIsName, span) =>
+            {
+                self.code.op(Op::MARKER);
+                self.symbol_op(Op::NAME, name);
+                self.code.ops([Op::CALL, Op::POP]);
+            }
+            ExprKind::Ternary { condition, .. } if self.has_arm_without_value(id) => {
+                let found = self.expression(condition);
+                self.choices(id, found, |generator, arm| {
+                    generator.effect(arm, Position::Lone);
+                    Type::Nothing
+                });
+            }
+            _ => {
+                if position == Position::Listed && self.quirks.has(Quirk::PopCallInChain) {
+                    self.note_calls_in_chain(id);
+                }
+                self.expression(id);
+                if !self.leaks(id) {
+                    self.code.op(Op::POP);
+                }
+            }
+        }
+    }
+
+    /// Whether a choice is better written as two statements, because an arm of it leaves nothing.
+    fn has_arm_without_value(&mut self, mut id: ExprId) -> bool {
+        loop {
+            id = match self.tree[id].kind {
+                ExprKind::Ternary {
+                    then, otherwise, ..
+                } if !self.has_arm_without_value(then) => otherwise,
+                ExprKind::Ternary { .. } | ExprKind::Assign { .. } => return true,
+                ExprKind::Call { callee, .. } => return self.gives_nothing(callee),
+                _ => return false,
+            };
+        }
+    }
+
+    /// The reference takes every call that is a link of a statement's chain for the whole statement.
+    fn note_calls_in_chain(&mut self, mut id: ExprId) {
+        let tree = self.tree;
+        let mut note = |link: ExprId| {
+            if matches!(tree[link].kind, ExprKind::Call { .. }) {
+                self.reference.popped_calls.push(link);
+            }
+        };
+        while let ExprKind::Member { object, .. } | ExprKind::Index { object, .. } = tree[id].kind {
+            if let ExprKind::Member { member, .. } = tree[id].kind {
+                note(member);
+            }
+            note(object);
+            if tree[object].parenthesized {
+                break;
+            }
+            id = object;
+        }
+    }
+
+    /// Whether to leave the unused value of `id` on the stack, as the reference does.
+    #[inline]
+    fn leaks(&mut self, id: ExprId) -> bool {
+        self.quirks.has(Quirk::LeaveStatementValue)
+            && self.leftover(Quirk::LeaveStatementValue, self.tree[id].span)
+    }
+
+    /// Applies a quirk that leaves values on the stack. That does harm only above a construct's state.
+    fn leftover(&mut self, quirk: Quirk, span: Span) -> bool {
+        let mut in_function = self
+            .enclosing
+            .iter()
+            .rev()
+            .map(|outer| outer.construct)
+            .take_while(|outer| !matches!(outer, Construct::Function));
+        let buries = in_function.any(|outer| {
+            matches!(
+                outer,
+                Construct::NewBlock
+                    | Construct::Loop {
+                        is_for_each: true,
+                        ..
+                    }
+            )
+        });
+        self.quirks.apply(
+            if buries {
+                Quirk::LeftoverBuriesState
+            } else {
+                quirk
+            },
+            span,
+        )
+    }
+
+    #[inline(never)]
+    fn if_chain(&mut self, mut id: StmtId) {
+        let tree = self.tree;
+        let mut end = None;
+        while let StmtKind::If {
+            condition,
+            then,
+            otherwise,
+        } = tree[id].kind
+        {
+            self.mark(tree[id].span);
+            let exits = Exits {
+                on_true: self.code.label(),
+                on_false: self.code.label(),
+            };
+            let outer = self.reference.exits;
+            self.reference.exits.lead_to(exits.on_true, exits.on_false);
+            let found = self.test(condition, Use::IfTest(exits));
+            self.convert_to_condition(found, condition);
+            self.branch(exits);
+            self.statement(then, Position::Lone);
+            self.reference.exits.restore_targets(outer);
+            let Some(otherwise) =
+                otherwise.filter(|&otherwise| tree[otherwise].kind != StmtKind::Empty)
+            else {
+                self.code.bind(exits.on_false);
+                break;
+            };
+            let end = *end.get_or_insert_with(|| self.code.label());
+            self.code.jump(Op::JUMP, end);
+            self.code.bind(exits.on_false);
+            id = otherwise;
+            if !matches!(tree[id].kind, StmtKind::If { .. }) {
+                self.statement(id, Position::Lone);
+            }
+        }
+        if let Some(end) = end {
+            self.code.bind(end);
+        }
+    }
+
+    #[inline]
+    fn test(&mut self, condition: ExprId, purpose: Use) -> Type {
+        self.reference.exits.form = Form::Branch;
+        let found = self.maybe_logical(condition, purpose);
+        self.reference.exits.form = Form::Value;
+        found
+    }
+
+    /// The jump that ends a test.
+    #[inline]
+    fn branch(&mut self, exits: Exits) {
+        self.code.bind(exits.on_true);
+        self.code.jump(Op::JUMP_IF_FALSE, exits.on_false);
+    }
+
+    fn while_loop(&mut self, condition: ExprId, body: StmtId, label: Option<Symbol>, span: Span) {
+        let (top, exits) = (
+            self.code.label(),
+            Exits {
+                on_true: self.code.label(),
+                on_false: self.code.label(),
+            },
+        );
+        self.code.bind(top);
+        let found = self.test(condition, Use::WhileTest(exits));
+        self.convert_to_number(found, condition);
+        self.branch(exits);
+        self.loop_body(
+            body,
+            Enclosing {
+                label,
+                construct: Construct::Loop {
+                    exit: exits.on_false,
+                    next: top,
+                    is_for_each: false,
+                },
+            },
+        );
+        self.mark(span);
+        self.code.jump(Op::JUMP, top);
+        self.code.bind(exits.on_false);
+    }
+
+    fn do_loop(&mut self, body: StmtId, condition: ExprId, label: Option<Symbol>) {
+        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
+        self.loop_body(
+            body,
+            Enclosing {
+                label,
+                construct: Construct::Loop {
+                    exit,
+                    next,
+                    is_for_each: false,
+                },
+            },
+        );
+        self.code.bind(next);
+        self.mark(self.tree[condition].span);
+        self.number(condition);
+        self.code.jump_back(Op::JUMP_IF_TRUE, top);
+        self.code.bind(exit);
+    }
+
+    fn for_loop(
+        &mut self,
+        condition: Option<ExprId>,
+        step: List<ExprId>,
+        body: StmtId,
+        label: Option<Symbol>,
+        span: Span,
+    ) {
+        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
+        if let Some(condition) = condition {
+            self.number(condition);
+            self.code.jump(Op::JUMP_IF_FALSE, exit);
+        }
+        self.loop_body(
+            body,
+            Enclosing {
+                label,
+                construct: Construct::Loop {
+                    exit,
+                    next,
+                    is_for_each: false,
+                },
+            },
+        );
+        self.code.bind(next);
+        self.mark(span);
+        self.effects(step, Position::LoopStep);
+        self.code.jump_back(Op::JUMP, top);
+        self.code.bind(exit);
+    }
+
+    fn for_each(
+        &mut self,
+        variable: ExprId,
+        collection: ExprId,
+        body: StmtId,
+        label: Option<Symbol>,
+        span: Span,
+    ) {
+        self.expression(variable);
+        self.expression(collection);
+        self.code.op(Op::TO_OBJECT);
+        self.code.integer(Op::NUMBER, 0);
+        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
+        self.code.jump(Op::FOR_EACH, exit);
+        self.loop_body(
+            body,
+            Enclosing {
+                label,
+                construct: Construct::Loop {
+                    exit,
+                    next,
+                    is_for_each: true,
+                },
+            },
+        );
+        self.code.bind(next);
+        self.mark(span);
+        self.code.op(Op::INCREMENT);
+        self.code.jump_back(Op::JUMP, top);
+        self.code.bind(exit);
+        self.code.op(Op::POP);
+        if !self.leftover(
+            Quirk::LeaveForEachState,
+            Span {
+                start: span.start,
+                end: self.tree[collection].span.end + 1,
+            },
+        ) {
+            self.code.ops([Op::POP, Op::POP]);
+        }
+    }
+
+    fn loop_body(&mut self, body: StmtId, enclosing: Enclosing) {
+        self.code.op(Op::COUNT_PASS);
+        self.enclosing.push(enclosing);
+        self.statement(body, Position::Lone);
+        self.enclosing.pop();
+    }
+
+    /// Runs `body` in the scope of the value just written.
+    fn scope(&mut self, construct: Construct, body: StmtId, span: Span) {
+        let end = self.code.label();
+        self.code.op(Op::TO_OBJECT);
+        self.code.jump(Op::WITH, end);
+        self.enclosing.push(Enclosing {
+            label: None,
+            construct,
+        });
+        self.statement(body, Position::Lone);
+        self.enclosing.pop();
+        self.mark(span);
+        self.code.op(Op::WITH_END);
+        self.code.bind(end);
+    }
+
+    fn new_block(&mut self, class: ExprId, arguments: List<ExprId>, body: StmtId, span: Span) {
+        let heading = Span {
+            start: span.start,
+            end: self.tree[class].span.end,
+        };
+        if arguments.len() == 1 || self.quirks.apply(Quirk::UncheckedNewArguments, heading) {
+            for &argument in &self.tree[arguments] {
+                self.expression(argument);
+            }
+            self.code.op(Op::OBJECT_NAME);
+        } else {
+            self.unnamed_object(arguments.is_empty(), arguments, heading);
+        }
+        // One copy each for the constructor, the store, the scope and `addcontrol`.
+        self.code.ops([Op::COPY; 3]);
+        match self.class_name(class) {
+            Some(name) => self.symbol_op(Op::STRING, name),
+            None => _ = self.expression(class),
+        }
+        self.code.ops([Op::TO_STRING, Op::NEW_OBJECT, Op::ASSIGN]);
+        self.scope(Construct::NewBlock, body, span);
+        self.code.ops([Op::MARKER, Op::SWAP]);
+        self.text_op(Op::NAME, b"addcontrol");
+        self.code.ops([Op::CALL, Op::POP]);
+    }
+}

@@ -1,0 +1,16 @@
+//! Source text: its tokens, its tree, the parser and the printer.
+
+mod lexer;
+mod messages;
+mod operator;
+mod parser;
+mod symbols;
+mod token;
+mod tree;
+
+pub(crate) use lexer::string_end;
+pub(crate) use messages::too_deep;
+pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
+pub(crate) use parser::{is_command, parse};
+pub(crate) use symbols::{Symbol, Symbols};
+pub(crate) use tree::*;

@@ -1,0 +1,126 @@
+//! Comments, and characters that start no token.
+
+use super::Lexer;
+use crate::quirk::Quirk;
+use crate::syntax::messages;
+use crate::syntax::token::{Kind, Token};
+use bytewright_core::{Diagnostic, Span};
+
+/// How far on its line the partner of a wrong opening quote is looked for.
+const QUOTE_SEARCH_BYTES: usize = 400;
+
+impl Lexer<'_> {
+    #[inline(never)]
+    pub(super) fn comment_end(&mut self, start: usize) -> usize {
+        let rest = &self.text[start + 2..];
+        let length = if self.text[start + 1] == b'*' {
+            let end = memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*');
+            if end.is_none() {
+                self.open_comment = Some(Span::new(start, start + 2));
+            }
+            end.map(|at| at + 1)
+        } else {
+            memchr::memchr2(b'\n', b'\r', rest).and_then(|end| {
+                let is_lone_return = matches!(rest[end..], [b'\r', next, ..] if next != b'\n');
+                if is_lone_return
+                    && self.quirks.apply(
+                        Quirk::KeepCarriageReturns,
+                        Span::new(start, start + 2 + end),
+                    )
+                {
+                    return memchr::memchr(b'\n', rest);
+                }
+                Some(end)
+            })
+        };
+        start + 2 + length.unwrap_or(rest.len())
+    }
+
+    /// Deals with a character that starts no token. What was plainly meant is reported and then
+    /// read as meant, so that it causes no further errors.
+    #[cold]
+    pub(super) fn stray(&mut self, start: usize) -> Option<Token> {
+        let (character, length) = first_character(&self.text[start..]);
+        let span = Span::new(start, start + length);
+        if self.quirks.apply(Quirk::SkipStrayCharacters, span) {
+            self.position = start + length;
+            return None;
+        }
+        if is_unusual_space(character) {
+            let mut end = start;
+            while end < self.text.len() && first_character(&self.text[end..]).0 == character {
+                end += first_character(&self.text[end..]).1;
+            }
+            self.position = end;
+            self.report(start, || {
+                messages::unusual_space(Span::new(start, end), character)
+            });
+            return None;
+        }
+        if is_wrong_quote(character)
+            && let Some(closing) = self.closing_quote(start + length, character)
+        {
+            let (whole, contents) = (
+                span.to(closing),
+                &self.text[start + length..closing.start as usize],
+            );
+            self.report(start, || messages::wrong_quotes(whole, character, contents));
+            let symbol = self.symbols.intern(contents);
+            return Some(self.token(Kind::String, symbol.0, start, whole.end as usize));
+        }
+        if character == '"' {
+            // The whole rest of the line goes with the quote, as it was meant to be text.
+            let rest = &self.text[start..];
+            let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            return Some(self.token(Kind::Stray, character.into(), start, end));
+        }
+        Some(self.token(Kind::Stray, character.into(), start, start + length))
+    }
+
+    fn closing_quote(&self, mut at: usize, opening: char) -> Option<Span> {
+        let limit = self.text.len().min(at + QUOTE_SEARCH_BYTES);
+        while at < limit && !matches!(self.text[at], b'\n' | b'\r') {
+            let (character, length) = first_character(&self.text[at..]);
+            let closes = match opening {
+                '\'' | '`' => character == opening,
+                '‘' | '’' => matches!(character, '‘' | '’' | '\''),
+                _ => matches!(character, '“' | '”' | '"'),
+            };
+            if closes {
+                return Some(Span::new(at, at + length));
+            }
+            at += length;
+        }
+        None
+    }
+
+    /// Reports a fault once, however often look-ahead reads its text.
+    fn report(&mut self, offset: usize, error: impl FnOnce() -> Diagnostic) {
+        if offset >= self.reported_to {
+            self.reported_to = offset + 1;
+            self.diagnostics.push(error());
+        }
+    }
+}
+
+/// The first character of a text that is not empty, and its length. A byte that is not UTF-8 is
+/// read as Windows-1252 as far as quotes go, and otherwise as Latin-1.
+fn first_character(text: &[u8]) -> (char, usize) {
+    let decoded = text[..text.len().min(4)]
+        .utf8_chunks()
+        .next()
+        .and_then(|chunk| chunk.valid().chars().next());
+    match (decoded, text[0]) {
+        (Some(character), _) => (character, character.len_utf8()),
+        (None, byte @ 0x91..=0x94) => (['‘', '’', '“', '”'][usize::from(byte - 0x91)], 1),
+        (None, byte) => (byte.into(), 1),
+    }
+}
+
+fn is_unusual_space(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200B}' | '\u{2060}' | '\u{FEFF}')
+}
+
+fn is_wrong_quote(character: char) -> bool {
+    matches!(character, '\'' | '`' | '‘' | '’' | '“' | '”' | '„')
+}

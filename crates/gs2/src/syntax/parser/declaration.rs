@@ -1,0 +1,150 @@
+//! Functions, constants and enums.
+
+use super::{Parser, Result};
+use crate::syntax::token::Kind;
+use crate::syntax::{
+    EnumMember, ExprId, ExprKind, Function, FunctionId, FunctionName, List, StmtId, StmtKind,
+};
+use bytewright_core::Span;
+
+impl Parser<'_> {
+    pub(super) fn top_level_item(&mut self) -> StmtId {
+        self.recovery.item_start = self.tree.stmts().len();
+        if self.at_named_function() {
+            self.recovering(Self::named_function)
+        } else {
+            self.statement()
+        }
+    }
+
+    /// Whether a named function starts here, as opposed to an anonymous one.
+    #[inline]
+    pub(super) fn at_named_function(&mut self) -> bool {
+        self.at(Kind::Public) || (self.at(Kind::Function) && self.peek(1).kind != Kind::OpenParen)
+    }
+
+    /// `{"public"} "function" name ["." name] "(" [list] ")" [statement]`
+    pub(super) fn named_function(&mut self) -> Result<StmtId> {
+        let start = self.token.span.start;
+        let public = self.at(Kind::Public);
+        while self.eat(Kind::Public) {}
+        self.expect(Kind::Function, "function")?;
+        let mut name = self.name("the function's name")?;
+        let mut object = None;
+        if self.eat(Kind::Dot) {
+            object = Some(std::mem::replace(
+                &mut name,
+                self.name("the function's name")?,
+            ));
+        }
+        let function = self.function(
+            start,
+            Some(FunctionName::Declared {
+                public,
+                object,
+                name,
+            }),
+        )?;
+        Ok(self.stmt(StmtKind::Function(function), start))
+    }
+
+    /// `"function" "(" [list] ")" statement`
+    #[inline(never)]
+    pub(super) fn lambda(&mut self) -> Result<ExprId> {
+        if self.at_named_function() {
+            return Err(self.unexpected("an expression"));
+        }
+        let start = self.bump().span.start;
+        let function = self.function(start, None)?;
+        Ok(self.expr(ExprKind::Lambda(function), start))
+    }
+
+    fn function(&mut self, start: u32, name: Option<FunctionName>) -> Result<FunctionId> {
+        let outer_calls = self.calls;
+        let parameters = self.parameters()?;
+        let heading = self.span_from(start);
+        self.calls = Default::default();
+        let earlier_declarations = self.tree.declarations.len();
+        let open_ranges = std::mem::take(&mut self.open_ranges);
+        let body = match name {
+            None => self.nested(|parser| Ok(parser.lambda_body())),
+            Some(_)
+                if matches!(self.kind(), Kind::End | Kind::Const | Kind::Enum)
+                    || self.at_named_function() =>
+            {
+                Ok(self.tree.add_stmt(StmtKind::Empty, Span::gap(heading.end)))
+            }
+            Some(_) => self.nested(|parser| Ok(parser.statement())),
+        };
+        self.open_ranges = open_ranges;
+        let own = self.tree.declarations.split_off(earlier_declarations);
+        let (calls, declarations) = (self.calls, self.tree.add_list(&own));
+        self.calls = calls.max(outer_calls);
+        let name = name.unwrap_or_else(|| {
+            self.lambdas += 1;
+            FunctionName::Anonymous(self.lambdas - 1)
+        });
+        Ok(self.tree.add_function(Function {
+            name,
+            parameters,
+            body: body?,
+            declarations,
+            calls,
+            heading,
+        }))
+    }
+
+    fn parameters(&mut self) -> Result<List<ExprId>> {
+        let start = self.token.span.start;
+        let parameters = if self.at(Kind::OpenParen) {
+            self.list(Kind::CloseParen)
+        } else {
+            Err(self.missing("()"))
+        };
+        parameters.or_else(|_| self.recover_in_heading(start).map(|()| List::EMPTY))
+    }
+
+    /// `"const" name "=" value ";"`. The compiler checks that the value is a literal or a constant.
+    pub(super) fn constant(&mut self) -> Result<StmtId> {
+        let start = self.bump().span.start;
+        let name = self.name("the constant's name")?;
+        self.expect(Kind::Assign, "=")?;
+        let value = self.expression()?;
+        self.end_statement()?;
+        Ok(self.declare(StmtKind::Const { name, value }, start))
+    }
+
+    /// `"enum" [name] "{" name ["=" value] {"," name ["=" value]} [","] "}"`
+    pub(super) fn enumeration(&mut self) -> Result<StmtId> {
+        let start = self.bump().span.start;
+        let name = if self.at(Kind::OpenBrace) {
+            None
+        } else {
+            Some(self.name("the enum's name or `{`")?)
+        };
+        let opening = self.expect(Kind::OpenBrace, "{")?;
+        let mut members = Vec::new();
+        while !self.eat(Kind::CloseBrace) {
+            let span = self.token.span;
+            let name = self.name("the name of a member")?;
+            let value = if self.eat(Kind::Assign) {
+                Some(self.nested(Self::expression)?)
+            } else {
+                None
+            };
+            members.push(EnumMember { name, value, span });
+            if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
+                self.unclosed(opening, true)?;
+                break;
+            }
+        }
+        let members = self.tree.add_list(&members);
+        Ok(self.declare(StmtKind::Enum { name, members }, start))
+    }
+
+    fn declare(&mut self, kind: StmtKind, start: u32) -> StmtId {
+        let declaration = self.stmt(kind, start);
+        self.tree.declarations.push(declaration);
+        declaration
+    }
+}

@@ -1,0 +1,251 @@
+//! Operators. Runs of one precedence are read in loops, so only real nesting uses the stack.
+
+use super::{Parser, Result};
+use crate::quirk::Quirk;
+use crate::syntax::operator::Infix;
+use crate::syntax::token::Kind;
+use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp, RangeMode};
+use bytewright_core::Span;
+
+impl Parser<'_> {
+    #[inline(always)]
+    pub(super) fn expression(&mut self) -> Result<ExprId> {
+        self.operators_from(Level::Assignment)
+    }
+
+    /// An expression with no operator looser than `loosest`.
+    #[inline(always)]
+    fn operators_from(&mut self, loosest: Level) -> Result<ExprId> {
+        let left = self.operand()?;
+        match self.kind().infix() {
+            Some((_, level)) if level >= loosest => self.continue_from(left, loosest),
+            _ => Ok(left),
+        }
+    }
+
+    /// Applies the operators after `left`, down to the level `loosest`.
+    #[inline(never)]
+    pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Level) -> Result<ExprId> {
+        while let Some((infix, level)) = self.kind().infix() {
+            if level < loosest || (self.open_ranges > 0 && self.closes_range()) {
+                break;
+            }
+            left = self.apply(infix, level, left)?;
+        }
+        Ok(left)
+    }
+
+    /// Reads the operator at hand and whatever it takes on its right.
+    #[inline(always)]
+    fn apply(&mut self, infix: Infix, level: Level, left: ExprId) -> Result<ExprId> {
+        let start = self.tree[left].span.start;
+        self.advance();
+        let kind = match infix {
+            Infix::Binary(BinaryOp::In) if matches!(self.kind(), Kind::Bar | Kind::Less) => {
+                self.nested(|parser| parser.range(left))?
+            }
+            Infix::Binary(op @ (BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Power))
+                if self.at(Kind::Minus) =>
+            {
+                ExprKind::Binary {
+                    op,
+                    left,
+                    right: self.negation(true)?,
+                }
+            }
+            Infix::Binary(op) => ExprKind::Binary {
+                op,
+                left,
+                right: self.operators_from(level.tighter())?,
+            },
+            Infix::Logical(op) => ExprKind::Logical {
+                op,
+                left,
+                right: self.operators_from(level.tighter())?,
+            },
+            Infix::Postfix(step) => ExprKind::Postfix {
+                step,
+                operand: left,
+            },
+            Infix::Assign(op) => ExprKind::Assign {
+                op,
+                target: left,
+                value: self.assigned_value(op.is_none())?,
+                in_test: false,
+            },
+            Infix::Ternary => return self.ternary(left),
+        };
+        Ok(self.expr(kind, start))
+    }
+
+    fn assigned_value(&mut self, is_plain: bool) -> Result<ExprId> {
+        self.assignments += u32::from(is_plain);
+        // These end the assignment, so that an operator after them takes all of it as its operand.
+        let is_whole_value = match self.kind() {
+            Kind::Function | Kind::New => true,
+            Kind::OpenBrace => self.peek(1).kind == Kind::CloseBrace,
+            _ => false,
+        };
+        if is_plain && is_whole_value {
+            return self.operand();
+        }
+        let value = self.operators_from(Level::Ternary)?;
+        match self.kind().infix() {
+            Some((Infix::Assign(_), _)) => {
+                self.nested(|parser| parser.continue_from(value, Level::Assignment))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// The rest of `a ? b : c ? d : e`, after its first `?`.
+    #[inline(never)]
+    fn ternary(&mut self, mut condition: ExprId) -> Result<ExprId> {
+        let mut choices = Vec::new();
+        let last = loop {
+            choices.push((condition, self.nested(Self::expression)?));
+            self.expect(Kind::Colon, ":")?;
+            condition = self.operators_from(Level::Or)?;
+            if !self.at(Kind::Question)
+                || self
+                    .lexer
+                    .quirks
+                    .apply(Quirk::TernaryGroupsLeft, self.token.span)
+            {
+                break condition;
+            }
+            self.advance();
+        };
+        Ok(choices
+            .into_iter()
+            .rfold(last, |otherwise, (condition, then)| {
+                self.expr(
+                    ExprKind::Ternary {
+                        condition,
+                        then,
+                        otherwise,
+                    },
+                    self.tree[condition].span.start,
+                )
+            }))
+    }
+
+    /// `|low, high|` after `in`, where `<` and `>` leave an end out.
+    #[inline(never)]
+    fn range(&mut self, value: ExprId) -> Result<ExprKind> {
+        let excludes_low = self.bump().kind == Kind::Less;
+        let low = self.expression()?;
+        self.expect(Kind::Comma, ",")?;
+        self.open_ranges += 1;
+        let high = self.upper_bound(excludes_low);
+        self.open_ranges -= 1;
+        let high = high?;
+        let excludes_high = self.eat(Kind::Greater);
+        if !excludes_high {
+            self.expect(Kind::Bar, if excludes_low { ">" } else { "|" })?;
+        }
+        Ok(ExprKind::InRange {
+            value,
+            low,
+            high,
+            mode: RangeMode {
+                excludes_low,
+                excludes_high,
+            },
+        })
+    }
+
+    fn upper_bound(&mut self, excludes_low: bool) -> Result<ExprId> {
+        let mut high = self.operand()?;
+        while let Some((infix, level)) = self.kind().infix() {
+            if self.closes_range()
+                || (excludes_low && self.at(Kind::Greater) && self.peek(1).kind.is_concatenation())
+            {
+                break;
+            }
+            high = self.apply(infix, level, high)?;
+        }
+        Ok(high)
+    }
+
+    /// Whether the token at hand is a `|` or `>` that no operand follows.
+    fn closes_range(&mut self) -> bool {
+        matches!(self.kind(), Kind::Bar | Kind::Greater)
+            && !self.peek(1).kind.starts_classic_expression()
+    }
+
+    /// A prefix operator other than `-`, with its operand.
+    #[inline(never)]
+    pub(super) fn prefixed(&mut self, op: PrefixOp) -> Result<ExprId> {
+        let start = self.bump().span.start;
+        let operand = self.prefix_operand(op.operand_level(), op != PrefixOp::Text)?;
+        Ok(self.expr(ExprKind::Prefix { op, operand }, start))
+    }
+
+    fn prefix_operand(&mut self, loosest: Level, is_tight: bool) -> Result<ExprId> {
+        match self.kind() {
+            Kind::Minus if is_tight => self.nested(|parser| parser.negation(true)),
+            // The parentheses count as the level of nesting.
+            Kind::OpenParen if loosest == Level::Postfix => self.operators_from(loosest),
+            _ => self.nested(|parser| parser.operators_from(loosest)),
+        }
+    }
+
+    /// `-` and its operand. That takes in the powers after it, and also the products and quotients
+    /// where this gives the same number, as the reference's bytes are then right. It does not
+    /// where the sign `is_tight`ly bound: after `/`, `%`, `^` or another prefix operator.
+    #[inline(never)]
+    pub(super) fn negation(&mut self, is_tight: bool) -> Result<ExprId> {
+        let start = self.bump().span.start;
+        let mut operand = self.prefix_operand(Level::Postfix, is_tight)?;
+        while let Some((infix @ Infix::Binary(op), Level::Product)) = self.kind().infix() {
+            let changes_value = op == BinaryOp::Modulo || (is_tight && op != BinaryOp::Power);
+            if changes_value
+                && !self.lexer.quirks.apply(
+                    Quirk::LooseNegation,
+                    Span {
+                        start,
+                        end: start + 1,
+                    },
+                )
+            {
+                break;
+            }
+            operand = self.nested(|parser| parser.apply(infix, Level::Product, operand))?;
+        }
+        Ok(self.expr(
+            ExprKind::Prefix {
+                op: PrefixOp::Negate,
+                operand,
+            },
+            start,
+        ))
+    }
+
+    /// The test of an `if` or a `while`, where `=` compares.
+    pub(super) fn test(&mut self) -> Result<ExprId> {
+        let earlier = self.assignments;
+        let test = self.expression()?;
+        if self.assignments > earlier {
+            self.mark_assignments(test);
+        }
+        Ok(test)
+    }
+
+    #[cold]
+    fn mark_assignments(&mut self, test: ExprId) {
+        let mut pending = vec![test];
+        while let Some(id) = pending.pop() {
+            match &mut self.tree[id].kind {
+                ExprKind::Assign {
+                    op: None, in_test, ..
+                } => *in_test = true,
+                ExprKind::Binary { left, right, .. } | ExprKind::Logical { left, right, .. } => {
+                    pending.extend([*left, *right])
+                }
+                ExprKind::Prefix { operand, .. } => pending.push(*operand),
+                _ => {}
+            }
+        }
+    }
+}

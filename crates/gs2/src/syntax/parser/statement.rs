@@ -1,0 +1,443 @@
+//! Statements.
+
+use super::{Parser, Result, is_command};
+use crate::syntax::token::Kind;
+use crate::syntax::{
+    Calls, CaseGroup, CaseLabel, ExprId, ExprKind, Level, List, StmtId, StmtKind, Symbol, messages,
+};
+use bytewright_core::Span;
+
+impl Parser<'_> {
+    /// Reads a statement. After an error it gives an empty one, having moved past the fault.
+    #[inline(never)]
+    pub(super) fn statement(&mut self) -> StmtId {
+        self.recovering(Self::try_statement)
+    }
+
+    #[inline(always)]
+    fn try_statement(&mut self) -> Result<StmtId> {
+        let start = self.token.span.start;
+        let kind = match self.kind() {
+            Kind::Name if self.text(self.token.span) == b"do" && self.do_is_keyword() => {
+                self.do_loop()?
+            }
+            Kind::OpenBrace => return self.block_or_array(false),
+            Kind::If => return self.if_chain(),
+            Kind::Const => return self.constant(),
+            Kind::Enum => return self.enumeration(),
+            Kind::Semicolon => {
+                self.advance();
+                StmtKind::Empty
+            }
+            Kind::While => StmtKind::While {
+                condition: self.heading(Self::test)?,
+                body: self.body()?,
+            },
+            Kind::With => StmtKind::With {
+                object: self.heading(Self::expression)?,
+                body: self.body()?,
+            },
+            Kind::For => self.for_loop()?,
+            Kind::Switch => self.switch()?,
+            Kind::Break => StmtKind::Break(self.jump_label()?),
+            Kind::Continue => StmtKind::Continue(self.jump_label()?),
+            Kind::Return => self.return_statement()?,
+            Kind::Public | Kind::Function if self.at_named_function() => return self.misplaced(),
+            Kind::Else | Kind::ElseIf | Kind::Case | Kind::Default | Kind::CloseBrace => {
+                return self.misplaced();
+            }
+            _ => {
+                let first = self.expression()?;
+                return self.expression_statement(first, start);
+            }
+        };
+        Ok(self.stmt(kind, start))
+    }
+
+    /// The statement that another one controls.
+    fn body(&mut self) -> Result<StmtId> {
+        if matches!(self.kind(), Kind::End | Kind::CloseBrace) {
+            return Err(self.unexpected("a statement"));
+        }
+        self.nested(|parser| Ok(parser.statement()))
+    }
+
+    /// The keyword at hand, and then what `read` finds in parentheses.
+    fn heading(&mut self, read: fn(&mut Self) -> Result<ExprId>) -> Result<ExprId> {
+        let start = self.bump().span.end;
+        let inner = self.expect(Kind::OpenParen, "(").and_then(|opening| {
+            let inner = read(self)?;
+            self.close(Kind::CloseParen, opening).map(|()| inner)
+        });
+        inner.or_else(|_| {
+            self.recover_in_heading(start)
+                .map(|()| self.tree.add_expr(ExprKind::Error, self.span_from(start)))
+        })
+    }
+
+    /// The rest of a statement that starts with the expression `first`.
+    #[inline(always)]
+    fn expression_statement(&mut self, first: ExprId, start: u32) -> Result<StmtId> {
+        if let ExprKind::Name(name) = self.tree[first].kind
+            && is_command(self.lexer.symbols.text(name))
+        {
+            self.calls = self.calls.max(Calls::Command);
+        }
+        let kind = if self.eat(Kind::Semicolon) {
+            StmtKind::Expr(first)
+        } else {
+            self.unusual_expression_statement(first)?
+        };
+        Ok(self.stmt(kind, start))
+    }
+
+    #[inline(never)]
+    fn unusual_expression_statement(&mut self, first: ExprId) -> Result<StmtKind> {
+        let expr = self.tree[first];
+        let kind = match (expr.kind, self.kind()) {
+            (ExprKind::NewObject { class, arguments }, Kind::OpenBrace) if !expr.parenthesized => {
+                return Ok(StmtKind::NewBlock {
+                    class,
+                    arguments,
+                    body: self.nested(Self::block)?,
+                });
+            }
+            (ExprKind::Name(label), Kind::Colon) if !expr.parenthesized => {
+                return self.labelled(label, expr.span);
+            }
+            (_, Kind::Comma) => {
+                let items = self.sequence_from(first)?;
+                self.refuse_gs1_arguments(first)?;
+                StmtKind::Sequence(items)
+            }
+            _ => StmtKind::Expr(first),
+        };
+        self.end_statement()?;
+        Ok(kind)
+    }
+
+    /// `first` and the expressions that commas join to it.
+    fn sequence_from(&mut self, first: ExprId) -> Result<List<ExprId>> {
+        let base = self.expr_stack.len();
+        self.expr_stack.push(first);
+        while self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
+            let item = self.expression()?;
+            self.expr_stack.push(item);
+        }
+        Ok(self.take_exprs(base))
+    }
+
+    /// Reads the `;`, which may be left out before `}`.
+    #[inline]
+    pub(super) fn end_statement(&mut self) -> Result<()> {
+        if self.eat(Kind::Semicolon) || self.at(Kind::CloseBrace) {
+            Ok(())
+        } else {
+            Err(self.unended())
+        }
+    }
+
+    pub(super) fn block(&mut self) -> Result<StmtId> {
+        let opening = self.bump().span;
+        let statements = self.statements_until(opening, |kind| kind == Kind::CloseBrace)?;
+        self.end_block(opening);
+        Ok(self.stmt(StmtKind::Block(statements), opening.start))
+    }
+
+    #[inline(always)]
+    fn statements_until(
+        &mut self,
+        opening: Span,
+        is_end: impl Fn(Kind) -> bool,
+    ) -> Result<List<StmtId>> {
+        let base = self.stmt_stack.len();
+        while !is_end(self.kind()) {
+            let statement = match self.kind() {
+                Kind::End | Kind::Public | Kind::Function if self.block_is_cut_off(opening) => {
+                    break;
+                }
+                Kind::OpenBrace => self.body()?,
+                _ => self.statement(),
+            };
+            self.stmt_stack.push(statement);
+        }
+        Ok(self.take_stmts(base))
+    }
+
+    pub(super) fn lambda_body(&mut self) -> StmtId {
+        if self.at(Kind::OpenBrace) {
+            self.recovering(|parser| parser.block_or_array(true))
+        } else {
+            self.statement()
+        }
+    }
+
+    /// A statement that starts with `{`. It is read as a block, and becomes an array literal only if
+    /// it has that shape and what follows would make it one to the reference.
+    fn block_or_array(&mut self, is_lambda_body: bool) -> Result<StmtId> {
+        let block = self.block()?;
+        let continues_expression = match self.kind() {
+            // After an anonymous function the `;` usually ends the statement around it.
+            Kind::Semicolon if is_lambda_body => matches!(
+                self.peek(1).kind,
+                Kind::Semicolon | Kind::CloseParen | Kind::Comma | Kind::CloseBracket
+            ),
+            Kind::Semicolon => true,
+            Kind::Comma | Kind::OpenBracket | Kind::Dot => !is_lambda_body,
+            Kind::PlusPlus | Kind::MinusMinus => !self.peek(1).kind.starts_primary(),
+            kind => kind.infix().is_some(),
+        };
+        let start = self.tree[block].span.start;
+        let Some(mut array) = continues_expression.then(|| self.as_array(block)).flatten() else {
+            return Ok(block);
+        };
+        while matches!(self.kind(), Kind::Dot | Kind::OpenBracket | Kind::OpenParen) {
+            array = self.chain_link(array, start)?;
+        }
+        let first = self.continue_from(array, Level::Assignment)?;
+        self.expression_statement(first, start)
+    }
+
+    /// The array literal that a block spells, if it holds only a list with no `;` after it.
+    #[cold]
+    fn as_array(&mut self, block: StmtId) -> Option<ExprId> {
+        let StmtKind::Block(statements) = self.tree[block].kind else {
+            return None;
+        };
+        let &[only] = &self.tree[statements] else {
+            return None;
+        };
+        let items = match self.tree[only].kind {
+            _ if self.text(self.tree[only].span).ends_with(b";")
+                && !self.ends_with_its_expression(only) =>
+            {
+                return None;
+            }
+            StmtKind::Sequence(items) => items,
+            StmtKind::Expr(item) => self.tree.add_list(&[item]),
+            _ => {
+                let item = self.as_array(only)?;
+                self.tree.add_list(&[item])
+            }
+        };
+        // The statement is no part of the tree any more, so checks of statements must not see it.
+        self.tree[only].kind = StmtKind::Empty;
+        Some(
+            self.tree
+                .add_expr(ExprKind::Array(items), self.tree[block].span),
+        )
+    }
+
+    /// Whether a statement has no `;` of its own, though an anonymous function in it may end in one.
+    fn ends_with_its_expression(&self, statement: StmtId) -> bool {
+        let last = match self.tree[statement].kind {
+            StmtKind::Expr(last) => Some(last),
+            StmtKind::Sequence(items) => self.tree[items].last().copied(),
+            _ => None,
+        };
+        last.is_some_and(|last| self.tree[last].span.end == self.tree[statement].span.end)
+    }
+
+    /// `"if" "(" test ")" statement {"else if" "(" test ")" statement} ["else" statement]`
+    pub(super) fn if_chain(&mut self) -> Result<StmtId> {
+        let mut earlier = Vec::new();
+        loop {
+            let start = self.token.span.start;
+            let (condition, then) = (self.heading(Self::test)?, self.body()?);
+            let has_else = self.eat(Kind::Else);
+            if self.at(if has_else { Kind::If } else { Kind::ElseIf }) {
+                earlier.push((start, condition, then));
+                continue;
+            }
+            let otherwise = if has_else { Some(self.body()?) } else { None };
+            let last = self.stmt(
+                StmtKind::If {
+                    condition,
+                    then,
+                    otherwise,
+                },
+                start,
+            );
+            return Ok(earlier
+                .into_iter()
+                .rfold(last, |rest, (start, condition, then)| {
+                    self.stmt(
+                        StmtKind::If {
+                            condition,
+                            then,
+                            otherwise: Some(rest),
+                        },
+                        start,
+                    )
+                }));
+        }
+    }
+
+    /// `do` is a name wherever the tokens after it could go on from one.
+    #[cold]
+    fn do_is_keyword(&mut self) -> bool {
+        match self.peek(1).kind {
+            Kind::Name | Kind::OpenBrace | Kind::New | Kind::Bang => true,
+            Kind::PlusPlus | Kind::MinusMinus => self.peek(2).kind.starts_primary(),
+            kind => kind.starts_statement(),
+        }
+    }
+
+    /// `"do" statement "while" "(" test ")" ";"`
+    fn do_loop(&mut self) -> Result<StmtKind> {
+        self.advance();
+        let body = self.body()?;
+        if !self.at(Kind::While) {
+            return Err(self.unexpected("`while` after the body of `do`"));
+        }
+        let condition = self.heading(Self::test)?;
+        self.end_statement()?;
+        Ok(StmtKind::DoWhile { body, condition })
+    }
+
+    #[inline(never)]
+    fn for_loop(&mut self) -> Result<StmtKind> {
+        let start = self.bump().span.end;
+        match self.for_heading() {
+            Ok(ForHeading::Each(variable, collection)) => Ok(StmtKind::ForEach {
+                variable,
+                collection,
+                body: self.body()?,
+            }),
+            Ok(ForHeading::Counted(init, condition, step)) => Ok(StmtKind::For {
+                init,
+                condition,
+                step,
+                body: self.body()?,
+            }),
+            Err(_) => {
+                self.recover_in_heading(start)?;
+                self.body().map(|_| StmtKind::Empty)
+            }
+        }
+    }
+
+    /// `"(" variable ":" collection ")"` or `"(" [list] ";" [condition] ";" [list [";"]] ")"`
+    fn for_heading(&mut self) -> Result<ForHeading> {
+        let opening = self.expect(Kind::OpenParen, "(")?;
+        let init = self.optional_sequence()?;
+        let heading = match self.tree[init] {
+            [variable] if self.at(Kind::Colon) => {
+                self.advance();
+                ForHeading::Each(variable, self.expression()?)
+            }
+            _ => {
+                self.expect(Kind::Semicolon, ";")?;
+                let condition = if self.at(Kind::Semicolon) {
+                    None
+                } else {
+                    Some(self.expression()?)
+                };
+                self.expect(Kind::Semicolon, ";")?;
+                let step = self.optional_sequence()?;
+                self.eat(Kind::Semicolon);
+                ForHeading::Counted(init, condition, step)
+            }
+        };
+        self.close(Kind::CloseParen, opening)?;
+        Ok(heading)
+    }
+
+    fn optional_sequence(&mut self) -> Result<List<ExprId>> {
+        if matches!(self.kind(), Kind::Semicolon | Kind::CloseParen) {
+            return Ok(List::EMPTY);
+        }
+        let first = self.expression()?;
+        self.sequence_from(first)
+    }
+
+    /// `"switch" "(" selector ")" "{" {label {label} {statement}} "}"`
+    #[inline(never)]
+    fn switch(&mut self) -> Result<StmtKind> {
+        let selector = self.heading(Self::expression)?;
+        let opening = self.expect(Kind::OpenBrace, "{")?;
+        let mut groups = Vec::new();
+        while !self.at(Kind::CloseBrace) && !self.block_is_cut_off(opening) {
+            let mut labels = Vec::new();
+            while matches!(self.kind(), Kind::Case | Kind::Default) {
+                self.recovering(|parser| {
+                    parser
+                        .case_label()
+                        .map(|label| labels.push(label))
+                        .map(|()| parser.placeholder())
+                });
+            }
+            if labels.is_empty() && groups.is_empty() && !self.recovery.has_failed_since(opening) {
+                self.report(messages::expected(
+                    "`case` or `default`",
+                    self.token.span,
+                    self.text(self.token.span),
+                ));
+            }
+            let ends_group = |kind| matches!(kind, Kind::Case | Kind::Default | Kind::CloseBrace);
+            let body = self.nested(|parser| parser.statements_until(opening, ends_group))?;
+            groups.push(CaseGroup {
+                labels: self.tree.add_list(&labels),
+                body,
+            });
+        }
+        self.end_block(opening);
+        Ok(StmtKind::Switch {
+            selector,
+            groups: self.tree.add_list(&groups),
+        })
+    }
+
+    pub(super) fn case_label(&mut self) -> Result<CaseLabel> {
+        let keyword = self.bump();
+        let value = if keyword.kind == Kind::Case {
+            Some(self.nested(Self::expression)?)
+        } else {
+            None
+        };
+        let span = self.span_from(keyword.span.start);
+        self.expect(Kind::Colon, ":")?;
+        Ok(CaseLabel { value, span })
+    }
+
+    fn labelled(&mut self, label: Symbol, span: Span) -> Result<StmtKind> {
+        let colon = self.bump().span;
+        if !matches!(self.kind(), Kind::For | Kind::While | Kind::Switch)
+            && self.text(self.token.span) != b"do"
+        {
+            return Err(self.fail(messages::label_without_loop(span.to(colon))));
+        }
+        Ok(StmtKind::Labelled {
+            label,
+            body: self.body()?,
+        })
+    }
+
+    /// `break` or `continue`, and the label that may follow on its line.
+    fn jump_label(&mut self) -> Result<Option<Symbol>> {
+        self.advance();
+        let label = (self.at(Kind::Name) && !self.starts_line()).then(|| self.bump().symbol());
+        self.end_statement()?;
+        Ok(label)
+    }
+
+    fn return_statement(&mut self) -> Result<StmtKind> {
+        self.advance();
+        let has_value = !matches!(
+            self.kind(),
+            Kind::Semicolon | Kind::CloseBrace | Kind::Else | Kind::End
+        ) && !self.kind().starts_statement();
+        let value = if has_value {
+            Some(self.expression()?)
+        } else {
+            None
+        };
+        self.end_statement()?;
+        Ok(StmtKind::Return(value))
+    }
+}
+
+enum ForHeading {
+    Each(ExprId, ExprId),
+    Counted(List<ExprId>, Option<ExprId>, List<ExprId>),
+}

@@ -1,0 +1,468 @@
+//! The syntax tree. Nodes sit in flat vectors and refer to each other by index, so a tree is
+//! freed in bulk and a check of every node is a plain loop.
+
+use super::{BinaryOp, Cast, LogicalOp, PrefixOp, RangeMode, Step, Symbol};
+use bytewright_core::Span;
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ExprId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StmtId(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FunctionId(u32);
+
+/// A run of items that the tree holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct List<T> {
+    start: u32,
+    length: u32,
+    item: PhantomData<T>,
+}
+
+impl<T> List<T> {
+    pub(crate) const EMPTY: Self = Self {
+        start: 0,
+        length: 0,
+        item: PhantomData,
+    };
+
+    pub(crate) fn len(&self) -> usize {
+        self.length as usize
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.length == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    /// With any parentheses around it.
+    pub(crate) span: Span,
+    pub(crate) parenthesized: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExprKind {
+    /// The parser gives no negative one; a minus sign is an operator.
+    Integer(i32),
+    /// An integer past 31 bits: its decimal digits, and what the reference cuts it to.
+    LargeInteger {
+        digits: Symbol,
+        wrapped: i32,
+    },
+    /// Bytecode keeps the spelling of a number with a point.
+    Decimal(Symbol),
+    String(Symbol),
+    Name(Symbol),
+    Array(List<ExprId>),
+    Prefix {
+        op: PrefixOp,
+        operand: ExprId,
+    },
+    Postfix {
+        step: Step,
+        operand: ExprId,
+    },
+    Cast {
+        cast: Cast,
+        operand: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    Logical {
+        op: LogicalOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    InRange {
+        value: ExprId,
+        low: ExprId,
+        high: ExprId,
+        mode: RangeMode,
+    },
+    Ternary {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
+    /// `in_test` marks a plain `=` that only operators part from the test of an `if` or `while`.
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        in_test: bool,
+    },
+    Member {
+        object: ExprId,
+        member: ExprId,
+    },
+    Index {
+        object: ExprId,
+        indices: List<ExprId>,
+    },
+    Call {
+        callee: ExprId,
+        arguments: List<ExprId>,
+    },
+    /// The class is a bare name, or else an expression in parentheses that gives its name.
+    NewObject {
+        class: ExprId,
+        arguments: List<ExprId>,
+    },
+    NewArray(List<ExprId>),
+    Lambda(FunctionId),
+    /// Stands for text that could not be parsed.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stmt {
+    pub(crate) kind: StmtKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StmtKind {
+    Empty,
+    Expr(ExprId),
+    /// Expressions with commas between them.
+    Sequence(List<ExprId>),
+    Block(List<StmtId>),
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    While {
+        condition: ExprId,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
+    For {
+        init: List<ExprId>,
+        condition: Option<ExprId>,
+        step: List<ExprId>,
+        body: StmtId,
+    },
+    ForEach {
+        variable: ExprId,
+        collection: ExprId,
+        body: StmtId,
+    },
+    Switch {
+        selector: ExprId,
+        groups: List<CaseGroup>,
+    },
+    With {
+        object: ExprId,
+        body: StmtId,
+    },
+    NewBlock {
+        class: ExprId,
+        arguments: List<ExprId>,
+        body: StmtId,
+    },
+    Labelled {
+        label: Symbol,
+        body: StmtId,
+    },
+    Break(Option<Symbol>),
+    Continue(Option<Symbol>),
+    Return(Option<ExprId>),
+    Function(FunctionId),
+    Const {
+        name: Symbol,
+        value: ExprId,
+    },
+    Enum {
+        name: Option<Symbol>,
+        members: List<EnumMember>,
+    },
+}
+
+/// Stacked labels and the statements after them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CaseGroup {
+    pub(crate) labels: List<CaseLabel>,
+    pub(crate) body: List<StmtId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CaseLabel {
+    /// `None` for `default`.
+    pub(crate) value: Option<ExprId>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EnumMember {
+    pub(crate) name: Symbol,
+    pub(crate) value: Option<ExprId>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: FunctionName,
+    pub(crate) parameters: List<ExprId>,
+    pub(crate) body: StmtId,
+    /// The `const` and `enum` statements in the body, which hold in this function only.
+    pub(crate) declarations: List<StmtId>,
+    pub(crate) calls: Calls,
+    /// From the start to the end of the parameters.
+    pub(crate) heading: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FunctionName {
+    Declared {
+        public: bool,
+        object: Option<Symbol>,
+        name: Symbol,
+    },
+    /// Counted from 0 in the order in which anonymous functions end in the source.
+    Anonymous(u32),
+}
+
+/// The strongest kind of call in a function's statements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Calls {
+    #[default]
+    None,
+    /// A command without parentheses, such as `destroy;`.
+    Command,
+    Call,
+}
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    /// The statements of the file, with its functions among them.
+    pub(crate) top: Vec<StmtId>,
+    /// The `const` and `enum` statements outside all functions.
+    pub(crate) declarations: Vec<StmtId>,
+    exprs: Vec<Expr>,
+    stmts: Vec<Stmt>,
+    functions: Vec<Function>,
+    expr_lists: Vec<ExprId>,
+    stmt_lists: Vec<StmtId>,
+    groups: Vec<CaseGroup>,
+    labels: Vec<CaseLabel>,
+    members: Vec<EnumMember>,
+}
+
+impl Tree {
+    /// An empty tree with room for about this many expressions.
+    pub(crate) fn with_capacity(exprs: usize) -> Self {
+        Self {
+            exprs: Vec::with_capacity(exprs),
+            stmts: Vec::with_capacity(exprs / 4),
+            expr_lists: Vec::with_capacity(exprs / 4),
+            stmt_lists: Vec::with_capacity(exprs / 4),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
+        let id = ExprId(self.exprs.len() as u32);
+        self.exprs.push(Expr {
+            kind,
+            span,
+            parenthesized: false,
+        });
+        id
+    }
+
+    #[inline]
+    pub(crate) fn add_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
+        let id = StmtId(self.stmts.len() as u32);
+        self.stmts.push(Stmt { kind, span });
+        id
+    }
+
+    pub(crate) fn add_function(&mut self, function: Function) -> FunctionId {
+        self.functions.push(function);
+        FunctionId(self.functions.len() as u32 - 1)
+    }
+
+    #[inline]
+    pub(crate) fn add_list<T: Listed>(&mut self, items: &[T]) -> List<T> {
+        let store = T::store(self);
+        let start = store.len() as u32;
+        match *items {
+            [] => {}
+            [item] => store.push(item),
+            _ => store.extend_from_slice(items),
+        }
+        List {
+            start,
+            length: items.len() as u32,
+            item: PhantomData,
+        }
+    }
+
+    /// Whether `id` or anything inside it, short of anonymous functions' bodies, passes `test`.
+    pub(crate) fn any_within(&self, id: ExprId, test: impl Fn(ExprKind) -> bool) -> bool {
+        use ExprKind::*;
+        let mut pending = vec![id];
+        while let Some(id) = pending.pop() {
+            match self[id].kind {
+                kind if test(kind) => return true,
+                Prefix { operand, .. } | Postfix { operand, .. } | Cast { operand, .. } => {
+                    pending.push(operand)
+                }
+                Binary { left, right, .. } | Logical { left, right, .. } => {
+                    pending.extend([left, right])
+                }
+                Assign {
+                    target: a,
+                    value: b,
+                    ..
+                }
+                | Member {
+                    object: a,
+                    member: b,
+                } => pending.extend([a, b]),
+                InRange {
+                    value: a,
+                    low: b,
+                    high: c,
+                    ..
+                }
+                | Ternary {
+                    condition: a,
+                    then: b,
+                    otherwise: c,
+                } => pending.extend([a, b, c]),
+                Index {
+                    object: first,
+                    indices: rest,
+                }
+                | Call {
+                    callee: first,
+                    arguments: rest,
+                }
+                | NewObject {
+                    class: first,
+                    arguments: rest,
+                } => {
+                    pending.extend(self[rest].iter().chain(&[first]));
+                }
+                Array(items) | NewArray(items) => pending.extend(&self[items]),
+                Integer(_)
+                | LargeInteger { .. }
+                | Decimal(_)
+                | String(_)
+                | Name(_)
+                | Lambda(_)
+                | Error => {}
+            }
+        }
+        false
+    }
+
+    /// Whether running a statement can go on to the one after it. Every loop and `switch` can.
+    pub(crate) fn can_complete(&self, mut id: StmtId) -> bool {
+        loop {
+            id = match self[id].kind {
+                StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return(_) => return false,
+                StmtKind::Block(statements) => return self.can_all_complete(statements),
+                StmtKind::If {
+                    then,
+                    otherwise: Some(otherwise),
+                    ..
+                } if !self.can_complete(then) => otherwise,
+                _ => return true,
+            };
+        }
+    }
+
+    pub(crate) fn can_all_complete(&self, statements: List<StmtId>) -> bool {
+        self[statements]
+            .iter()
+            .rev()
+            .all(|&statement| self.can_complete(statement))
+    }
+
+    /// Every expression; operands come before what holds them.
+    pub(crate) fn exprs(&self) -> &[Expr] {
+        &self.exprs
+    }
+
+    /// Every statement, in the order in which they end.
+    pub(crate) fn stmts(&self) -> &[Stmt] {
+        &self.stmts
+    }
+}
+
+/// What the tree keeps lists of.
+pub(crate) trait Listed: Copy {
+    fn store(tree: &mut Tree) -> &mut Vec<Self>;
+}
+
+macro_rules! nodes {
+    ($($id:ty => $node:ty, $field:ident;)*) => {$(
+        impl Index<$id> for Tree {
+            type Output = $node;
+            #[inline]
+            fn index(&self, id: $id) -> &$node {
+                &self.$field[id.0 as usize]
+            }
+        }
+
+        impl IndexMut<$id> for Tree {
+            #[inline]
+            fn index_mut(&mut self, id: $id) -> &mut $node {
+                &mut self.$field[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+macro_rules! lists {
+    ($($item:ty, $field:ident;)*) => {$(
+        impl Listed for $item {
+            #[inline]
+            fn store(tree: &mut Tree) -> &mut Vec<Self> {
+                &mut tree.$field
+            }
+        }
+
+        impl Index<List<$item>> for Tree {
+            type Output = [$item];
+            #[inline]
+            fn index(&self, list: List<$item>) -> &[$item] {
+                &self.$field[list.start as usize..list.start as usize + list.len()]
+            }
+        }
+    )*};
+}
+
+nodes! {
+    ExprId => Expr, exprs;
+    StmtId => Stmt, stmts;
+    FunctionId => Function, functions;
+}
+
+lists! {
+    ExprId, expr_lists;
+    StmtId, stmt_lists;
+    CaseGroup, groups;
+    CaseLabel, labels;
+    EnumMember, members;
+}
+
+// Most of the compiler's memory is these nodes.
+const _: () = assert!(size_of::<Expr>() <= 28 && size_of::<Stmt>() <= 36);
