@@ -1,9 +1,9 @@
 //! Works out what a file is: from its content, then from its extension.
 
-use crate::pending::gs2::{self as host, FileKind};
 use crate::{Diagnostic, Place};
 use bytewright_core::{SourceText, asm, codes, limits};
 use bytewright_gs2 as gs2;
+use bytewright_gs2::host::{self, FileKind};
 use bytewright_soulfu as soulfu;
 use std::fmt;
 

@@ -1,6 +1,5 @@
 //! The tables and sizes of bytecode, and the index of an archive.
 
-use crate::pending::Pending;
 use crate::{Archive, Format, Input, Kind, Report};
 use bytewright_core::escape;
 use bytewright_gs2::bytecode as gs2;
@@ -115,7 +114,7 @@ fn of_gs2(module: &gs2::Module<'_>) -> Info {
     let top_level_calls = calls.pop().unwrap_or_default();
     let mut functions = Vec::new();
     for (body, mut calls) in outline.bodies.iter().zip(calls) {
-        let offset = module.start_at(body.range.start);
+        let offset = module.start_of(body.range.start);
         let names = body
             .names
             .iter()
@@ -127,7 +126,7 @@ fn of_gs2(module: &gs2::Module<'_>) -> Info {
             signature: None,
             fast: false,
             offset,
-            size: module.start_at(body.range.end) - offset,
+            size: module.start_of(body.range.end) - offset,
             instructions: body.range.len(),
             calls: std::mem::take(&mut calls),
         }));

@@ -12,53 +12,6 @@ fn missing(diagnostics: &mut Diagnostics) {
     ));
 }
 
-pub mod gs2 {
-    use super::*;
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub enum Mode {
-        #[default]
-        Corrected,
-        Compat,
-    }
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Side {
-        Client,
-        Server,
-        All,
-    }
-    pub enum Header {
-        None,
-        FromFile,
-        Named {
-            kind: Vec<u8>,
-            name: Vec<u8>,
-            cacheable: bool,
-        },
-    }
-    pub struct Options {
-        pub mode: Mode,
-        pub side: Option<Side>,
-        pub header: Header,
-        pub source_map: bool,
-    }
-    pub struct Script {
-        pub npc: Option<u32>,
-        pub bytecode: Option<Vec<u8>>,
-        pub joined_classes: Vec<Vec<u8>>,
-        pub source_map: Vec<SourceMark>,
-    }
-    pub fn compile(_: &[u8], _: &Options, d: &mut Diagnostics) -> Vec<Script> {
-        missing(d);
-        Vec::new()
-    }
-    pub enum FileKind {
-        Script,
-        Settings,
-    }
-    pub fn classify(_: &[u8]) -> FileKind {
-        FileKind::Script
-    }
-}
 pub fn gs2_decompile(_: &[u8], d: &mut Diagnostics) -> Option<Decompiled> {
     missing(d);
     None
@@ -99,17 +52,6 @@ pub mod soulfu {
     pub fn add_source(_: &mut Surroundings, _: &str, _: &[u8]) {}
 }
 
-pub trait Pending {
-    fn start_at(&self, index: usize) -> usize;
-}
-impl Pending for bytewright_gs2::bytecode::Module<'_> {
-    fn start_at(&self, index: usize) -> usize {
-        self.code
-            .get(index)
-            .or(self.code.last())
-            .map_or(0, |i| i.offset as usize)
-    }
-}
 pub fn renamed(graph: bytewright_core::graph::Graph, _: String) -> bytewright_core::graph::Graph {
     graph
 }

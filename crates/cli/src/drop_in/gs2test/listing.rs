@@ -24,8 +24,7 @@ pub(super) fn of(file: &[u8]) -> Result<String, Problem> {
         if let Some(body) = bodies.next_if(|body| body.range.start == index) {
             out.open(
                 body,
-                (module.code[body.range.end.min(module.code.len() - 1)].offset
-                    - module.code[index].offset) as usize,
+                module.start_of(body.range.end) - module.start_of(index),
             );
         }
         out.instruction(&module, index);
