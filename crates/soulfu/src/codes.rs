@@ -1,7 +1,38 @@
 //! The kinds of diagnostic that only SoulFu has.
 
 bytewright_core::codes! {
-    // Bytecode and assembly.
+    // Source.
+    BAD_HEADER = Error "bad-header" "A line that is not indented is no function header, or a script has no function.";
+    BAD_INDENT = Error "bad-indent" "A statement is indented although no block was opened.";
+    MISSING_BODY = Error "missing-body" "An `if`, `while` or `else` is not followed by an indented statement.";
+    BAD_CONDITION = Error "bad-condition" "The parentheses of an `if` or `while` do not hold its whole condition.";
+    UNBALANCED = Error "unbalanced-parentheses" "A line has more `(` than `)`, or fewer.";
+    BAD_STRING = Error "bad-string" "A string is not closed, is too long or holds the byte 0.";
+    LONG_WORD = Error "long-word" "A name or number is longer than the game can read.";
+    UNKNOWN_NAME = Error "unknown-name" "A word or character is no variable, macro, function or operator.";
+    ARGUMENT_COUNT = Error "value-count" "A call or operator is given too many values or too few.";
+    BAD_TARGET = Error "bad-target" "`=`, `++` or `--` is applied to something that is no variable or property.";
+    UNASSIGNED = Error "unassigned-variable" "A variable is read before any line has assigned it.";
+    TOO_MANY_MACROS = Error "too-many-macros" "More macros and variables are defined than the game has room for.";
+    LONG_FILE_NAME = Warning "long-file-name" "A script's name is too long for the game's archive.";
+    LOST_GROUP = Warning "lost-group" "Operators in parentheses are applied from left to right, whatever their precedence.";
+    LOST_OPERAND = Warning "lost-operand" "A part of a statement gives no code.";
+    EARLY_OPERATOR = Warning "early-operator" "An operator runs before its operand is computed, as in `!!a`.";
+    EARLY_RETURN = Warning "early-return" "`return` takes only a part of the expression after it.";
+    FLOAT_BITS = Warning "float-bits" "`&`, `|`, `<<`, `>>` or `%` is given a float.";
+    INNER_STORE = Warning "inner-store" "`=`, `++` or `--` inside an expression mixes up the int and float stacks.";
+    SHIFTED_ARGUMENTS = Warning "shifted-arguments" "A surplus argument of one call makes up for one that another lacks.";
+    NO_RESULT = Warning "no-result" "The value of a built-in that has none is used.";
+    STALE_SLASH = Warning "stale-slash" "A `/` is taken for a comment because of an earlier line.";
+    ODD_VARIABLE = Warning "odd-variable" "A macro, number, string or operator is declared as a variable.";
+    UNLISTED_STRING = Warning "unlisted-string" "A string from a script's own macro is missing from the string table.";
+    IGNORED_PROPERTY = Warning "ignored-property" "A property follows something that is no declared int variable.";
+    IGNORED_TEXT = Warning "ignored-text" "The game ignores a part of a number, word, macro or line.";
+    RETARGETED_JUMP = Warning "retargeted-jump" "Indentation without a condition redirects the jump of an earlier block.";
+    OPEN_BLOCK = Warning "open-block" "A file ends inside a block, whose jump is then never completed.";
+    DUPLICATE_FUNCTION = Warning "redefined-function" "Two functions of a script have one name.";
+
+    // Bytecode and assembly. Source can have some of these faults too.
     NO_FINAL_RETURN = Warning "no-final-return" "A RUN file does not end in a return, so it may be cut short.";
     LINK_DROPPED = Warning "link-dropped" "An edit made the links of a RUN file stale, so it was written unlinked.";
     WRONG_TYPE = Error "wrong-operand-type" "An instruction or call does not find the types it needs on the stack.";
@@ -14,6 +45,7 @@ bytewright_core::codes! {
     BAD_ENTRY = Error "bad-function-entry" "A function or fast-function slot has an unusable offset or signature.";
     WRONG_RETURN = Error "wrong-return" "A function returns another type than it declares, or runs past its end.";
     UNCHECKED_CALLS = Warning "unchecked-calls" "Some calls lead into files that are not at hand.";
+    ASSUMED_PROPERTIES = Warning "assumed-properties" "Code is wrong with the game's properties, and the mod's own are not at hand.";
     STALE_LINK = Warning "stale-link" "A linked call or string does not point at what it names.";
     MISSING_MEMBER = Warning "missing-member" "A `FILE:` string names a member that the archive lacks.";
     EMPTY_FUNCTION = Warning "empty-function" "A function has no code, so calling it runs the next one.";

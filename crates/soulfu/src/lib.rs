@@ -9,8 +9,10 @@ pub mod archive;
 pub mod asm;
 pub mod bytecode;
 pub mod codes;
+pub mod compile;
 pub mod graph;
 mod surroundings;
+mod syntax;
 pub mod verify;
 
 pub use surroundings::Surroundings;

@@ -8,7 +8,8 @@ pub(crate) use members::Members;
 
 use crate::archive::Archive;
 use crate::bytecode::{Module, Properties};
-use bytewright_core::Diagnostics;
+use crate::syntax::{self, Defines};
+use bytewright_core::{Diagnostics, SourceText};
 use rustc_hash::FxHashMap;
 
 /// A mod's DEFINE.TXT, the functions of its scripts and the members of its archive.
@@ -16,7 +17,7 @@ use rustc_hash::FxHashMap;
 /// The default has the game's properties, and no macros or scripts.
 #[derive(Clone, Debug)]
 pub struct Surroundings {
-    properties: Properties,
+    defines: Defines,
     /// Each script's functions, by the upper-case stem of its file.
     scripts: FxHashMap<Box<[u8]>, FunctionTable>,
     members: Option<Members>,
@@ -25,30 +26,19 @@ pub struct Surroundings {
 
 impl Default for Surroundings {
     fn default() -> Self {
-        Self::with_properties(Properties::game())
+        Self::new(Defines::game())
     }
 }
 
 impl Surroundings {
     /// A mod with this DEFINE.TXT.
-    pub fn with_defines(define_txt: &[u8], _: &mut Diagnostics) -> Self {
-        let mut properties = Properties::default();
-        for line in define_txt.split(|&byte| byte == 0 || byte == b'\n') {
-            let mut words = line
-                .split(u8::is_ascii_whitespace)
-                .filter(|word| !word.is_empty());
-            if let (Some(b"#proper"), Some(name), Some(kind)) =
-                (words.next(), words.next(), words.next())
-            {
-                properties.add(name, kind[0]);
-            }
-        }
-        Self::with_properties(properties)
+    pub fn with_defines(define_txt: &[u8], diagnostics: &mut Diagnostics) -> Self {
+        Self::new(Defines::read(define_txt, diagnostics))
     }
 
-    fn with_properties(properties: Properties) -> Self {
+    fn new(defines: Defines) -> Self {
         Self {
-            properties,
+            defines,
             scripts: FxHashMap::default(),
             members: None,
             whole: false,
@@ -74,9 +64,20 @@ impl Surroundings {
         for member in of_type("RUN") {
             surroundings.add_bytecode(&member.name, &archive.contents(member));
         }
+        for member in of_type("SRC") {
+            surroundings.add_source(&member.name, &archive.contents(member));
+        }
         surroundings.members = Some(Members::of(archive));
         surroundings.whole = true;
         surroundings
+    }
+
+    /// Makes the functions of a source file callable, unless a script of its name is known already.
+    pub fn add_source(&mut self, file_name: &str, source: &[u8]) {
+        self.scripts.entry(stem(file_name)).or_insert_with(|| {
+            let text = SourceText::new(source);
+            FunctionTable::of_headers(syntax::headers(text.bytes(), syntax::lines(&text)))
+        });
     }
 
     /// Makes the functions of a RUN file callable, unless a script of its name is known already.
@@ -95,7 +96,11 @@ impl Surroundings {
 
     /// The mod's properties.
     pub fn properties(&self) -> &Properties {
-        &self.properties
+        &self.defines.properties
+    }
+
+    pub(crate) fn defines(&self) -> &Defines {
+        &self.defines
     }
 
     /// The members of the mod's archive, if it is in one.

@@ -119,8 +119,8 @@ impl Listing<'_> {
                 self.function(&module.functions[number], in_place);
             }
             let mut string_in_place = false;
-            while let Some((number, in_place)) = strings.next_at(index) {
-                string_in_place |= in_place;
+            while !string_in_place && let Some((number, in_place)) = strings.next_at(index) {
+                string_in_place = in_place;
                 if !in_place {
                     self.string(&module.strings[number]);
                 }
@@ -132,7 +132,7 @@ impl Listing<'_> {
             self.instruction(instruction, string_in_place);
         }
         self.cut_instruction();
-        // Only a file without code has entries left.
+
         while let Some((number, _)) = functions.next_at(usize::MAX) {
             self.function(&module.functions[number], false);
         }

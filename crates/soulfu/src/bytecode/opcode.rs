@@ -25,6 +25,7 @@ pub(crate) struct Row {
     pub(crate) pops: &'static str,
     pub(crate) pushes: &'static str,
     pub(crate) note: &'static str,
+    is_builtin: bool,
 }
 
 macro_rules! opcodes {
@@ -34,6 +35,14 @@ macro_rules! opcodes {
                 #[doc = concat!("In source: `", $source, "`.")]
                 pub const $name: Self = Self($byte);
             )*
+
+            /// The operation with this upper-case mnemonic, if it has a meaning.
+            pub(crate) fn named(mnemonic: &[u8]) -> Option<Self> {
+                $(if mnemonic == stringify!($name).as_bytes() {
+                    return Some(Self::$name);
+                })*
+                None
+            }
         }
 
         static TABLE: [Row; 256] = {
@@ -45,6 +54,7 @@ macro_rules! opcodes {
                 pops: $pops,
                 pushes: $pushes,
                 note: concat!($($note)?),
+                is_builtin: $source.eq_ignore_ascii_case(stringify!($name)),
             };)*
             table
         };
@@ -58,6 +68,7 @@ const UNUSED: Row = Row {
     pops: "",
     pushes: "",
     note: "",
+    is_builtin: false,
 };
 
 /// `ERRx00` to `ERRxFF`, the names of opcodes without a meaning.
@@ -119,8 +130,7 @@ impl Op {
 
     /// Whether source code calls the operation by its name.
     pub fn is_builtin(self) -> bool {
-        let row = self.row();
-        !self.is_unused() && row.source.eq_ignore_ascii_case(row.mnemonic)
+        self.row().is_builtin
     }
 
     /// The operator that does the same to floats, if there is one.

@@ -24,12 +24,16 @@ pub struct Property {
 pub struct Properties {
     list: Vec<Property>,
     by_name: FxHashMap<Box<[u8]>, u8>,
+    is_assumed: bool,
 }
 
 impl Properties {
     /// The table of the unmodified game.
     pub(crate) fn game() -> Self {
-        let mut table = Self::default();
+        let mut table = Self {
+            is_assumed: true,
+            ..Self::default()
+        };
         for (name, kind) in GAME
             .split_ascii_whitespace()
             .filter_map(|entry| entry.split_once(':'))
@@ -49,6 +53,11 @@ impl Properties {
         });
         self.by_name.entry(name.into()).or_insert(index);
         Some(index)
+    }
+
+    /// Whether this is the game's table, standing in for a DEFINE.TXT that is not at hand.
+    pub(crate) fn is_assumed(&self) -> bool {
+        self.is_assumed
     }
 
     /// The property with this number.

@@ -2,7 +2,9 @@
 
 use super::{Surroundings, stem};
 use crate::bytecode::{Function, Type};
+use crate::syntax::Header;
 use rustc_hash::FxHashMap;
+use std::borrow::Borrow;
 
 /// The file whose functions every script can call without naming it.
 const GENERIC: &[u8] = b"GENERIC";
@@ -26,6 +28,8 @@ pub(crate) struct Scope<'a> {
     surroundings: &'a Surroundings,
     own_stem: Option<Box<[u8]>>,
     own: FunctionTable,
+    /// Functions by their full names, for when their files are not at hand.
+    assumed: FunctionTable,
 }
 
 /// The outcome of looking for a function.
@@ -50,7 +54,21 @@ impl FunctionTable {
         table
     }
 
-    pub(crate) fn add(&mut self, name: &[u8], callee: Callee) {
+    pub(crate) fn of_headers(headers: impl IntoIterator<Item: Borrow<Header>>) -> Self {
+        let mut table = Self::default();
+        for header in headers {
+            let Header { name, signature } = header.borrow();
+            let callee = Callee {
+                result: Type::of_letter(signature[0]),
+                parameters: signature[1..].into(),
+                offset: None,
+            };
+            table.add(name, callee);
+        }
+        table
+    }
+
+    fn add(&mut self, name: &[u8], callee: Callee) {
         self.0.entry(name.into()).or_insert(callee);
     }
 }
@@ -65,7 +83,12 @@ impl<'a> Scope<'a> {
             surroundings,
             own_stem: file_name.map(stem),
             own,
+            assumed: FunctionTable::default(),
         }
+    }
+
+    pub(crate) fn assuming(self, assumed: FunctionTable) -> Self {
+        Self { assumed, ..self }
     }
 
     /// Looks up `FILE.NAME` in that file, and a bare name in this file and then in GENERIC.
@@ -79,6 +102,7 @@ impl<'a> Scope<'a> {
         };
         match self.table(file) {
             Some(table) => table.0.get(function).map_or(Lookup::Missing, Lookup::Found),
+            None if let Some(callee) = self.assumed.0.get(name) => Lookup::Found(callee),
             None if self.surroundings.whole => Lookup::Missing,
             None => Lookup::Elsewhere(file),
         }
@@ -93,6 +117,37 @@ impl<'a> Scope<'a> {
         match self.table(file) {
             Some(_) => format!("{stem} has no function of that name"),
             None => format!("the mod has no script named {stem}"),
+        }
+    }
+
+    /// The calls that a misspelt one may have been meant as.
+    pub(crate) fn names_like(&self, name: &[u8]) -> Vec<Vec<u8>> {
+        let functions = |file| {
+            self.table(file)
+                .into_iter()
+                .flat_map(|table| table.0.keys())
+        };
+        let qualified = |file: &[u8], function: &[u8]| [file, b".", function].concat();
+        match split_call(name) {
+            (None, _) => self
+                .own
+                .0
+                .keys()
+                .chain(functions(GENERIC))
+                .map(|function| function.to_vec())
+                .collect(),
+            (Some(file), function) => {
+                let owners = self
+                    .surroundings
+                    .scripts
+                    .iter()
+                    .filter(|(_, table)| table.0.contains_key(function));
+                let in_other_files = owners.map(|(owner, _)| qualified(owner, function));
+                functions(file)
+                    .map(|other| qualified(file, other))
+                    .chain(in_other_files)
+                    .collect()
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Checks each instruction: its operand, and the types that it takes.
 
-use super::TypeStack;
+use super::stack::{TypeStack, Value};
 use crate::bytecode::{
     Body, Call, FILE_PREFIX, Function, Instruction, Module, Op, Operand, Outline, StringEntry,
     Type, Variable,
@@ -102,13 +102,22 @@ impl<'a> Checker<'a, '_> {
             _ if op.is_return() => self.returned_type(op),
             _ => {}
         }
-        if let Err(fault) = self.stack.take(op.row().pops.as_bytes()) {
-            self.report(codes::WRONG_TYPE, format!("`{}` {fault}", op.mnemonic()));
-        }
+        self.take(op.row().pops.as_bytes(), || format!("`{}`", op.mnemonic()));
         if let Some(result) = op.result() {
-            self.stack.push(Some(result));
+            self.stack.push(Value::Known(result));
         } else if op.is_return() || matches!(instruction.operand, Operand::Jump(_)) {
             self.stack.clear();
+        }
+    }
+
+    /// Takes arguments off the stack for the instruction that `subject` describes.
+    fn take(&mut self, letters: &[u8], subject: impl Fn() -> String) {
+        if let Err(mismatch) = self.stack.take(letters) {
+            self.report_unless_assumed(
+                mismatch.is_certain,
+                codes::WRONG_TYPE,
+                format!("{} {}", subject(), mismatch.description),
+            );
         }
     }
 
@@ -118,7 +127,14 @@ impl<'a> Checker<'a, '_> {
             Operand::FloatOne | Operand::Float(_) => Some(Type::Float),
             _ => Some(Type::Int),
         };
-        self.stack.push(kind);
+        self.stack.push(match (kind, instruction.operand) {
+            (Some(kind), Operand::Variable(Variable::Property { .. }))
+                if self.surroundings.properties().is_assumed() =>
+            {
+                Value::Assumed(kind)
+            }
+            _ => kind.into(),
+        });
         match (self.module.string_of(instruction), instruction.operand) {
             (Some(string), operand) => self.string(string, operand),
             (None, Operand::Address(_) | Operand::Member(_)) => {
@@ -168,7 +184,8 @@ impl<'a> Checker<'a, '_> {
                     op.mnemonic(),
                     property.name
                 );
-                self.report(codes::BAD_STORE, message);
+                let is_certain = !self.surroundings.properties().is_assumed();
+                self.report_unless_assumed(is_certain, codes::BAD_STORE, message);
             }
             Some(_) => {}
         }
@@ -228,16 +245,11 @@ impl<'a> Checker<'a, '_> {
                     self.report(codes::UNRESOLVED_CALL, message);
                 }
                 self.stack.forget();
-                return self.stack.push(None);
+                return self.stack.push(Value::Unknown);
             }
         };
-        if let Err(fault) = self.stack.take(&callee.parameters) {
-            self.report(
-                codes::WRONG_TYPE,
-                format!("the call to `{}` {fault}", name()),
-            );
-        }
-        self.stack.push(Some(callee.result));
+        self.take(&callee.parameters, || format!("the call to `{}`", name()));
+        self.stack.push(Value::Known(callee.result));
 
         let [start, resume, ..] = call.words;
         if resume as usize == instruction.end()
@@ -271,13 +283,31 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    #[cold]
+    /// Reports a fault, but only as a doubt if it rests on the game's properties being the mod's.
+    fn report_unless_assumed(&mut self, is_certain: bool, code: &'static Code, message: String) {
+        if is_certain {
+            return self.report(code, message);
+        }
+        let doubt = self.diagnostic(
+            codes::ASSUMED_PROPERTIES,
+            format!("with the game's own properties, {message}"),
+        );
+        self.diagnostics.push(doubt.with_help(
+            "no DEFINE.TXT is at hand; if the mod has its own, name it with `--defines`",
+        ));
+    }
+
     fn report(&mut self, code: &'static Code, message: String) {
+        self.diagnostics.push(self.diagnostic(code, message));
+    }
+
+    #[cold]
+    fn diagnostic(&self, code: &'static Code, message: String) -> Diagnostic {
         let place = Place::Instruction {
             offset: self.module.instructions[self.index].offset.into(),
             index: self.index as u32,
             function: self.function.map(|function| escape::excerpt(function.name)),
         };
-        self.diagnostics.push(Diagnostic::new(code, place, message));
+        Diagnostic::new(code, place, message)
     }
 }

@@ -1,0 +1,44 @@
+//! DEFINE.TXT: the macros and properties that all the scripts of a mod share.
+
+use super::lexer::{Lexer, Shape};
+use super::{Macros, Source};
+use crate::bytecode::Properties;
+use crate::codes;
+use bytewright_core::{Diagnostic, Diagnostics, SourceText};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Defines {
+    pub(crate) macros: Macros,
+    pub(crate) properties: Properties,
+}
+
+impl Defines {
+    /// The game's properties, and no macros.
+    pub(crate) fn game() -> Self {
+        Self {
+            macros: Macros::default(),
+            properties: Properties::game(),
+        }
+    }
+
+    pub(crate) fn read(file: &[u8], diagnostics: &mut Diagnostics) -> Self {
+        let text = SourceText::new(file);
+        let source = Source::new(&text);
+        let macros = Macros::read(&source, "#define", &Macros::default(), diagnostics);
+        let mut properties = Properties::default();
+        for span in source.directives("#proper") {
+            let mut words = Lexer::new(source.text, span.range())
+                .take_while(|(shape, _)| *shape != Shape::Comment)
+                .map(|(_, range)| &source.folded[range]);
+            let fault = match (words.next(), words.next(), words.next()) {
+                (Some(name), Some(kind), Some(_offset)) => match properties.add(name, kind[0]) {
+                    Some(_) => continue,
+                    None => "there is room for only 256 properties, so this one is ignored",
+                },
+                _ => "a property needs a name, a type and an offset, so this line is ignored",
+            };
+            diagnostics.push(Diagnostic::at(codes::IGNORED_TEXT, span, fault));
+        }
+        Self { macros, properties }
+    }
+}

@@ -1,0 +1,83 @@
+//! Function headers, which are read before any code so that the order of functions is free.
+
+use super::expand::MAX_TOKENS;
+use super::lexer::{Lexer, Shape};
+use super::{Line, Source};
+use crate::bytecode::Type;
+use bytewright_core::Span;
+
+/// The directive that gives the signature of a function whose file is not at hand.
+/// The game's compiler ignores it, like any directive that it does not know.
+pub(crate) const ASSUME: &str = "#assume";
+
+/// A function's entry in the table. Macros have no effect on it.
+#[derive(Clone, Debug)]
+pub(crate) struct Header {
+    pub(crate) name: Vec<u8>,
+    /// A letter for the result, then one for each parameter.
+    pub(crate) signature: Vec<u8>,
+}
+
+/// The well-formed headers of a file. The parser reports the others.
+pub(crate) fn headers(
+    text: &[u8],
+    lines: impl Iterator<Item = Line>,
+) -> impl Iterator<Item = Header> {
+    lines
+        .filter(|line| line.level() == 0)
+        .filter_map(|line| Header::read(text, line.span))
+}
+
+/// The headers that a file gives in `#assume` directives.
+pub(crate) fn assumed_headers(source: &Source<'_>) -> impl Iterator<Item = Header> {
+    source
+        .directives(ASSUME)
+        .filter_map(|span| Header::read(source.text, span))
+}
+
+impl Header {
+    /// Whether the line at `span` starts like a header.
+    pub(crate) fn is_on(text: &[u8], span: Span) -> bool {
+        opening(&mut words(text, span)).is_some()
+    }
+
+    fn read(text: &[u8], span: Span) -> Option<Self> {
+        let mut words = words(text, span);
+        let (result, name) = opening(&mut words)?;
+        let mut signature = vec![result.letter()];
+        while let Some(word) = words.next() {
+            if let Some(parameter) = type_named(word) {
+                signature.push(parameter.letter());
+                words.next();
+            }
+        }
+        Some(Self {
+            name: name.to_ascii_uppercase(),
+            signature,
+        })
+    }
+}
+
+fn words(text: &[u8], span: Span) -> impl Iterator<Item = &[u8]> {
+    let lexemes = Lexer::new(text, span.range()).take_while(|(shape, _)| *shape != Shape::Comment);
+    lexemes.take(MAX_TOKENS).map(|(_, range)| &text[range])
+}
+
+/// Reads `[int | float] NAME (`, and gives the result type and the name.
+fn opening<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<(Type, &'a [u8])> {
+    let first = words
+        .next()
+        .filter(|first| !matches!(first, [b'#' | b'/']))?;
+    let opening = match type_named(first) {
+        Some(result) => (result, words.next()?),
+        None => (Type::Int, first),
+    };
+    (words.next()? == b"(").then_some(opening)
+}
+
+/// The type that a keyword names.
+pub(super) fn type_named(word: &[u8]) -> Option<Type> {
+    [Type::Int, Type::Float]
+        .into_iter()
+        .find(|kind| word.eq_ignore_ascii_case(kind.name().as_bytes()))
+}
