@@ -68,6 +68,13 @@ fn check(input: Input<'_>) -> Report<()> {
     bytewright::check(input, &CompileOptions::default())
 }
 
+fn has_no_finding(input: Input<'_>) -> Result<()> {
+    match check(input).diagnostics.first() {
+        Some(found) => bail!("{}: {}", found.code.name, found.message),
+        None => Ok(()),
+    }
+}
+
 fn same(ours: &[u8], expected: &[u8]) -> Result<()> {
     let agreed = ours
         .iter()

@@ -1,15 +1,18 @@
 //! The commands that need no types of their own.
 
-use crate::{CompileOptions, Decompiled, Format, Input, Kind, Report, compile};
-use bytewright_core::Diagnostics;
+use crate::{
+    CompileOptions, Decompiled, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile,
+};
+use bytewright_core::{Diagnostics, SourceText, asm};
 use bytewright_gs2 as gs2;
 use bytewright_soulfu::{self as soulfu, Surroundings};
+use std::cell::LazyCell;
 
 /// Reports the mistakes in source, assembly or a `DEFINE.TXT`, or verifies bytecode.
 ///
 /// Assembly is assembled and then verified. `options` concern only source.
 pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
-    input.run(
+    let mut report = input.run(
         &[
             Kind::Source,
             Kind::Other,
@@ -26,7 +29,30 @@ pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
             }
             (diagnostics.errors() == 0).then_some(())
         },
-    )
+    );
+    if input.kind() == Kind::Assembly {
+        point_at_lines(input.bytes(), &mut report.diagnostics);
+    }
+    report
+}
+
+/// The verifier names instructions, but whoever wrote the assembly wants to see their lines.
+fn point_at_lines(assembly: &[u8], diagnostics: &mut [Diagnostic]) {
+    let text = SourceText::new(assembly);
+    let mnemonics = LazyCell::new(|| {
+        let heads = asm::lines(&text).map(|line| line.head);
+        heads
+            .filter(|head| head.kind == TokenKind::Mnemonic)
+            .map(|head| head.span)
+            .collect::<Vec<_>>()
+    });
+    for diagnostic in diagnostics {
+        if let Place::Instruction { index, .. } = diagnostic.place
+            && let Some(&span) = mnemonics.get(index as usize)
+        {
+            diagnostic.place = Place::Text(span);
+        }
+    }
 }
 
 /// A damaged file is not verified, as its missing part would only give more errors.
@@ -71,7 +97,7 @@ fn assembled(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>>
 pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
     input.run(&[Kind::Bytecode], |diagnostics| match input.format() {
         Format::Gs2 => crate::pending::gs2_decompile(input.bytes(), diagnostics),
-        Format::SoulFu => crate::pending::soulfu::decompile(
+        Format::SoulFu => crate::pending::soulfu_decompile(
             input.bytes(),
             input.script_name(),
             input.surroundings(),

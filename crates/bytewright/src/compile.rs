@@ -1,9 +1,9 @@
 //! Source to bytecode.
 
-use crate::pending::soulfu;
 use crate::{Format, Input, Kind, Report, SourceMark};
 use bytewright_core::Diagnostics;
 use bytewright_gs2::compile as gs2;
+use bytewright_soulfu::compile as soulfu;
 
 pub use gs2::{Mode, Side};
 

@@ -82,7 +82,7 @@ pub enum Kind {
     Archive,
     /// A SoulFu mod's `DEFINE.TXT`.
     Defines,
-    /// A `.txt` file that is plainly no script, such as a server's settings or a player's account.
+    /// A server's file that plainly holds no script, such as its settings or a player's account.
     Other,
 }
 
@@ -165,6 +165,10 @@ fn is_text_file(name: &str) -> bool {
     extension(name).eq_ignore_ascii_case(b"txt")
 }
 
+fn may_hold_no_script(name: &str) -> bool {
+    is_text_file(name) || extension(name).eq_ignore_ascii_case(b"gani")
+}
+
 /// Whether only its extension makes a file GS2. In a SoulFu mod such a file is the game's text.
 pub(crate) fn is_plain_text(name: &str, bytes: &[u8]) -> bool {
     is_text_file(name) && matches!(host::classify(bytes), FileKind::Script)
@@ -189,26 +193,27 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
     }
     match named {
         Some((Format::Gs2, _))
-            if is_text_file(name) && matches!(host::classify(bytes), FileKind::Settings) =>
+            if may_hold_no_script(name) && matches!(host::classify(bytes), FileKind::Settings) =>
         {
             (Format::Gs2, Kind::Other)
         }
         Some(named) => named,
-        None if crate::pending::soulfu::looks_like(bytes) => (Format::SoulFu, Kind::Source),
-        // No text starts so. The bytecode reader can say best what is wrong with it.
-        None if text.bytes().iter().take(32).any(|&byte| byte == 0) => {
-            (Format::Gs2, Kind::Bytecode)
-        }
+        None if soulfu::compile::looks_like(bytes) => (Format::SoulFu, Kind::Source),
+        // The bytecode reader can say best what is wrong with it.
+        None if starts_with_binary(text.bytes()) => (Format::Gs2, Kind::Bytecode),
         None => (Format::Gs2, Kind::Source),
     }
 }
 
+fn starts_with_binary(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(32)].contains(&0)
+}
+
 /// Neither bytecode has a magic number, so a rare file passes for both.
 fn bytecode_format(bytes: &[u8], named: Option<Format>) -> Option<Format> {
-    match (
-        gs2::bytecode::looks_like(bytes),
-        soulfu::bytecode::looks_like(bytes),
-    ) {
+    // A RUN file starts with slots that are mostly zero. Seeing none saves searching a text for tables.
+    let is_soulfu = starts_with_binary(bytes) && soulfu::bytecode::looks_like(bytes);
+    match (gs2::bytecode::looks_like(bytes), is_soulfu) {
         (false, false) => None,
         (true, false) => Some(Format::Gs2),
         (false, true) => Some(Format::SoulFu),

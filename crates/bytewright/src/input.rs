@@ -1,6 +1,6 @@
 //! One file in memory, and what is known about it.
 
-use crate::{Diagnostic, Format, Kind, Mod, Place, Report, Warnings, codes, detect};
+use crate::{Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect};
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::Surroundings;
 use std::sync::LazyLock;
@@ -80,6 +80,11 @@ impl<'a> Input<'a> {
     /// What the file holds.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Reads the file as text, to find the lines and columns of its diagnostics.
+    pub fn locator(&self) -> Locator<'a> {
+        Locator::of(*self)
     }
 
     /// Does a command's `work`, if the file is within its size limit and of a kind that it `reads`.

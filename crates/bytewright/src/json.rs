@@ -19,7 +19,7 @@ impl<T: output::Shaped> Output for T {}
 
 /// The `report` about `input`, for any of serde's serializers.
 pub fn report<'a, T: Output>(input: Input<'a>, report: &'a Report<T>) -> impl Serialize + 'a {
-    let places = Places::new(input.bytes());
+    let places = Places::new(input);
     ReportShape {
         format: input.format().name(),
         kind: input.kind().name(),

@@ -21,12 +21,12 @@
 //! Diagnostics hold byte offsets. A [`Locator`] turns those into lines and columns:
 //!
 //! ```
-//! use bytewright::{CompileOptions, Input, Locator, Place};
+//! use bytewright::{CompileOptions, Input, Place};
 //!
-//! let source = b"x = 1;\ny = (2;\n";
-//! let report = bytewright::check(Input::new("typo.gs2", source), &CompileOptions::default());
+//! let input = Input::new("typo.gs2", b"x = 1;\ny = (2;\n");
+//! let report = bytewright::check(input, &CompileOptions::default());
 //! let Place::Text(span) = report.diagnostics[0].place else { panic!() };
-//! assert_eq!(Locator::new(source).locate(span.start).line, 2);
+//! assert_eq!(input.locator().locate(span.start).line, 2);
 //! ```
 //!
 //! A SoulFu script calls its neighbours, so it wants a [`Mod`] around it. An [`Archive`] provides

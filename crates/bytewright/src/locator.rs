@@ -1,6 +1,8 @@
 //! Byte offsets to lines and columns.
 
+use crate::{Format, Input};
 use bytewright_core::SourceText;
+use std::borrow::Cow;
 
 /// The distance between two stored locations, which bounds the work of one look-up.
 const STRIDE: usize = 256;
@@ -18,37 +20,51 @@ pub struct Location {
 }
 
 /// Turns the offsets in a [`Span`](crate::Span) or a [`SourceMark`](crate::SourceMark) into
-/// locations, each in constant time.
+/// locations, each in constant time. [`Input::locator`] makes one.
 #[derive(Clone, Debug)]
 pub struct Locator<'a> {
-    source: SourceText<'a>,
+    text: Cow<'a, [u8]>,
     /// An offset about every [`STRIDE`] bytes, with its location.
     marks: Vec<(usize, Location)>,
 }
 
 impl<'a> Locator<'a> {
-    /// Reads the contents of a file, as given to [`Input::new`](crate::Input::new).
+    #[doc(hidden)]
     pub fn new(file: &'a [u8]) -> Self {
-        let source = SourceText::new(file);
-        let mut mark = (
-            source.start(),
-            Location {
-                line: 1,
-                column: 1,
-                utf16: u32::from(source.start() > 0),
-            },
-        );
-        let mut marks = vec![mark];
-        while mark.0 + STRIDE < source.bytes().len() {
-            mark = advance(source.bytes(), mark, mark.0 + STRIDE);
-            marks.push(mark);
-        }
-        Self { source, marks }
+        Input::new("", file).locator()
     }
 
-    /// The text that offsets count in: the file's own bytes, or UTF-8 if the file is UTF-16.
+    pub(crate) fn of(input: Input<'a>) -> Self {
+        let source = SourceText::new(input.bytes());
+        let mut text = if source.is_transcoded() {
+            Cow::Owned(source.bytes().to_vec())
+        } else {
+            Cow::Borrowed(input.bytes())
+        };
+        if input.format() == Format::SoulFu && text.contains(&0) {
+            text.to_mut()
+                .iter_mut()
+                .filter(|byte| **byte == 0)
+                .for_each(|byte| *byte = b'\n');
+        }
+        let start = Location {
+            line: 1,
+            column: 1,
+            utf16: u32::from(source.start() > 0),
+        };
+        let mut mark = (source.start(), start);
+        let mut marks = vec![mark];
+        while mark.0 + STRIDE < text.len() {
+            mark = advance(&text, mark, mark.0 + STRIDE);
+            marks.push(mark);
+        }
+        Self { text, marks }
+    }
+
+    /// The text that offsets count in: the file's own bytes, or UTF-8 if the file is UTF-16. A NUL
+    /// that ends a line of SoulFu text is an LF here.
     pub fn text(&self) -> &[u8] {
-        self.source.bytes()
+        &self.text
     }
 
     /// The location of an offset. One past the end gives the end.
@@ -59,11 +75,6 @@ impl<'a> Locator<'a> {
             .partition_point(|&(at, _)| at <= offset)
             .saturating_sub(1);
         advance(self.text(), self.marks[nearest], offset).1
-    }
-
-    #[doc(hidden)]
-    pub fn source(&self) -> &SourceText<'a> {
-        &self.source
     }
 }
 

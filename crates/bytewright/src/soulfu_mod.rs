@@ -1,6 +1,6 @@
 //! What surrounds a SoulFu script.
 
-use crate::{Diagnostic, Format, Kind, Locator, Place, Warnings, by_extension, codes, detect};
+use crate::{Diagnostic, Format, Input, Kind, Place, Warnings, by_extension, codes, detect};
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::Surroundings;
 use std::fmt;
@@ -110,7 +110,7 @@ impl Mod {
         };
         for kind in preferred_first {
             let add = if kind == Kind::Source {
-                crate::pending::soulfu::add_source
+                Surroundings::add_source
             } else {
                 Surroundings::add_bytecode
             };
@@ -150,7 +150,13 @@ fn read_defines(defines: &[u8]) -> Around {
     let bad_defines = found.finish().0.into_iter().next().map(|error| {
         let line = match error.place {
             Place::Text(span) => {
-                format!(", line {}", Locator::new(defines).locate(span.start).line)
+                format!(
+                    ", line {}",
+                    Input::new("DEFINE.TXT", defines)
+                        .locator()
+                        .locate(span.start)
+                        .line
+                )
             }
             _ => String::new(),
         };

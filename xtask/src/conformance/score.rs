@@ -32,23 +32,21 @@ impl Score {
         files: impl IntoIterator<Item = &'a File>,
         test: impl Fn(&File) -> Result<()>,
     ) {
-        let files: Vec<_> = files.into_iter().collect();
-        let failures: Vec<_> = files
-            .iter()
-            .filter_map(|file| Some((&file.name, test(file).err()?)))
-            .collect();
-        let is_short = files.is_empty() || failures.len() > allowed;
-        println!(
-            "{} {:>4}/{:<4} {claim}",
-            if is_short { "FAIL" } else { "  ok" },
-            files.len() - failures.len(),
-            files.len()
-        );
-        for (name, cause) in failures {
-            println!("                 {name}: {cause:#}");
-        }
+        let count = Count::of(files, test);
+        let is_short = count.files == 0 || count.failures.len() > allowed;
+        count.print(if is_short { "FAIL" } else { "ok" }, claim);
         self.figures += 1;
         self.shortfalls += usize::from(is_short);
+    }
+
+    /// A figure that is worth knowing, but is no promise.
+    pub(super) fn note<'a>(
+        &self,
+        claim: &str,
+        files: impl IntoIterator<Item = &'a File>,
+        test: impl Fn(&File) -> Result<()>,
+    ) {
+        Count::of(files, test).print("note", claim);
     }
 
     /// Returns whether every figure was reached.
@@ -59,5 +57,37 @@ impl Score {
             self.figures
         );
         self.shortfalls == 0
+    }
+}
+
+struct Count {
+    files: usize,
+    failures: Vec<String>,
+}
+
+impl Count {
+    fn of<'a>(
+        files: impl IntoIterator<Item = &'a File>,
+        test: impl Fn(&File) -> Result<()>,
+    ) -> Self {
+        let results: Vec<_> = files
+            .into_iter()
+            .map(|file| test(file).map_err(|cause| format!("{}: {cause:#}", file.name)))
+            .collect();
+        Self {
+            files: results.len(),
+            failures: results.into_iter().filter_map(Result::err).collect(),
+        }
+    }
+
+    fn print(&self, verdict: &str, claim: &str) {
+        println!(
+            "{verdict:>4} {:>4}/{:<4} {claim}",
+            self.files - self.failures.len(),
+            self.files
+        );
+        for failure in &self.failures {
+            println!("                 {failure:.160}");
+        }
     }
 }

@@ -1,11 +1,12 @@
 //! The SoulFu figures.
 
 use super::{
-    Options, Score, check, compiled, drop_ins, output, partner, rows, same, survives_the_workbench,
+    Options, Score, check, compiled, drop_ins, has_no_finding, output, partner, rows, same,
+    survives_the_workbench,
 };
 use crate::workspace::{File, Programs, read, read_all};
 use anyhow::{Context, Result, ensure};
-use bytewright::{Archive, CompileOptions, Input, Locator, Mod, Place, Verdict};
+use bytewright::{Archive, CompileOptions, Input, Mod, Place, Verdict};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -38,11 +39,7 @@ pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> 
     score.all(
         "sound scripts compile without a warning",
         sources.iter().filter(is_sound),
-        |source| {
-            let warnings = check(source.input().with_mod(&within)).warnings;
-            ensure!(warnings == 0, "{warnings} warnings");
-            Ok(())
-        },
+        |source| has_no_finding(source.input().with_mod(&within)),
     );
     for (form, files) in [("unlinked", &unlinked), ("linked", &linked)] {
         score.all(
@@ -138,7 +135,7 @@ pub(super) fn game(
         },
     );
     score.all("the bug on CSQUIRE's line 611 gets a warning", sources.iter().filter(|source| source.stem() == "CSQUIRE"), |source| {
-        let locator = Locator::new(&source.bytes);
+        let locator = source.input().locator();
         let is_there = |place: &Place| matches!(place, Place::Text(span) if locator.locate(span.start).line == 611);
         ensure!(check(source.input().with_mod(&within)).diagnostics.iter().any(|found| is_there(&found.place)), "no warning there");
         Ok(())

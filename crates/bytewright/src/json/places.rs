@@ -1,12 +1,12 @@
 //! Places in the input's text.
 
-use crate::Locator;
+use crate::{Input, Locator};
 use serde::Serialize;
 use std::cell::OnceCell;
 
 /// Reads the text only if a place is asked for.
 pub struct Places<'a> {
-    file: &'a [u8],
+    input: Input<'a>,
     locator: OnceCell<Locator<'a>>,
 }
 
@@ -19,9 +19,9 @@ pub(super) struct Point {
 }
 
 impl<'a> Places<'a> {
-    pub(super) fn new(file: &'a [u8]) -> Self {
+    pub(super) fn new(input: Input<'a>) -> Self {
         Self {
-            file,
+            input,
             locator: OnceCell::new(),
         }
     }
@@ -29,7 +29,7 @@ impl<'a> Places<'a> {
     pub(super) fn point(&self, offset: u32) -> Point {
         let location = self
             .locator
-            .get_or_init(|| Locator::new(self.file))
+            .get_or_init(|| self.input.locator())
             .locate(offset);
         Point {
             offset,

@@ -4,7 +4,7 @@ use super::{Content, Product, Root};
 use crate::arguments::{Common, WrongUsage};
 use crate::console::Abilities;
 use crate::files::{self, Artifact};
-use std::ffi::OsString;
+use std::borrow::Cow;
 use std::path::{self, Path, PathBuf};
 
 pub(super) enum Destination<'a> {
@@ -90,21 +90,24 @@ fn names_folder(path: &Path) -> bool {
 
 /// The path in `folder` for what was made from the file `input`.
 pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact<'_>) -> PathBuf {
-    let mut name = OsString::with_capacity(input.as_os_str().len() + 16);
-    name.push(
-        input
-            .file_stem()
-            .filter(|&stem| stem != "-")
-            .unwrap_or("stdin".as_ref()),
-    );
-    if artifact.extension == "RUN" {
-        // The game knows only upper-case names.
-        name.make_ascii_uppercase();
-    }
+    const ROOM_FOR_ENDING: usize = 24;
+    let stem = match input.file_stem() {
+        Some(stem) if stem == "-" => "stdin".as_ref(),
+        stem => stem.unwrap_or_default(),
+    };
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + stem.len() + ROOM_FOR_ENDING);
+    path.push(folder);
+    // The game knows only upper-case names.
+    path.push(if artifact.extension == "RUN" {
+        Cow::Owned(stem.to_ascii_uppercase())
+    } else {
+        Cow::Borrowed(stem)
+    });
+    let name = path.as_mut_os_string();
     if let Some(number) = artifact.npc {
         name.push(format!(".npc{number}"));
     }
     name.push(".");
     name.push(artifact.extension);
-    folder.join(name)
+    path
 }

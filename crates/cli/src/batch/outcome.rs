@@ -89,7 +89,7 @@ impl<'a> Outcome<'a> {
         } else if !report.diagnostics.is_empty() {
             self.messages = render::diagnostics(
                 &files::shown(self.path),
-                input.bytes(),
+                input,
                 &report.diagnostics,
                 report.omitted,
                 self.abilities.coloured_messages,

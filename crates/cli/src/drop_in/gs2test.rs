@@ -9,15 +9,23 @@ use crate::batch::output_path;
 use crate::console::{Abilities, Console};
 use crate::files::{self, Artifact, Comment, Medium, Problem, Writer};
 use crate::{codes, commands, parallel, render};
-use bytewright::{CompileOptions, Diagnostic, Format, Input, Kind, Locator, Mode, Place, Report};
+use bytewright::{
+    CompileOptions, Diagnostic, Format, Input, Kind, Mode, Place, Report, Severity, Warnings,
+};
 use clap::ColorChoice;
 use request::{Request, Target};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Instant;
 
-const ADVICE: &str = "note: gs2test gives the original compiler's bytes, mistakes included; `bytewright compile` gives the right code\n";
+/// The original gave no warnings, so only those about its own wrong code are shown.
+static WARNINGS: LazyLock<Warnings> = LazyLock::new(|| {
+    let others = bytewright::codes()
+        .filter(|code| code.severity == Severity::Warning && !code.name.starts_with("compat-"));
+    Warnings::Except(others.map(|code| code.name.to_owned()).collect())
+});
 
 /// Runs the program.
 pub fn main() -> ExitCode {
@@ -132,7 +140,7 @@ impl Done {
 
 fn process(
     request: &Request,
-    input: &Path,
+    path: &Path,
     output: Option<&Path>,
     rival: Option<&Path>,
     abilities: Abilities,
@@ -147,27 +155,28 @@ fn process(
     if is_batch {
         stdout += &format!(
             "Processing: {}\n",
-            files::shown(input.file_name().map_or(input, Path::new))
+            files::shown(path.file_name().map_or(path, Path::new))
         );
     }
     if request.verbose {
-        stdout += &format!("{doing} file {}\n", files::shown(input));
+        stdout += &format!("{doing} file {}\n", files::shown(path));
     }
 
     let started = Instant::now();
-    let (bytes, report) = match read(input, rival) {
-        Ok(bytes) => {
-            let report = convert(request, input, &bytes, output);
-            (bytes, report)
-        }
-        Err(problem) => (Vec::new(), files::failure(*problem)),
+    let (name, bytes) = (path.to_string_lossy(), read(path, rival));
+    let input = Input::new(&name, bytes.as_deref().unwrap_or_default())
+        .with_format(Format::Gs2)
+        .with_warnings(&WARNINGS);
+    let report = match &bytes {
+        Ok(_) => convert(request, path, input, output),
+        Err(problem) => files::failure((**problem).clone()),
     };
     if request.verbose {
         stdout += &format!("{did} in {:.6} seconds\n", started.elapsed().as_secs_f64());
     }
     let first_error = report.diagnostics.iter().find(|found| found.is_error());
     match first_error {
-        Some(error) => stdout += &format!(" -> [ERROR] {}\n", one_line(error, &bytes)),
+        Some(error) => stdout += &format!(" -> [ERROR] {}\n", one_line(error, input)),
         None if request.verbose || !is_batch => {
             if !request.verbose {
                 stdout += &format!("{noun} successful\n");
@@ -188,25 +197,19 @@ fn process(
         .filter(|found| found.place != Place::File || !found.is_error())
         .cloned()
         .collect();
-    let mut stderr = render::diagnostics(
-        &files::shown(input),
-        &bytes,
+    let stderr = render::diagnostics(
+        &files::shown(path),
+        input,
         &placed,
         report.omitted,
         abilities.coloured_messages,
     );
-    if placed.iter().any(is_about_wrong_code) {
-        stderr += ADVICE;
-    }
+
     Done {
         stdout,
         stderr,
         succeeded: report.is_ok(),
     }
-}
-
-fn is_about_wrong_code(found: &Diagnostic) -> bool {
-    !found.is_error()
 }
 
 fn read(input: &Path, rival: Option<&Path>) -> Result<Vec<u8>, Problem> {
@@ -227,11 +230,9 @@ fn read(input: &Path, rival: Option<&Path>) -> Result<Vec<u8>, Problem> {
 fn convert(
     request: &Request,
     path: &Path,
-    bytes: &[u8],
+    input: Input<'_>,
     output: Option<&Path>,
 ) -> Report<Vec<PathBuf>> {
-    let name = path.to_string_lossy();
-    let input = Input::new(&name, bytes).with_format(Format::Gs2);
     let save = |artifact: Artifact<'_>| {
         let target = match output {
             Some(output) if artifact.npc.is_none() => output.to_owned(),
@@ -251,7 +252,7 @@ fn convert(
 
     let mut report = Report::default();
     let saved = if request.disassemble {
-        listing::of(bytes)
+        listing::of(input.bytes())
             .and_then(|text| {
                 save(Artifact::new(
                     text.into_bytes(),
@@ -284,10 +285,10 @@ fn convert(
     report
 }
 
-fn one_line(error: &Diagnostic, file: &[u8]) -> String {
+fn one_line(error: &Diagnostic, input: Input<'_>) -> String {
     match (&error.place, &error.help) {
         (Place::Text(span), _) => {
-            let location = Locator::new(file).locate(span.start);
+            let location = input.locator().locate(span.start);
             format!(
                 "line {}, column {}: {}",
                 location.line, location.column, error.message

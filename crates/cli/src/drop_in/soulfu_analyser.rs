@@ -2,6 +2,7 @@
 
 use crate::console::Console;
 use crate::{files, render};
+use bytewright::Input;
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::bytecode::{
     Function, Instruction, Module, Operand, SLOT_NAMES, Variable, Width,
@@ -70,7 +71,7 @@ fn analyse(path: &Path, console: &mut Console) -> bool {
     let (diagnostics, omitted) = found.finish();
     console.message(&render::diagnostics(
         &files::shown(path),
-        b"",
+        Input::new("", b""),
         &diagnostics,
         omitted,
         console.abilities.coloured_messages,

@@ -49,10 +49,13 @@ pub(super) fn replace(
 fn create_beside(path: &Path) -> io::Result<(PathBuf, File)> {
     static PREFIX: LazyLock<String> = LazyLock::new(|| format!(".bytewright-{}-", process::id()));
     static COUNT: AtomicU32 = AtomicU32::new(0);
-    let folder = path.parent().unwrap_or(path);
     loop {
-        let name = format!("{}{}", *PREFIX, COUNT.fetch_add(1, Ordering::Relaxed));
-        let temporary = folder.join(name);
+        let mut temporary = PathBuf::with_capacity(path.as_os_str().len() + 2 * PREFIX.len());
+        temporary.push(path.parent().unwrap_or(path));
+        temporary.push(&*PREFIX);
+        temporary
+            .as_mut_os_string()
+            .push(COUNT.fetch_add(1, Ordering::Relaxed).to_string());
         match File::create_new(&temporary) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             created => return Ok((temporary, created?)),

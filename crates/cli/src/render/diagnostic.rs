@@ -5,23 +5,23 @@ use super::excerpt::Excerpt;
 use annotate_snippets::{
     Annotation, AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet,
 };
-use bytewright::{Diagnostic, Fix, Locator, Place, Span};
+use bytewright::{Diagnostic, Fix, Input, Locator, Place, Span};
 use bytewright_core::escape;
 use std::cell::LazyCell;
 
 /// Excerpts are cut to length already. This is wide enough that the renderer does not cut again.
 const COLUMNS: usize = 600;
 
-/// The findings about the `file` at `path`, with a note of how many were `omitted`.
+/// The findings about the `input` at `path`, with a note of how many were `omitted`.
 pub(crate) fn diagnostics(
     path: &str,
-    file: &[u8],
+    input: Input<'_>,
     found: &[Diagnostic],
     omitted: usize,
     coloured: bool,
 ) -> String {
     let renderer = renderer(coloured);
-    let locator = LazyCell::new(|| Locator::new(file));
+    let locator = LazyCell::new(|| input.locator());
     let mut text = String::new();
     for diagnostic in found {
         let level = if diagnostic.is_error() {
@@ -101,7 +101,7 @@ fn in_text<'a>(
             .path(path)
             .line_start(locator.locate(offset).line as usize)
     };
-    let excerpt = Excerpt::around(locator.source(), span.start);
+    let excerpt = Excerpt::around(locator.text(), span.start);
     let place = excerpt.place_of(span);
     let mut primary =
         snippet(&excerpt, span.start).annotation(AnnotationKind::Primary.span(place.clone()));
@@ -115,7 +115,7 @@ fn in_text<'a>(
         if excerpt.holds(related.span.start) {
             primary = primary.annotation(annotation(&excerpt));
         } else {
-            let other = Excerpt::around(locator.source(), related.span.start);
+            let other = Excerpt::around(locator.text(), related.span.start);
             secondary = Some(snippet(&other, related.span.start).annotation(annotation(&other)));
         }
     }
@@ -142,7 +142,7 @@ fn in_text<'a>(
 
 /// The line as the fix would leave it, if the fix lies within one excerpt.
 fn suggestion<'a>(locator: &Locator<'_>, help: &'a str, fix: &'a Fix) -> Option<Group<'a>> {
-    let excerpt = Excerpt::around(locator.source(), fix.span.start);
+    let excerpt = Excerpt::around(locator.text(), fix.span.start);
     let is_printable = !fix
         .replacement
         .chars()

@@ -21,9 +21,8 @@ pub(super) struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
-    pub(super) fn around(source: &'a SourceText<'_>, offset: u32) -> Self {
-        let all = source.bytes();
-        let line = source.line_around(offset);
+    pub(super) fn around(all: &'a [u8], offset: u32) -> Self {
+        let line = SourceText::new(all).line_around(offset);
         let mut range = line.clone();
         if line.len() > BYTES_BEFORE + BYTES_AFTER {
             let offset = (offset as usize).clamp(line.start, line.end);
