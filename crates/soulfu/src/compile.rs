@@ -94,11 +94,6 @@ pub fn looks_like(source: &[u8]) -> bool {
             .any(|line| matches!(code(line), [.., b';' | b'{' | b'}']))
 }
 
-/// The name under which the game looks for the bytecode of a source file.
-pub fn output_name(file_name: &str) -> String {
-    format!("{}.RUN", String::from_utf8_lossy(&stem(file_name)))
-}
-
 /// What every stage after the parser reads.
 #[derive(Clone, Copy)]
 struct Context<'a> {

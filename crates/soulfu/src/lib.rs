@@ -10,6 +10,7 @@ pub mod asm;
 pub mod bytecode;
 pub mod codes;
 pub mod compile;
+pub mod decompile;
 pub mod graph;
 mod surroundings;
 mod syntax;

@@ -4,7 +4,7 @@ use super::parse::{self, Named, Parsed, Target};
 use super::{FORMAT, VERSION};
 use crate::bytecode::{
     Call, Follows, Function, Linkage, MAX_FILE_BYTES, Module, Op, Operand, Properties, SLOT_NAMES,
-    StringEntry, Type, UNUSED_SITE, Variable, too_large, write,
+    StringEntry, UNUSED_SITE, Variable, too_large, write,
 };
 use crate::{Surroundings, codes};
 use bytewright_core::asm::{Line, Token, TokenKind, lines, unknown_name};
@@ -230,8 +230,7 @@ impl<'a> Assembler<'a> {
 
     fn variable(&self, token: Token<'a>) -> Parsed<Variable> {
         Ok(match parse::variable(token)? {
-            Named::Local(Type::Int, number) => Variable::Int(number),
-            Named::Local(Type::Float, number) => Variable::Float(number),
+            Named::Local(local) => local,
             Named::Property(base, property) => Variable::Property {
                 base,
                 index: self.property(property)?,

@@ -1,6 +1,6 @@
 //! Reads the operands of assembly lines.
 
-use crate::bytecode::{LOCALS, Operand, Type, Width};
+use crate::bytecode::{LOCALS, Operand, Type, Variable, Width};
 use bytewright_core::asm::{Line, Token, TokenKind, unknown_name};
 use bytewright_core::{Diagnostic, Span, codes};
 
@@ -18,7 +18,7 @@ pub(super) enum Target<'a> {
 
 /// A variable as it is written. The property is a name or a number.
 pub(super) enum Named<'a> {
-    Local(Type, u8),
+    Local(Variable),
     Property(u8, Token<'a>),
 }
 
@@ -125,7 +125,7 @@ pub(super) fn variable(token: Token<'_>) -> Parsed<Named<'_>> {
             _ => Err(error()),
         },
         _ => local(token.text)
-            .map(|(kind, number)| Named::Local(kind, number))
+            .map(|(kind, number)| Named::Local(Variable::local(kind, number)))
             .ok_or_else(error),
     }
 }

@@ -189,6 +189,15 @@ impl Operand<'_> {
     }
 }
 
+impl Variable {
+    pub(crate) fn local(kind: Type, number: u8) -> Self {
+        match kind {
+            Type::Int => Self::Int(number),
+            Type::Float => Self::Float(number),
+        }
+    }
+}
+
 impl Width {
     pub(crate) fn needed_for(value: i32) -> Self {
         match value {

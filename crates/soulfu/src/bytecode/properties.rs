@@ -3,7 +3,7 @@
 //! Bytecode holds only a property's number. Its name and type are those of the `#proper` line of
 //! that number in DEFINE.TXT, so a mod may have a table of its own.
 
-use super::{Type, Variable};
+use super::{Operand, Type, Variable};
 use bytewright_core::escape;
 use rustc_hash::FxHashMap;
 
@@ -82,6 +82,15 @@ impl Properties {
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
         self.list.iter().map(|property| property.name.as_bytes())
+    }
+
+    /// The type that a push gives; `None` for a property that is not in the table.
+    pub(crate) fn pushed_type(&self, operand: Operand<'_>) -> Option<Type> {
+        match operand {
+            Operand::Variable(variable) => self.type_of(variable),
+            Operand::FloatOne | Operand::Float(_) => Some(Type::Float),
+            _ => Some(Type::Int),
+        }
     }
 
     /// The type that pushing a variable gives; `None` for a property that is not in the table.

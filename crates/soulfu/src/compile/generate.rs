@@ -207,6 +207,9 @@ impl<'a> Generator<'a, '_> {
 
     fn emit(&mut self, statement: &Statement) {
         self.claims.clear();
+        if statement.lost > 0 {
+            self.claim_strings(statement);
+        }
         for (at, node) in self.context.script.emitted(statement).iter().enumerate() {
             let operand = match node.token.kind {
                 Kind::Int(value) => Operand::int(value),
@@ -235,23 +238,25 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
+    /// Hands out table entries in the order of the text, which need not be that of the code.
+    fn claim_strings(&mut self, statement: &Statement) {
+        let written = self.context.script.written(statement);
+        let mut strings: Vec<_> = written
+            .iter()
+            .filter(|node| node.token.kind == Kind::String)
+            .collect();
+        strings.sort_unstable_by_key(|node| node.position);
+        self.claims.extend(
+            strings
+                .iter()
+                .map(|node| (node.position, self.strings.claim(node.token.text))),
+        );
+    }
+
     /// Points a string's entry at the push that is about to be written.
     fn place_string(&mut self, node: &Node<'_>, statement: &Statement) {
         if self.claims.is_empty() {
-            // Entries are handed out in the order of the text, which need not be that of the code.
-            let written = self.context.script.written(statement);
-            let strings = || {
-                written
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, node)| node.token.kind == Kind::String)
-            };
-            self.claims
-                .extend(strings().map(|(at, node)| (node.position, Some(at))));
-            self.claims.sort_unstable();
-            for (_, claim) in &mut self.claims {
-                *claim = claim.and_then(|at| self.strings.claim(written[at].token.text));
-            }
+            self.claim_strings(statement);
         }
         let site = self.code.offset().wrapping_add(1);
         match self

@@ -35,8 +35,16 @@ pub(super) fn collect(source: &Source<'_>, defines: &Defines) -> Vec<Vec<u8>> {
         if !(has_quote || macros_have_strings) || !is_code(&at) {
             continue;
         }
-        // Whether a `/` hides the strings after it depends on the lines that were passed over.
+        // Whether a `/` hides the strings after it depends on the lines that were passed over,
+        // and on the headers, which the game reads first.
         if expander.may_divide(line) {
+            let headers = source
+                .lines
+                .iter()
+                .filter(|&&line| line.level() == 0 && !source.is_directive(line));
+            if read_up_to == 0 {
+                headers.for_each(|&header| expander.read(header));
+            }
             (read_up_to..at)
                 .filter(is_code)
                 .for_each(|earlier| expander.read(source.lines[earlier]));
@@ -94,6 +102,8 @@ impl<'a> StringTable<'a> {
         let free = self.first_free.get_mut(&*string_value(token))?;
         let number = (*free)?;
         *free = self.next_alike[number];
+        // This stays the site of a string that grouping lost.
+        self.entries[number].site = 0;
         Some(number)
     }
 }

@@ -1,7 +1,8 @@
 //! DEFINE.TXT: the macros and properties that all the scripts of a mod share.
 
+use super::header::type_named;
 use super::lexer::{Lexer, Shape};
-use super::{Macros, Source};
+use super::{Kind, Macros, Source, literal};
 use crate::bytecode::Properties;
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, SourceText};
@@ -41,4 +42,11 @@ impl Defines {
         }
         Self { macros, properties }
     }
+}
+
+/// Whether an upper-case word has no meaning in a script until it is declared.
+pub(crate) fn is_free_name(word: &[u8], defines: &Defines) -> bool {
+    literal::word(word).0 == Kind::Name
+        && type_named(word).is_none()
+        && defines.macros.get(word).is_none()
 }

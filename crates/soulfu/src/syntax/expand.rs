@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
 /// The most tokens of a line that count.
-pub(super) const MAX_TOKENS: usize = 64;
+pub(crate) const MAX_TOKENS: usize = 64;
 
 /// `I0` to `I31`, then `F0` to `F31`: what the game replaces a variable with.
 static LOCAL_NAMES: [[u8; 3]; 2 * LOCALS as usize] = {
@@ -127,7 +127,8 @@ impl<'a> Expander<'a> {
         let dot = text.iter().position(|&byte| byte == b'.');
         if dot.is_none() || self.has_odd_names {
             if let Some(&(variable, replacement)) = self.variables.get(text) {
-                return self.push((Kind::Variable(variable), None), replacement, span);
+                let oddity = dot.map(|_| Oddity::DeclaredProperty);
+                return self.push((Kind::Variable(variable), oddity), replacement, span);
             }
             if let Some(definition) = self.find_macro(text) {
                 self.expand(definition, span);

@@ -5,8 +5,8 @@
 //!
 //! 1. Parentheses at both ends are dropped, *even if they are not a pair*. So `(a + b) * (c)`
 //!    becomes `a + b) * (c`, and a run need not be balanced.
-//! 2. The *outer* tokens are those inside the fewest parentheses. If all are operands, the run's
-//!    operands are emitted as they stand.
+//! 2. The *outer* tokens are those inside the fewest parentheses. If all are operands, they are
+//!    emitted as they stand, and any operators between them are applied as in rule 3.
 //! 3. A run is *flat* if it has no `(` and its outer operators are all of one rank. Then every
 //!    operator in it, outer or not, is applied from left to right.
 //! 4. Any other run is split at its loosest outer token, and each part is ordered in the same
@@ -153,11 +153,11 @@ impl Grouping {
         };
         let at = run.start + first;
         match tokens[at].kind.rank().unwrap_or(Rank::Operand) {
-            Rank::Operand => run.for_each(|at| self.emit_operand(tokens, at)),
+            Rank::Operand => self.flat(tokens, run, true),
             rank @ (Rank::Assignment | Rank::Comma | Rank::Function) => {
                 self.split(tokens, run, at, rank)
             }
-            _ if is_flat() => self.flat(tokens, run),
+            _ if is_flat() => self.flat(tokens, run, false),
             Rank::Product => {
                 let last = run.start
                     + keys
@@ -198,10 +198,17 @@ impl Grouping {
         }
     }
 
-    fn flat(&mut self, tokens: &[Token<'_>], run: Range<usize>) {
+    /// Applies each operator to its neighbours. Other operands are lost, unless `keeps_operands`.
+    fn flat(&mut self, tokens: &[Token<'_>], run: Range<usize>, keeps_operands: bool) {
         let mut previous = PARENTHESIS;
         for at in run.clone() {
             let Kind::Operator(op) = tokens[at].kind else {
+                if keeps_operands {
+                    self.emit_operand(tokens, at);
+                }
+                if tokens[at].kind == Kind::Open {
+                    previous = PARENTHESIS;
+                }
                 continue;
             };
             let (key, has_left, has_right) = (self.keys[at], at > run.start, at + 1 < run.end);

@@ -85,7 +85,7 @@ fn number(text: &[u8]) -> Meaning {
                 let (value, rest) = magnitude
                     .strip_prefix(b"0X")
                     .map_or_else(|| decimal_float(magnitude), hex_float);
-                let is_whole = matches!(rest, b"" | b"F") && value.is_finite();
+                let is_whole = is_harmless(rest) && value.is_finite();
                 (
                     Kind::Float(if negative { -value } else { value }.to_bits()),
                     (!is_whole).then_some(Oddity::CutNumber),
@@ -100,11 +100,16 @@ fn number(text: &[u8]) -> Meaning {
             .saturating_add(sign * i64::from(digit - b'0'))
     });
     let is_whole =
-        digits == magnitude.len() && (i32::MIN.into()..=u32::MAX.into()).contains(&value);
+        is_harmless(&magnitude[digits..]) && (i32::MIN.into()..=u32::MAX.into()).contains(&value);
     (
         Kind::Int(if digits == 0 { -1 } else { value as i32 }),
         (!is_whole).then_some(Oddity::CutNumber),
     )
+}
+
+/// Whether what is ignored after a number could not have changed its value, like the `f` of `1.5f`.
+fn is_harmless(rest: &[u8]) -> bool {
+    !rest.starts_with(b"X") && !rest.iter().any(u8::is_ascii_digit)
 }
 
 /// The float at the start of `text`, and the rest.
@@ -191,4 +196,31 @@ fn byte_value(digits: &[u8]) -> u8 {
     digits.iter().fold(0, |value: u8, digit| {
         value.wrapping_mul(10).wrapping_add(digit - b'0')
     })
+}
+
+/// A string token for these bytes. As far as there is room, it is plain ASCII.
+pub(crate) fn string_token(value: &[u8]) -> Vec<u8> {
+    let spell = |is_plain: fn(u8) -> bool| {
+        let mut token = vec![b'"'];
+        let mut after_escape = false;
+        for (at, &byte) in value.iter().enumerate() {
+            let starts_escape = byte == b'\\' && value.get(at + 1).is_some_and(u8::is_ascii_digit);
+            // A leading slash could turn a later division into a comment.
+            let misleads = starts_escape || byte == b'"' || (byte == b'/' && at == 0);
+            after_escape = misleads || !is_plain(byte) || (after_escape && byte.is_ascii_digit());
+            if after_escape {
+                token.extend(format!("\\{byte}").bytes());
+            } else {
+                token.push(byte);
+            }
+        }
+        token.push(b'"');
+        token
+    };
+    let ascii = spell(|byte| matches!(byte, b' '..=b'~'));
+    if ascii.len() <= MAX_TOKEN_BYTES {
+        ascii
+    } else {
+        spell(|byte| !byte.is_ascii_control())
+    }
 }

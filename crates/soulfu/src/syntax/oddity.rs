@@ -17,6 +17,7 @@ pub(super) enum Oddity {
     CutMacro,
     CutLine,
     IgnoredProperty,
+    DeclaredProperty,
     StaleSlash,
 }
 
@@ -41,7 +42,8 @@ impl Oddity {
                 .with_help("compute a part of it in a statement of its own"),
             Self::IgnoredProperty => at(codes::IGNORED_PROPERTY, "the property is ignored, so this is just the variable itself")
                 .with_help("a property needs a declared int variable before the dot"),
-            Self::StaleSlash => at(codes::STALE_SLASH, "this `/` starts a comment instead of dividing, so the rest is ignored")
+            Self::DeclaredProperty => at(codes::ODD_VARIABLE, "this is a variable here, not a property, because it was declared as one").with_help("remove it, or the macro that stands for it, from the declarations"),
+Self::StaleSlash => at(codes::STALE_SLASH, "this `/` starts a comment instead of dividing, so the rest is ignored")
                 .with_help("the game remembers a `//` or `\"/` at this token position of an earlier line; put that comment on a line of its own"),
         }
     }

@@ -11,6 +11,7 @@ use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
 
 /// The game counts indentation in one byte.
 const MAX_INDENT: u32 = 255;
+pub(crate) const MAX_LEVEL: u32 = MAX_INDENT / 2;
 
 /// A tree with more parts cannot fit a RUN file, so parsing stops and memory stays bounded.
 const MAX_PARTS: usize = 4 * MAX_FILE_BYTES;
@@ -174,11 +175,7 @@ impl<'a> Parser<'a, '_> {
                 .push(Diagnostic::at(codes::IGNORED_TEXT, name.span, message));
         }
         self.declared[kind as usize] += 1;
-        let variable = if kind == Type::Int {
-            Variable::Int(number)
-        } else {
-            Variable::Float(number)
-        };
+        let variable = Variable::local(kind, number);
         if !self.expander.declare(name.text, variable) {
             self.diagnostics.push(macros::too_many(name.span));
         }
@@ -200,6 +197,12 @@ impl<'a> Parser<'a, '_> {
             // Declaring a variable again only wastes a local.
             (Kind::Variable(Variable::Int(_)), Type::Int)
             | (Kind::Variable(Variable::Float(_)), Type::Float) => return false,
+            // So does declaring a macro for a property, which goes on meaning the property.
+            (Kind::Variable(Variable::Property { .. }) | Kind::Name, _)
+                if is_replaced && name.text.contains(&b'.') =>
+            {
+                return false;
+            }
             (Kind::Variable(_), _) if is_replaced => (
                 format!(
                     "`{}` has a meaning already, and keeps it and its type",
@@ -271,7 +274,7 @@ impl<'a> Parser<'a, '_> {
         for position in self.grouping.lost(tokens.len()) {
             nodes.push(node(position as u8, 0));
         }
-        let (level, lost) = (line.indent.min(MAX_INDENT) / 2, (nodes.len() - end) as u8);
+        let (level, lost) = (line.level().min(MAX_LEVEL), (nodes.len() - end) as u8);
         self.awaits_body = keyword.map(|span| (span, line.level()));
         self.script.statements.push(Statement {
             level,

@@ -122,11 +122,10 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn push(&mut self, instruction: &Instruction<'_>) {
-        let kind = match instruction.operand {
-            Operand::Variable(variable) => self.surroundings.properties().type_of(variable),
-            Operand::FloatOne | Operand::Float(_) => Some(Type::Float),
-            _ => Some(Type::Int),
-        };
+        let kind = self
+            .surroundings
+            .properties()
+            .pushed_type(instruction.operand);
         self.stack.push(match (kind, instruction.operand) {
             (Some(kind), Operand::Variable(Variable::Property { .. }))
                 if self.surroundings.properties().is_assumed() =>

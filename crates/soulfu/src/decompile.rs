@@ -1,0 +1,125 @@
+//! Recovers source from a RUN file, and compiles it again to see whether it is right.
+//!
+//! This inverts the game's compiler and trusts the order of the code. The passes are:
+//! [`infer`] the signatures of callees that are not at hand; cut each function into
+//! [`statements`]; nest them in [`blocks`]; give the locals [`names`]; print the tree.
+
+mod blocks;
+mod builder;
+mod infer;
+mod names;
+mod statements;
+
+use crate::bytecode::{Linkage, Module, Outline};
+use crate::surroundings::{FunctionTable, Scope};
+use crate::syntax::{self, string_token};
+use crate::{Surroundings, compile};
+use builder::Builder;
+use bytewright_core::{Decompiled, Diagnostics, Verdict, Warnings};
+
+/// Why a function cannot be written as source, and the index of the instruction that shows it.
+struct Obstacle {
+    instruction: usize,
+    reason: &'static str,
+}
+
+/// Decompiles a file, linked or not. Its `file_name` resolves the calls in which it names itself.
+pub fn decompile(
+    bytes: &[u8],
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+    diagnostics: &mut Diagnostics,
+) -> Option<Decompiled> {
+    let module = Module::read(bytes, diagnostics)?;
+    let outline = Outline::of(&module);
+    let scope = Scope::new(
+        surroundings,
+        file_name,
+        FunctionTable::of_bytecode(&module.functions),
+    );
+    let assumed = infer::signatures(&module, &scope, surroundings.properties());
+    let strings: Vec<_> = module
+        .strings
+        .iter()
+        .map(|string| string_token(string.text))
+        .collect();
+
+    let mut builder = Builder::new(&module, &strings, &scope, &assumed);
+    for number in 0..module.functions.len() {
+        builder.function(
+            number,
+            outline.body_of(number),
+            surroundings.properties(),
+            diagnostics,
+        );
+    }
+    let (mut script, comments, is_structured) = builder.finish(diagnostics);
+    let locals: Vec<_> = module
+        .functions
+        .iter()
+        .zip(&script.functions)
+        .map(|(entry, function)| names::choose(entry, function, &script, surroundings))
+        .collect();
+    for (function, locals) in script.functions.iter_mut().zip(&locals) {
+        function.variables = locals
+            .iter()
+            .map(|(name, variable)| (name.as_bytes(), *variable))
+            .collect();
+    }
+    let source = syntax::print(&script, &assumed, &comments, surroundings.properties());
+
+    let complete = is_structured && outline.bodies.iter().all(|body| body.function.is_some());
+    let verdict = if recompiles_to(&source, &module, file_name, surroundings) {
+        Verdict::Identical
+    } else {
+        Verdict::NotIdentical
+    };
+    let mut text = verdict_line(verdict, module.linkage()).into_bytes();
+    if !assumed.is_empty() {
+        text.extend(
+            b"// These functions were not at hand. Their signatures are guessed from the calls.\n",
+        );
+    }
+    text.extend(source);
+    Some(Decompiled {
+        text,
+        verdict,
+        complete,
+    })
+}
+
+fn recompiles_to(
+    source: &[u8],
+    module: &Module<'_>,
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+) -> bool {
+    let diagnostics = &mut Diagnostics::new(Warnings::None);
+    compile::compile(
+        source,
+        file_name,
+        surroundings,
+        &compile::Options::default(),
+        diagnostics,
+    )
+    .is_some_and(|again| {
+        again.bytecode == module.bytes
+            || (module.linkage() != Linkage::Unlinked && again.bytecode == module.unlinked())
+    })
+}
+
+fn verdict_line(verdict: Verdict, linkage: Linkage) -> String {
+    let form = if linkage == Linkage::Unlinked {
+        ""
+    } else {
+        " in its unlinked form"
+    };
+    match verdict {
+        Verdict::Identical => format!(
+            "// Decompiled by Bytewright: identical. This compiles to the original bytecode{form}.\n"
+        ),
+        _ => format!(
+            "// Decompiled by Bytewright: not identical. This does not compile to the original bytecode{form}.\n"
+        ),
+    }
+}

@@ -1,0 +1,292 @@
+//! Builds the compiler's syntax tree, one function after another.
+
+use super::statements::{self, Statements};
+use super::{Obstacle, blocks};
+use crate::asm::Speller;
+use crate::bytecode::{Instruction, Module, Op, Operand, Properties, Type};
+use crate::codes;
+use crate::surroundings::{Lookup, Scope};
+use crate::syntax::{
+    Comment, Function, Header, Kind, MAX_LEVEL, MAX_TOKENS, Node, Script, Statement, Token,
+};
+use bytewright_core::codes::NOT_STRUCTURED;
+use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
+use rustc_hash::FxHashMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+pub(super) struct Builder<'a> {
+    module: &'a Module<'a>,
+    /// A token for each entry of the string table.
+    strings: &'a [Vec<u8>],
+    scope: &'a Scope<'a>,
+    assumed_arities: FxHashMap<&'a [u8], usize>,
+    script: Script<'a>,
+    comments: Vec<Comment>,
+    /// The index of the statement whose code ends at each offset.
+    statement_ends: FxHashMap<usize, usize>,
+    strays: Vec<Stray>,
+    is_structured: bool,
+}
+
+/// A jump that leads past the end of the block around it.
+struct Stray {
+    statement: usize,
+    target: u16,
+    place: Place,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(
+        module: &'a Module<'a>,
+        strings: &'a [Vec<u8>],
+        scope: &'a Scope<'a>,
+        assumed: &'a [Header],
+    ) -> Self {
+        Self {
+            module,
+            strings,
+            scope,
+            assumed_arities: assumed
+                .iter()
+                .map(|header| (header.name.as_slice(), header.signature.len() - 1))
+                .collect(),
+            script: Script::default(),
+            comments: Vec::new(),
+            statement_ends: FxHashMap::default(),
+            strays: Vec::new(),
+            is_structured: true,
+        }
+    }
+
+    /// Adds an entry of the function table, whose instructions are `body`.
+    pub(super) fn function(
+        &mut self,
+        number: usize,
+        body: Range<usize>,
+        properties: &Properties,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let entry = self.module.functions[number];
+        let first = self.script.statements.len();
+        if let Err(obstacle) = self.body(number, body.clone()) {
+            let message = format!(
+                "`{}` is kept as commented assembly: {}",
+                escape::excerpt(entry.name),
+                obstacle.reason
+            );
+            diagnostics.push(Diagnostic::new(
+                NOT_STRUCTURED,
+                self.place(number, body.start + obstacle.instruction),
+                message,
+            ));
+            self.keep_as_assembly(body, obstacle.reason, properties);
+        }
+        self.script.functions.push(Function {
+            name: entry.name,
+            span: Span::default(),
+            result: entry.result(),
+            variables: Vec::new(),
+            parameter_count: entry.parameters().count(),
+            statements: first..self.script.statements.len(),
+        });
+    }
+
+    /// The tree, its comments, and whether every function became statements.
+    pub(super) fn finish(
+        mut self,
+        diagnostics: &mut Diagnostics,
+    ) -> (Script<'a>, Vec<Comment>, bool) {
+        for stray in std::mem::take(&mut self.strays) {
+            self.reproduce(stray, diagnostics);
+        }
+        self.comments.sort();
+        (self.script, self.comments, self.is_structured)
+    }
+
+    /// Adds a function's statements, or nothing if it meets an obstacle.
+    fn body(&mut self, number: usize, body: Range<usize>) -> Result<(), Obstacle> {
+        let (code, end) = without_final_return(
+            &self.module.instructions[body.clone()],
+            self.module.functions[number].result(),
+        )?;
+        let found = statements::find(code, |name| match self.scope.find(name) {
+            Lookup::Found(callee) => callee.parameters.len(),
+            _ => self.assumed_arities.get(name).copied().unwrap_or_default(),
+        })?;
+        let node_count = |at: usize| {
+            usize::from(!found.is_implied[at]) + usize::from(kind_of(&code[at]).is_store())
+        };
+        if let Some(long) = found
+            .ranges
+            .iter()
+            .find(|&range| range.clone().map(node_count).sum::<usize>() > MAX_TOKENS)
+        {
+            return Err(Obstacle {
+                instruction: long.start,
+                reason: "an expression is too long for one line",
+            });
+        }
+        for line in blocks::nest(code, &found.ranges, end)? {
+            let range = found.ranges[line.statement].clone();
+            let statement = self.script.statements.len();
+            if let Some(target) = line.stray_target {
+                self.strays.push(Stray {
+                    statement,
+                    target,
+                    place: self.place(number, body.start + range.end - 1),
+                });
+            }
+            if line.opens.is_none() {
+                self.statement_ends
+                    .insert(code[range.end - 1].end(), statement);
+            }
+            let first_node = self.script.nodes.len();
+            self.expression(code, range, &found, line.opens);
+            self.end_statement(first_node, line.level);
+        }
+        Ok(())
+    }
+
+    /// Adds the nodes of a statement. Its jump, if it has one, becomes the `keyword`.
+    fn expression(
+        &mut self,
+        code: &[Instruction<'a>],
+        range: Range<usize>,
+        found: &Statements,
+        keyword: Option<Kind>,
+    ) {
+        let mut first_nodes = Vec::with_capacity(range.len());
+        for at in range.clone() {
+            first_nodes.push(self.script.nodes.len());
+            if found.is_implied[at] {
+                continue;
+            }
+            let instruction = &code[at];
+            let reach = self.script.nodes.len() - first_nodes[found.starts[at] - range.start];
+            let (kind, text) = match (instruction.operand, instruction.string) {
+                (Operand::Jump(_), _) => (keyword.unwrap_or(Kind::If), &[][..]),
+                (Operand::Call(call), _) => (Kind::Name, call.name),
+                (_, Some(string)) => (Kind::String, self.strings[usize::from(string)].as_slice()),
+                _ => (kind_of(instruction), &[][..]),
+            };
+            self.node(kind, text, if kind.is_function() { reach } else { 0 });
+            if let (true, Operand::Variable(target)) = (kind.is_store(), instruction.operand) {
+                self.node(Kind::Variable(target), &[], 0);
+            }
+        }
+    }
+
+    fn node(&mut self, kind: Kind, text: &'a [u8], reach: usize) {
+        let token = Token {
+            kind,
+            text,
+            span: Span::default(),
+        };
+        self.script.nodes.push(Node {
+            token,
+            position: 0,
+            reach: reach as u8,
+        });
+    }
+
+    fn end_statement(&mut self, first_node: usize, level: u32) {
+        let nodes = first_node..self.script.nodes.len();
+        let first = self.script.nodes[nodes.end - 1].token.kind;
+        self.script.statements.push(Statement {
+            level,
+            span: Span::default(),
+            first,
+            nodes,
+            lost: 0,
+            is_broken: false,
+        });
+    }
+
+    /// Adds the code as a comment, and a `return 0` that keeps the rest of the script compiling.
+    fn keep_as_assembly(&mut self, body: Range<usize>, reason: &str, properties: &Properties) {
+        let speller = Speller {
+            module: self.module,
+            properties,
+        };
+        let mut comment = format!("Not decompiled: {reason}. The original code is:\n");
+        for instruction in &self.module.instructions[body] {
+            // Writing to a string cannot fail.
+            _ = write!(comment, "  L{:04x}: ", instruction.offset);
+            speller.instruction(&mut comment, instruction);
+            comment.push('\n');
+        }
+        self.comments.push((self.script.statements.len(), comment));
+        let first_node = self.script.nodes.len();
+        self.node(Kind::Int(0), &[], 0);
+        self.node(Kind::Return, &[], 1);
+        self.end_statement(first_node, 1);
+        self.is_structured = false;
+    }
+
+    /// Makes a stray jump the way it was made: by indenting the line before its target too far.
+    fn reproduce(
+        &mut self,
+        Stray {
+            statement,
+            target,
+            place,
+        }: Stray,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let mut note =
+            format!("Bug in the original: skipping this block jumps to offset {target:#06x}.");
+        if let Some(&last) = self.statement_ends.get(&usize::from(target)) {
+            let level = (self.script.statements[statement].level + 1).min(MAX_LEVEL);
+            self.script.statements[last].level = self.script.statements[last].level.max(level);
+            self.comments.push((last, format!("Indented too far, to keep a stray jump to the end of this line ({target:#06x}).")));
+            note += "\nThe original end of the block is lost.";
+        }
+        self.comments.push((statement, note));
+        let message = format!(
+            "this jump leads out of its block, to {target:#06x}; comments in the source mark it"
+        );
+        diagnostics.push(Diagnostic::new(codes::RETARGETED_JUMP, place, message));
+    }
+
+    fn place(&self, function: usize, index: usize) -> Place {
+        Place::Instruction {
+            offset: self.module.instructions[index].offset.into(),
+            index: index as u32,
+            function: Some(escape::excerpt(self.module.functions[function].name)),
+        }
+    }
+}
+
+/// The code without the `return 1` that the compiler adds, and the offset of that return.
+fn without_final_return<'c, 'a>(
+    code: &'c [Instruction<'a>],
+    result: Type,
+) -> Result<(&'c [Instruction<'a>], u16), Obstacle> {
+    let added = match result {
+        Type::Int => (Operand::int(1), Op::RETURNINT),
+        Type::Float => (Operand::FloatOne, Op::RETURNFLOAT),
+    };
+    match code {
+        [] => Ok((code, 0)),
+        [rest @ .., one, last] if (one.operand, last.op) == added => Ok((rest, one.offset)),
+        [.., last] if last.op.is_return() => Ok((code, last.end() as u16)),
+        _ => Err(Obstacle {
+            instruction: code.len() - 1,
+            reason: "it does not end in a return",
+        }),
+    }
+}
+
+/// The token for an instruction, short of what its context decides.
+fn kind_of(instruction: &Instruction<'_>) -> Kind {
+    match (instruction.op, instruction.operand) {
+        (_, Operand::Int(value, _)) => Kind::Int(value),
+        (_, Operand::Float(bits)) => Kind::Float(bits),
+        (_, Operand::FloatOne) => Kind::FloatOne,
+        (Op::PUSH, Operand::Variable(variable)) => Kind::Variable(variable),
+        (op, _) if op.is_return() => Kind::Return,
+        (op, _) if op.is_builtin() => Kind::Builtin(op),
+        (op, _) => Kind::Operator(op.int_twin()),
+    }
+}

@@ -1,0 +1,204 @@
+//! Turns a tree whose expressions are well formed back into source.
+
+use super::header::ASSUME;
+use super::parentheses::Placer;
+use super::{Function, Header, Kind, Script, Statement, Token};
+use crate::bytecode::{Op, Properties, SLOT_NAMES, Type, Variable};
+use bytewright_core::escape;
+use std::fmt::Write;
+
+/// The most names in one declaration.
+const NAMES_PER_LINE: usize = 8;
+
+/// Lines of comment, and the index of the statement that they stand before.
+pub(crate) type Comment = (usize, String);
+
+/// The text of a script. `comments` are in the order of their statements.
+pub(crate) fn print(
+    script: &Script<'_>,
+    assumed: &[Header],
+    comments: &[Comment],
+    properties: &Properties,
+) -> Vec<u8> {
+    let mut printer = Printer {
+        out: Vec::new(),
+        script,
+        properties,
+        placer: Placer::new(),
+    };
+    for header in assumed {
+        printer.assumption(header);
+    }
+    let mut comments = comments.iter().peekable();
+    for function in &script.functions {
+        printer.out.push(b'\n');
+        printer.header(function);
+        for at in function.statements.clone() {
+            let statement = &script.statements[at];
+            while let Some((_, comment)) = comments.next_if(|(before, _)| *before == at) {
+                printer.comment(comment, statement.level);
+            }
+            printer.statement(statement, function);
+        }
+    }
+    // Without a last line at the margin, the blocks of the last function would stay open.
+    printer.out.extend(b"\n// end\n");
+    printer.out
+}
+
+struct Printer<'a> {
+    out: Vec<u8>,
+    script: &'a Script<'a>,
+    properties: &'a Properties,
+    placer: Placer<'a>,
+}
+
+impl<'a> Printer<'a> {
+    fn assumption(&mut self, header: &Header) {
+        let mut types = header
+            .signature
+            .iter()
+            .map(|&letter| Type::of_letter(letter).name());
+        let result = types.next().unwrap_or_default();
+        let parameters: Vec<_> = types
+            .zip(1..)
+            .map(|(kind, number)| format!("{kind} arg{number}"))
+            .collect();
+        self.text(&format!(
+            "{ASSUME} {result} {}({})\n",
+            function_name(&header.name),
+            parameters.join(", ")
+        ));
+    }
+
+    fn header(&mut self, function: &Function<'_>) {
+        let (parameters, locals) = function.variables.split_at(function.parameter_count);
+        let type_of = |variable| self.properties.type_of(variable).unwrap_or(Type::Int);
+        let parameters: Vec<_> = parameters
+            .iter()
+            .map(|&(name, variable)| {
+                format!("{} {}", type_of(variable).name(), escape::printable(name))
+            })
+            .collect();
+        let mut text = format!(
+            "{} {}({})\n",
+            function.result.name(),
+            function_name(function.name),
+            parameters.join(", ")
+        );
+        for kind in [Type::Int, Type::Float] {
+            let of_kind = locals
+                .iter()
+                .filter(|&&(_, variable)| type_of(variable) == kind);
+            let names: Vec<_> = of_kind.map(|(name, _)| escape::printable(name)).collect();
+            for line in names.chunks(NAMES_PER_LINE) {
+                // Writing to a string cannot fail.
+                _ = writeln!(text, "  {} {}", kind.name(), line.join(", "));
+            }
+        }
+        self.text(&text);
+    }
+
+    fn comment(&mut self, comment: &str, level: u32) {
+        for line in comment.lines() {
+            self.indent(level);
+            self.text(&format!("// {line}\n"));
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement, function: &Function<'_>) {
+        self.indent(statement.level);
+        let tokens = self.placer.arrange(self.script.emitted(statement));
+        for (at, token) in tokens.iter().enumerate() {
+            self.token(token, function);
+            if token.kind == Kind::Return
+                && tokens
+                    .get(at + 1)
+                    .is_some_and(|next| next.kind != Kind::Open)
+            {
+                self.out.push(b' ');
+            }
+        }
+        self.out.push(b'\n');
+    }
+
+    fn token(&mut self, token: &Token<'_>, function: &Function<'_>) {
+        match token.kind {
+            Kind::Int(value) => self.text(&value.to_string()),
+            Kind::Float(bits) => self.text(&float(bits)),
+            Kind::FloatOne => self.text("1.0"),
+            Kind::String => self.out.extend(token.text),
+            Kind::Variable(variable) => self.variable(variable, function),
+            Kind::Operator(op @ (Op::NEGATE | Op::LOGICALNOT | Op::INCREMENT | Op::DECREMENT))
+            | Kind::Builtin(op) => {
+                self.text(op.row().source);
+            }
+            Kind::Operator(op) => [" ", op.row().source, " "]
+                .into_iter()
+                .for_each(|part| self.text(part)),
+            Kind::Comma => self.text(", "),
+            Kind::Open => self.text("("),
+            Kind::Close => self.text(")"),
+            Kind::If => self.text("if"),
+            Kind::While => self.text("while"),
+            Kind::Else => self.text("else"),
+            Kind::Return => self.text("return"),
+            Kind::Name => self.text(&function_name(token.text)),
+        }
+    }
+
+    fn variable(&mut self, variable: Variable, function: &Function<'_>) {
+        let name_of = |local| {
+            function
+                .variables
+                .iter()
+                .find(|&&(_, other)| other == local)
+                .map(|&(name, _)| name)
+        };
+        match variable {
+            Variable::Property { base, index } => {
+                match name_of(Variable::Int(base)).zip(self.properties.spelling(index)) {
+                    Some((object, property)) => {
+                        self.out.extend(object);
+                        self.out.push(b'.');
+                        self.out
+                            .extend(property.bytes().map(|letter| letter.to_ascii_lowercase()));
+                    }
+                    None => self.text(&format!("I{base}.{index}")),
+                }
+            }
+            _ if let Some(name) = name_of(variable) => self.out.extend(name),
+            Variable::Int(number) => self.text(&format!("I{number}")),
+            Variable::Float(number) => self.text(&format!("F{number}")),
+        }
+    }
+
+    fn indent(&mut self, level: u32) {
+        self.out
+            .extend(std::iter::repeat_n(b' ', 2 * level as usize));
+    }
+
+    fn text(&mut self, text: &str) {
+        self.out.extend(text.as_bytes());
+    }
+}
+
+/// Bytecode keeps names in upper case. Only those of the fast functions have a known spelling.
+fn function_name(name: &[u8]) -> String {
+    let name = escape::printable(name);
+    let (file, function) = name.split_at(name.find('.').map_or(0, |dot| dot + 1));
+    let known = SLOT_NAMES
+        .iter()
+        .find(|known| known.eq_ignore_ascii_case(function));
+    [file, known.unwrap_or(&function)].concat()
+}
+
+/// The shortest spelling that gives these bits in the four-byte encoding.
+fn float(bits: u32) -> String {
+    match f32::from_bits(bits) {
+        1.0 => "1.00000".into(),
+        f32::INFINITY => "1.0e39".into(),
+        value if value.fract() == 0.0 => format!("{value}.0"),
+        value => value.to_string(),
+    }
+}
