@@ -97,7 +97,7 @@ fn assembled(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>>
 pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
     input.run(&[Kind::Bytecode], |diagnostics| match input.format() {
         Format::Gs2 => crate::pending::gs2_decompile(input.bytes(), diagnostics),
-        Format::SoulFu => crate::pending::soulfu_decompile(
+        Format::SoulFu => soulfu::decompile::decompile(
             input.bytes(),
             input.script_name(),
             input.surroundings(),

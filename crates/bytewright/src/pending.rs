@@ -17,15 +17,6 @@ pub fn gs2_decompile(_: &[u8], d: &mut Diagnostics) -> Option<Decompiled> {
     None
 }
 
-pub fn soulfu_decompile(
-    _: &[u8],
-    _: Option<&str>,
-    _: &bytewright_soulfu::Surroundings,
-    d: &mut Diagnostics,
-) -> Option<Decompiled> {
-    missing(d);
-    None
-}
 pub fn renamed(graph: bytewright_core::graph::Graph, _: String) -> bytewright_core::graph::Graph {
     graph
 }
