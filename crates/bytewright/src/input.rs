@@ -126,10 +126,10 @@ impl<'a> Input<'a> {
                 Some("`disasm` writes assembly; source goes to `compile`"),
             ),
             _ if wanted == Kind::Bytecode => (
-                "text".into(),
+                "a file that starts like neither format's".into(),
                 Some("if this is source, `compile` turns it into bytecode"),
             ),
-            _ => ("text".into(), None),
+            _ => ("a file without its header".into(), None),
         };
         let (wanted, place) = match wanted {
             Kind::Archive => ("a SoulFu archive", Place::Byte(0)),

@@ -95,7 +95,7 @@ pub(crate) fn run<T: Task>(
         .transpose()
         .map_err(|problem| WrongUsage(problem.message))?;
     let roots = Root::open_all(&inputs.paths);
-    let destination = Destination::choose(task.makes(), output, &roots)?;
+    let destination = Destination::choose(task.makes(), output, &roots, T::TAKES_ARCHIVES)?;
     let request = plan::Request {
         kinds: T::READS,
         format: inputs.format(),
@@ -117,7 +117,6 @@ pub(crate) fn run<T: Task>(
         clashes: clash::Clashes::default(),
     };
     if destination.is_on_disk() {
-        files::handle_interrupts();
         batch.clashes = clash::find(&plan, |job| batch.outputs_of(job));
     }
     let is_batch = plan.jobs.len() > 1

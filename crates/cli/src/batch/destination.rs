@@ -21,8 +21,24 @@ impl<'a> Destination<'a> {
         product: Product,
         output: Option<&'a Path>,
         roots: &[Root<'_>],
+        takes_archives: bool,
     ) -> Result<Self, WrongUsage> {
-        let is_one_file = matches!(roots, [root] if root.is_one_file());
+        let is_one_file = match roots {
+            // `graph datafile.sdf -o all.svg` does not mean a folder of that name.
+            [
+                Root {
+                    content: Content::Archive { member: None, .. },
+                    ..
+                },
+            ] => takes_archives && output.is_some_and(|path| path.extension().is_some()),
+            [
+                Root {
+                    content: Content::Folder,
+                    ..
+                },
+            ] => false,
+            _ => roots.len() == 1,
+        };
         Ok(match (output, product) {
             (_, Product::Nothing) => Self::Nowhere,
             (Some(path), _) if path.as_os_str() == "-" => Self::Stdout,

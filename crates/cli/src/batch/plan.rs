@@ -163,7 +163,7 @@ impl<'a> Plan<'a> {
         if wanted.is_none() && self.request.whole_archives {
             return self.add_named(path, None, Source::Memory(bytes));
         }
-        let report = Archive::read(Input::new("", bytes));
+        let report = Archive::read(Input::new("datafile.sdf", bytes));
         for diagnostic in report.diagnostics.into_iter().filter(Diagnostic::is_error) {
             self.add_failure(path, diagnostic);
         }
@@ -285,9 +285,12 @@ impl Request<'_> {
 
 impl Job<'_> {
     pub(super) fn name(&self) -> Cow<'_, str> {
-        match self.source {
-            Source::Memory(_) => "".into(),
-            _ => self.path.file_name().unwrap_or_default().to_string_lossy(),
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        // A pipe's name is no script's name.
+        if matches!(self.source, Source::Memory(_)) && bytewright::by_extension(&name).is_none() {
+            "".into()
+        } else {
+            name
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::files::{self, Problem};
 use bytewright::{Input, Kind};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 
@@ -42,19 +43,11 @@ impl<'a> Root<'a> {
             content: classify(path).unwrap_or_else(Content::Unreadable),
         }
     }
-
-    /// Whether `-o` names a file for it.
-    pub(crate) fn is_one_file(&self) -> bool {
-        !matches!(
-            self.content,
-            Content::Folder | Content::Archive { member: None, .. }
-        )
-    }
 }
 
 fn classify(path: &Path) -> Result<Content<'_>, Problem> {
     let loaded = |bytes: Vec<u8>, otherwise: fn(Vec<u8>) -> Content<'static>| {
-        if is_archive(&bytes) {
+        if is_archive(path, &bytes) {
             Content::Archive {
                 path,
                 bytes,
@@ -76,29 +69,28 @@ fn classify(path: &Path) -> Result<Content<'_>, Problem> {
         Ok(metadata) if !metadata.is_file() => Ok(loaded(files::read(path)?, Content::Stream)),
         Ok(_) if named_as_script() => Ok(Content::File),
         Ok(_) => Ok(loaded(files::read(path)?, |_| Content::File)),
-        Err(error) => within_archive(path).ok_or_else(|| files::cannot_read(path, &error)),
+        Err(error) => within_archive(path)?.ok_or_else(|| files::cannot_read(path, &error)),
     }
 }
 
 /// Reads `datafile.sdf/WMAIN.RUN` as a member of that archive, and `datafile.sdf/` as all of it.
-fn within_archive(path: &Path) -> Option<Content<'_>> {
-    let (archive, member) = match path.components().as_path() {
-        whole if whole.is_file() => (whole, None),
-        _ => (
-            path.parent().filter(|parent| parent.is_file())?,
-            Some(path.file_name()?.to_str()?),
+fn within_archive(path: &Path) -> Result<Option<Content<'_>>, Problem> {
+    let (archive, member) = match (path.components().as_path(), path.parent()) {
+        (whole, _) if whole.is_file() => (whole, None),
+        (_, Some(parent)) if parent.is_file() => (
+            parent,
+            Some(path.file_name().and_then(OsStr::to_str).unwrap_or_default()),
         ),
+        _ => return Ok(None),
     };
-    let bytes = files::read(archive)
-        .ok()
-        .filter(|bytes| is_archive(bytes))?;
-    Some(Content::Archive {
+    let bytes = files::read(archive)?;
+    Ok(is_archive(archive, &bytes).then_some(Content::Archive {
         path: archive,
         bytes,
         member,
-    })
+    }))
 }
 
-fn is_archive(bytes: &[u8]) -> bool {
-    Input::new("", bytes).kind() == Kind::Archive
+fn is_archive(path: &Path, bytes: &[u8]) -> bool {
+    Input::new(&path.to_string_lossy(), bytes).kind() == Kind::Archive
 }

@@ -56,7 +56,10 @@ impl Tally {
         }
         let files = match self.failed {
             0 => count(self.files, "file"),
-            _ if done == CHECKED => count(self.files, "file"),
+            // A level or an archive may fail in part.
+            _ if done == CHECKED || (self.files == 1 && self.written + self.unchanged > 0) => {
+                count(self.files, "file")
+            }
             failed => format!("{} of {}", self.files - failed, count(self.files, "file")),
         };
         let skipped = match self.skipped {

@@ -101,7 +101,6 @@ fn write(
     common: &Common,
     outcome: &mut Outcome<'_>,
 ) -> Vec<Problem> {
-    files::handle_interrupts();
     let mut problems = Vec::new();
     // The game finds only the first member of a name.
     let mut names = rustc_hash::FxHashSet::default();
