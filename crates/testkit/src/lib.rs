@@ -1,8 +1,13 @@
 //! Checks Bytewright from the outside: by what its output does, and against the reference compiler.
 
 pub mod behaviour;
+pub mod gs2;
+pub mod hunt;
 pub mod machine;
 pub mod program;
+pub mod promises;
+pub mod reference;
 mod scalar;
+pub mod scaling;
 pub mod shrink;
 pub mod syntax;

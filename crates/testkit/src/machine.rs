@@ -54,7 +54,7 @@ pub enum Fault {
     MarkerAsValue,
     /// It stores to something that is not a reference.
     NotAReference,
-    /// It leaves a `with` scope that was not entered, or returns from inside one.
+    /// It leaves a `with` scope that was not entered, returns from inside one, or piles them up.
     UnbalancedWith,
     /// It is a for-each step, and the loop's counter is not on top.
     CounterBuried,
@@ -64,15 +64,15 @@ pub enum Fault {
     Malformed,
 }
 
-/// Runs the top-level code of `bytecode`. Unset variables and unknown functions give 0.
+/// Runs the top-level code of `bytecode` for at most `steps`. Unset variables and unknown
+/// functions give 0.
 ///
 /// # Panics
 ///
 /// If `bytecode` is not readable.
-pub fn run(bytecode: &[u8]) -> Run {
-    const STEPS: usize = 2_000_000;
+pub fn run(bytecode: &[u8], steps: usize) -> Run {
     let script = Script::read(bytecode).expect("the bytecode is readable");
-    script.run(None, 0, STEPS)
+    script.run(None, 0, steps)
 }
 
 /// Bytecode that is ready to run.

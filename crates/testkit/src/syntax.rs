@@ -14,7 +14,7 @@ static ORDINARY: LazyLock<Grammar> =
     LazyLock::new(|| Grammar::parse(include_str!("syntax/ordinary.grammar")));
 
 /// A kind of script.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Flavour {
     /// The reference compiler's whole grammar, with its oddities and defects. It leaves out only
     /// what crashes that compiler or makes its output unpredictable.
@@ -23,10 +23,12 @@ pub enum Flavour {
     Extended,
     /// Scripts as people write them, within the reference compiler's grammar.
     Ordinary,
+    /// The text of a [`program`](crate::program).
+    Program,
 }
 
-/// The script of this flavour and seed. Operators are mixed blindly in all but
-/// [`Flavour::Ordinary`], so a few scripts are syntax errors.
+/// The script of this flavour and seed. The first two flavours mix operators blindly, so a few of
+/// their scripts are syntax errors.
 pub fn source(flavour: Flavour, seed: u64) -> Vec<u8> {
     let mut rng = Rng::with_seed(seed);
     let depth = rng.usize(7..18);
@@ -37,6 +39,7 @@ pub fn source(flavour: Flavour, seed: u64) -> Vec<u8> {
         }
         Flavour::Extended => WILD.expand(&mut rng, depth, &["new"]),
         Flavour::Ordinary => ORDINARY.expand(&mut rng, depth + 4, &[]),
+        Flavour::Program => crate::program::program(seed).source.into_bytes(),
     }
 }
 

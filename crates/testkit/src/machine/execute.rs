@@ -1,5 +1,6 @@
 //! Runs the instructions that steer the machine, move entries or store values.
 
+use bytewright_core::limits;
 use bytewright_gs2::bytecode::Op;
 
 use super::frame::{Entry, Frame};
@@ -61,6 +62,9 @@ impl Machine<'_> {
             Op::JUMP => self.jump()?,
             Op::JUMP_IF_TRUE | Op::JUMP_IF_FALSE | Op::OR | Op::AND => self.branch(op)?,
             Op::FOR_EACH => self.next_item()?,
+            Op::WITH if self.frame.scopes.len() > limits::NESTING => {
+                return Err(Fault::UnbalancedWith.into());
+            }
             Op::WITH => match self.pop_object()? {
                 Value::Object(scope) => self.frame.scopes.push(scope),
                 _ => self.jump()?,

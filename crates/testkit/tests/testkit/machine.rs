@@ -46,7 +46,7 @@ fn wrong_code_is_a_fault() {
         ("UNKNOWN_200", Fault::Malformed),
     ];
     for (body, expected) in cases {
-        let ending = run(&function(body)).ending;
+        let ending = run(&function(body), 100).ending;
         assert!(
             matches!(ending, Ending::Faulted(fault, _) if fault == expected),
             "{body}: {ending:?}"
@@ -56,10 +56,13 @@ fn wrong_code_is_a_fault() {
 
 #[test]
 fn unknown_calls_and_variables_are_recorded() {
-    let done = run(&function(
-        r#"THIS, TYPE_VAR "n", MEMBER_ACCESS, TYPE_NUMBER 1.5, ASSIGN,
+    let done = run(
+        &function(
+            r#"THIS, TYPE_VAR "n", MEMBER_ACCESS, TYPE_NUMBER 1.5, ASSIGN,
            TYPE_ARRAY, TYPE_STRING "b", TYPE_NUMBER 7, PLAYER, TYPE_VAR "say", MEMBER_ACCESS, CALL, RET"#,
-    ));
+        ),
+        100,
+    );
     assert_eq!(done.trace, [r#"player.say(7, "b")"#]);
     assert_eq!(done.variables, ["this.n = 1.5"]);
 }

@@ -1,0 +1,98 @@
+//! The promises, on a few hundred generated scripts each. The `bytewright-testkit` program runs
+//! the same checks on as many as you like.
+
+use bytewright::{Format, Mode};
+use bytewright_testkit::hunt::hunt;
+use bytewright_testkit::program::program;
+use bytewright_testkit::syntax::{Flavour, source};
+use bytewright_testkit::{gs2, promises};
+use fastrand::Rng;
+
+const SEEDS: u64 = 250;
+const FLAVOURS: [Flavour; 4] = [
+    Flavour::Wild,
+    Flavour::Extended,
+    Flavour::Ordinary,
+    Flavour::Program,
+];
+
+#[track_caller]
+fn holds(flavours: &[Flavour], mut check: impl FnMut(&[u8]) -> anyhow::Result<()>) {
+    for &flavour in flavours {
+        assert_eq!(
+            hunt(0..SEEDS, 1, |seed| source(flavour, seed), &mut check),
+            [],
+            "{flavour:?}"
+        );
+    }
+}
+
+/// Without this, the other properties could hold because nothing compiles.
+#[test]
+fn most_generated_scripts_compile() {
+    for (flavour, mode, percent) in [
+        (Flavour::Wild, Mode::Compat, 80),
+        (Flavour::Extended, Mode::Corrected, 70),
+        (Flavour::Ordinary, Mode::Corrected, 100),
+    ] {
+        let compiled =
+            (0..SEEDS).filter(|&seed| gs2::bytecode(&source(flavour, seed), mode).is_some());
+        let count = compiled.count() as u64;
+        assert!(
+            count * 100 >= SEEDS * percent,
+            "{flavour:?}: {count} of {SEEDS}"
+        );
+    }
+}
+
+#[test]
+fn programs_do_what_they_say() {
+    for seed in 0..4 * SEEDS {
+        if let Err(error) = program(seed).check() {
+            panic!("seed {seed}:\n{error}");
+        }
+    }
+}
+
+#[test]
+fn default_output_verifies() {
+    holds(&FLAVOURS, promises::default_output_verifies);
+}
+
+#[test]
+fn compat_is_right_where_it_does_not_warn() {
+    let mut compared = 0;
+    holds(&[Flavour::Ordinary, Flavour::Program], |script| {
+        compared += u64::from(promises::unwarned_output_is_right(script)?);
+        Ok(())
+    });
+    assert!(
+        compared > SEEDS / 4,
+        "only {compared} scripts had no warning"
+    );
+}
+
+#[test]
+#[ignore = "needs the decompiler"]
+fn default_output_decompiles_to_the_same_bytes() {
+    holds(&FLAVOURS, |script| {
+        promises::output_decompiles(script, Mode::Corrected)
+    });
+}
+
+#[test]
+fn any_output_keeps_every_promise_even_when_damaged() {
+    let mut rng = Rng::with_seed(0);
+    for seed in 0..SEEDS {
+        let Some(mut file) = gs2::bytecode(&source(Flavour::Wild, seed), Mode::Compat) else {
+            continue;
+        };
+        for _ in 0..4 {
+            if let Err(error) = promises::bytecode(Format::Gs2, &file) {
+                panic!("{}\n{error}", file.escape_ascii());
+            }
+            let (from, to) = (rng.usize(..file.len()), rng.usize(..file.len()));
+            file[to] = if rng.bool() { rng.u8(..) } else { file[from] };
+        }
+    }
+}
