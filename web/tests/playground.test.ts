@@ -17,7 +17,7 @@ playgroundTest("each example shows its point", async (user) => {
   await user.sees("#problem-summary", "No problems");
   await user.sees("#editor .tok-keyword", "function");
   const examples = [
-    [/^What the reference/, "#difference-summary", /wrong on \d+ lines/],
+    [/^What the reference/, "#difference-summary", /corrects .* on \d+ lines/],
     [/^Mistakes/, "#problem-list", /GS1/],
     [/^An ember/, "#editor .tok-macroName", /#define/],
   ] as const;

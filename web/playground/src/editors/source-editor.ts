@@ -7,6 +7,7 @@ import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Diagnostic } from "bytewright";
+import { explanation } from "../views/problems.js";
 import { TextPane } from "./text-pane.js";
 
 /** Tells the loading of a file from the user's own edits. */
@@ -48,10 +49,11 @@ export class SourceEditor extends TextPane {
 
   underline(diagnostics: Diagnostic[]): void {
     const clamp = (position: number) => Math.min(position, this.view.state.doc.length);
-    const marks = diagnostics.flatMap(({ range, severity, message, help }) => {
+    const marks = diagnostics.flatMap((diagnostic) => {
+      const { range, severity, message } = diagnostic;
       if (!range) return [];
       const [from, to] = [clamp(range.start.utf16), clamp(range.end.utf16)];
-      return { from, to, severity, message: help ? `${message}\n${help}` : message };
+      return { from, to, severity, message, renderMessage: () => explanation(diagnostic) };
     });
     this.view.dispatch(setDiagnostics(this.view.state, marks));
   }

@@ -18,14 +18,14 @@ export function showDifferences(differences: Difference[], goTo: (line: number) 
   const shown = differences.length > MOST_LINES ? ` The first ${MOST_LINES} are shown.` : "";
   byId("difference-summary").textContent =
     differences.length === 0
-      ? "The reference compiler gets nothing wrong in this script."
-      : `The reference compiler's code is wrong on ${counted(differences.length, "line")}.${shown}`;
+      ? "Both modes give this script the same code."
+      : `The default mode corrects the reference compiler on ${counted(differences.length, "line")}.${shown}`;
   const cards = differences.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
   byId("difference-list").replaceChildren(...cards);
 }
 
 function card(
-  { line, source, consequences, compat, corrected }: Difference,
+  { line, source, messages, compat, corrected }: Difference,
   goTo: (line: number) => void,
 ): HTMLElement {
   const heading = [
@@ -37,7 +37,7 @@ function card(
     "",
     button("", () => goTo(line), ...heading),
   );
-  made.append(...consequences.map((text) => element("p", "message", ...message(text))));
+  made.append(...messages.map((text) => element("p", "message", ...message(text))));
 
   const start = sharedLength(compat, corrected);
   const end = sharedLength(compat.slice(start).reverse(), corrected.slice(start).reverse());

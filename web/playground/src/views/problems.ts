@@ -26,23 +26,29 @@ export function showProblems(
 }
 
 function item(diagnostic: Diagnostic, actions: ProblemActions): HTMLElement {
-  const { severity, code, help, fix } = diagnostic;
-  const text = element(
-    "span",
-    "message",
-    ...message(diagnostic.message),
-    " ",
-    element("span", "code-name", code),
-  );
-  if (help) text.append(element("span", "hint", ...message(help)));
+  const { severity, fix } = diagnostic;
   const finding = button(
     "finding",
     () => actions.show(diagnostic),
     element("span", "place", place(diagnostic)),
-    text,
+    explanation(diagnostic),
   );
   finding.title = severity;
   return element("li", severity, finding, fix ? button("fix", () => actions.fix(fix), "Fix") : "");
+}
+
+/** The wording of a diagnostic, for this list and for the editor's tooltips. */
+export function explanation({ code, message: text, help }: Diagnostic): HTMLElement {
+  const made = element(
+    "span",
+    "message",
+    ...message(text),
+    " ",
+    element("span", "code-name", code),
+  );
+  // The advice on the reference's defects is about a command-line flag; here it is a switch.
+  if (help && !code.startsWith("compat-")) made.append(element("span", "hint", ...message(help)));
+  return made;
 }
 
 function place({ range, offset, instruction, function: name }: Diagnostic): string {

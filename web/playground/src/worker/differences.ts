@@ -1,18 +1,23 @@
 /** Finds the source lines that the reference compiler gets wrong, by compiling in both modes. */
 
-import type { Bytewright, Diagnostic, Mode } from "bytewright";
+import type { Bytewright, Diagnostic, Script as Compiled, Mode } from "bytewright";
 import { type Script, encode } from "../script.js";
 import { originLines } from "./origins.js";
 
 export interface Difference {
   line: number;
   source: string;
-  /** What the reference's code will do, where that changes the result. */
-  consequences: string[];
-  /** The line's instructions in each mode. */
+  /** What only one of the modes says about the line: mostly, what the reference's code will do. */
+  messages: string[];
+  /** The line's instructions in each mode; none unless both modes compile the script. */
   compat: string[];
   corrected: string[];
 }
+
+type ByLine = Map<number, string[]>;
+
+/** A label or an operand's width. One added instruction changes these in every later jump. */
+const ENCODING = /^(?:L\d+|[iu]16|[iu]32)$/;
 
 export function differences(
   bytewright: Bytewright,
@@ -33,47 +38,57 @@ export function differences(
   };
   const [compat, corrected] = [compile("compat"), compile("corrected")];
 
-  const known = new Set(corrected.diagnostics.map(identity));
-  const consequences = new Map<number, string[]>();
-  for (const diagnostic of compat.diagnostics) {
-    const line = diagnostic.range?.start.line;
-    if (line && !known.has(identity(diagnostic))) append(consequences, line, diagnostic.message);
-  }
-
-  const [before, after] = [compat, corrected].map(({ script }) => {
-    const code = new Map<number, string[]>();
-    if (!script || !compat.script || !corrected.script) return code;
-    const { instructions = [] } = bytewright.disassemble(script.bytecode, { format: "gs2" });
-    const lines = originLines(script.sourceMap ?? [], instructions.length);
-    for (const { index, mnemonic, operands } of instructions) {
-      // Labels are numbered by address, so one added instruction would change every later jump.
-      const values = operands.filter((operand) => !/^L\d+$/.test(operand));
-      append(code, lines[index] ?? 0, [mnemonic, ...values].join(" "));
-    }
-    return code;
-  });
+  const refusals = corrected.diagnostics.filter(({ severity }) => severity === "error");
+  const messages = messagesByLine([
+    ...without(compat.diagnostics, corrected.diagnostics),
+    ...without(refusals, compat.diagnostics),
+  ]);
+  const [before, after] =
+    compat.script && corrected.script
+      ? [compat.script, corrected.script].map((compiled) => codeByLine(bytewright, compiled))
+      : [];
 
   return String(script.content)
     .split("\n")
     .map((source, index) => ({
       line: index + 1,
       source: source.trim(),
-      consequences: consequences.get(index + 1) ?? [],
+      messages: messages.get(index + 1) ?? [],
       compat: before?.get(index + 1) ?? [],
       corrected: after?.get(index + 1) ?? [],
     }))
     .filter(
-      (line) =>
-        line.consequences.length > 0 || line.compat.join("\n") !== line.corrected.join("\n"),
+      (line) => line.messages.length > 0 || line.compat.join("\n") !== line.corrected.join("\n"),
     );
 }
 
-function identity({ code, range }: Diagnostic): string {
-  return `${code} ${range?.start.offset ?? ""}`;
+function without(diagnostics: Diagnostic[], others: Diagnostic[]): Diagnostic[] {
+  const identity = ({ code, range }: Diagnostic) => `${code} ${range?.start.offset ?? ""}`;
+  const known = new Set(others.map(identity));
+  return diagnostics.filter((diagnostic) => !known.has(identity(diagnostic)));
 }
 
-function append(lists: Map<number, string[]>, key: number, item: string): void {
-  const list = lists.get(key) ?? [];
-  list.push(item);
-  lists.set(key, list);
+function messagesByLine(diagnostics: Diagnostic[]): ByLine {
+  return byLine(diagnostics.map(({ range, message }) => [range?.start.line, message]));
+}
+
+function codeByLine(bytewright: Bytewright, { bytecode, sourceMap = [] }: Compiled): ByLine {
+  const { instructions = [] } = bytewright.disassemble(bytecode, { format: "gs2" });
+  const lines = originLines(sourceMap, instructions.length);
+  return byLine(
+    instructions.map(({ index, mnemonic, operands }) => [
+      lines[index],
+      [mnemonic, ...operands.filter((operand) => !ENCODING.test(operand))].join(" "),
+    ]),
+  );
+}
+
+function byLine(items: [line: number | undefined, text: string][]): ByLine {
+  const lists: ByLine = new Map();
+  for (const [line = 0, text] of items) {
+    const list = lists.get(line) ?? [];
+    list.push(text);
+    lists.set(line, list);
+  }
+  return lists;
 }
