@@ -1,6 +1,6 @@
 /** The limits hold on WebAssembly's stack of 1 MiB. */
 
-import type { CompileOptions } from "bytewright";
+import type { CompileOptions } from "#bytewright";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bytewright, compiled } from "./support/installed.js";

@@ -1,6 +1,6 @@
 /** The npm package, from its tarball. */
 
-import type { Mod, Mode } from "bytewright";
+import type { Mod, Mode } from "#bytewright";
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

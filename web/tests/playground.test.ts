@@ -232,14 +232,18 @@ playgroundTest(
     await user.open("large.gs2", scripts.sort((a, b) => b.length - a.length)[0] ?? standIn);
     await user.sees("#status", /\d,\d+ instructions/);
 
+    // Only lines in sight may be laid out, even of a listing that changes behind another tab.
+    await user.press("Graph", "tab");
+    await page.locator("#editor .cm-content").press("ControlOrMeta+End");
+    await page.keyboard.type("\nw = 1;");
+    await user.settle();
+    assert((await page.locator(".cm-line").count()) < 500);
+
     // A paused worker stands for one that is busy for any length of time.
     const [worker] = page.workers();
-    await worker?.evaluate(() => {
-      const [handle, held] = [onmessage, [] as MessageEvent[]];
-      onmessage = (event) => held.push(event);
-      Object.assign(self, { held, handle });
-    });
-    await page.locator("#editor .cm-content").press("ControlOrMeta+End");
+    await worker?.evaluate(
+      "var handle = onmessage, held = []; onmessage = (job) => held.push(job)",
+    );
     await page.keyboard.type("\nx = * 2;", { delay: 200 });
     await user.sees("#editor", "x = * 2;");
     const queued = await worker?.evaluate("onmessage = handle; held.forEach(handle); held.length");
@@ -250,7 +254,7 @@ playgroundTest(
 
 playgroundTest("the keyboard reaches everything", async (user, page) => {
   const visited = [];
-  for (let step = 0; step < 13; step++) {
+  for (let step = 0; step < 12; step++) {
     await page.keyboard.press("Tab");
     visited.push(
       await page.locator(":focus").evaluate((it) => it.ariaLabel ?? (it.textContent || it.tagName)),
@@ -258,6 +262,7 @@ playgroundTest("the keyboard reaches everything", async (user, page) => {
   }
   assert.deepEqual(visited.slice(0, 5), ["Examples", "Open", "Paste hex", "Download", "Share"]);
   assert.deepEqual(visited.slice(6, 10), ["Language", "INPUT", "Source", "Disassembly"]);
+  assert.deepEqual(visited.slice(10), ["Edit as assembly", "Disassembly"]);
 
   await page.getByRole("tab", { name: "Disassembly" }).press("ArrowRight");
   await user.sees("#verdict", "identical");

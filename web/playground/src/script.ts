@@ -1,6 +1,6 @@
 /** The file that is open, and its way to and from bytes. */
 
-import type { Format } from "bytewright";
+import type { Format } from "#bytewright";
 
 export type Bytes = Uint8Array<ArrayBuffer>;
 

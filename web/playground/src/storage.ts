@@ -1,6 +1,6 @@
 /** Keeps a script across reloads, and packs one into a link. */
 
-import type { Mode } from "bytewright";
+import type { Mode } from "#bytewright";
 import { LARGEST_SCRIPT, type Script, fromLatin1Text, toLatin1Text } from "./script.js";
 
 export interface Saved {

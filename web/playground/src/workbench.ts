@@ -1,6 +1,6 @@
 /** The open script and its views: keeps what is shown in step with what is typed and chosen. */
 
-import type { Diagnostic, Format, Mode } from "bytewright";
+import type { Diagnostic, Format, Mode } from "#bytewright";
 import { ask } from "./backend.js";
 import { byId, counted } from "./dom.js";
 import { link } from "./editors/link.js";

@@ -12,7 +12,7 @@ const corpus = resolve(ROOT, process.env.CORPUS ?? "../shared/corpus");
 export const PUBLIC_SET = existsSync(corpus) ? join(corpus, "gs2/public") : undefined;
 
 /** A SoulFu mod with its sources, its bytecode and an archive of it. */
-export const SOULFU_SAMPLES = join(ROOT, "crates/soulfu/tests/samples");
+export const SOULFU_SAMPLES = join(ROOT, "../shared/corpus/soulfu/samples");
 
 /** A folder that is removed when the tests end. */
 export function scratchFolder(): string {

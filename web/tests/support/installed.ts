@@ -1,6 +1,6 @@
 /** The packed tarball, installed in an empty folder as a user would install it. */
 
-import type * as Package from "bytewright";
+import type * as Package from "#bytewright";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";

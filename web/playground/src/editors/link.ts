@@ -12,7 +12,7 @@ export function link(input: TextPane, listing: TextPane, output?: Output): void 
   const code: End = [listing, output?.listingLines ?? new Uint32Array()];
   input.onSelect = () => follow(source, code);
   listing.onSelect = () => follow(code, source);
-  input.onSelect();
+  (listing.hasFocus ? listing : input).onSelect?.();
 }
 
 function follow([leader, ownLines]: End, [follower, otherLines]: End): void {

@@ -4,14 +4,11 @@ import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { Annotation, Transaction } from "@codemirror/state";
+import { Transaction } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
-import type { Diagnostic } from "bytewright";
+import type { Diagnostic } from "#bytewright";
 import { explanation } from "../views/problems.js";
 import { TextPane } from "./text-pane.js";
-
-/** Tells the loading of a file from the user's own edits. */
-const loading = Annotation.define<true>();
 
 export class SourceEditor extends TextPane {
   constructor(id: string, onEdit: (text: string) => void) {
@@ -21,9 +18,8 @@ export class SourceEditor extends TextPane {
       bracketMatching(),
       closeBrackets(),
       keymap.of([...closeBracketsKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
-      EditorView.updateListener.of(({ transactions, state }) => {
-        const edited = transactions.some((edit) => edit.docChanged && !edit.annotation(loading));
-        if (edited) onEdit(state.doc.toString());
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) onEdit(state.doc.toString());
       }),
     ]);
   }
@@ -33,16 +29,9 @@ export class SourceEditor extends TextPane {
    * @returns the text as the editor holds it, with LF line ends.
    */
   load(text: string): string {
-    const { length } = this.view.state.doc;
-    this.view.dispatch(setDiagnostics(this.view.state, []), {
-      changes: { from: 0, to: length, insert: text },
-      selection: { anchor: 0 },
-      annotations: [
-        loading.of(true),
-        isolateHistory.of("full"),
-        Transaction.addToHistory.of(length > 0),
-      ],
-    });
+    const undoable = Transaction.addToHistory.of(this.view.state.doc.length > 0);
+    this.underline([]);
+    this.replace(text, { annotations: [isolateHistory.of("full"), undoable] });
     this.view.scrollDOM.scrollTo(0, 0);
     return this.view.state.doc.toString();
   }

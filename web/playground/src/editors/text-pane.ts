@@ -3,7 +3,7 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, type TransactionSpec } from "@codemirror/state";
 import { EditorView, drawSelection, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { byId } from "../dom.js";
@@ -42,23 +42,21 @@ export class TextPane {
     });
   }
 
-  /** Shows `text`, replacing only the part that differs so that the view stays where it is. */
+  /** Shows `text` in place of the old, scrolled as far as that was. */
   setText(text: string): void {
-    const old = this.view.state.doc.toString();
-    const shorter = Math.min(old.length, text.length);
-    let [start, end] = [0, 0];
-    while (start < shorter && old[start] === text[start]) start++;
-    while (end < shorter - start && old.at(-1 - end) === text.at(-1 - end)) end++;
-    const { scrollTop } = this.view.scrollDOM;
-    this.view.dispatch({
-      changes: { from: start, to: old.length - end, insert: text.slice(start, text.length - end) },
-    });
-    this.view.scrollDOM.scrollTop = scrollTop;
+    if (text === this.view.state.doc.toString()) return;
+    const place = this.view.scrollSnapshot();
+    this.replace(text);
+    this.view.dispatch({ effects: place });
   }
 
   setLanguage(name: LanguageName): void {
     if (this.language.get(this.view.state) === LANGUAGES[name]) return;
     this.view.dispatch({ effects: this.language.reconfigure(LANGUAGES[name]) });
+  }
+
+  get hasFocus(): boolean {
+    return this.view.hasFocus;
   }
 
   /** The first and the last line of the selection. */
@@ -81,10 +79,12 @@ export class TextPane {
   /** Scrolls this pane, but never the page, so that a line is in sight. */
   reveal(line: number): void {
     const { scrollDOM: scroller } = this.view;
-    const { top } = this.view.lineBlockAt(this.lineStart(line));
-    const inSight =
-      top >= scroller.scrollTop && top < scroller.scrollTop + scroller.clientHeight * 0.8;
-    if (!inSight) scroller.scrollTop = top - scroller.clientHeight / 3;
+    // By the next frame, the view has measured any new text and restored its place in it.
+    requestAnimationFrame(() => {
+      const { top } = this.view.lineBlockAt(this.lineStart(line));
+      const depth = (top - scroller.scrollTop) / scroller.clientHeight;
+      if (depth < 0 || depth > 0.7) scroller.scrollTop = top - scroller.clientHeight / 4;
+    });
   }
 
   /** Puts the cursor on a line, as if the user had. */
@@ -101,6 +101,14 @@ export class TextPane {
       userEvent: "select",
     });
     this.view.focus();
+  }
+
+  protected replace(text: string, spec: TransactionSpec = {}): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert: text };
+    // Given this as an edit, a view that is out of sight would lay out every line of it.
+    this.view.setState(
+      this.view.state.update({ ...spec, changes, selection: { anchor: 0 } }).state,
+    );
   }
 
   private lineStart(line: number): number {

@@ -1,6 +1,6 @@
 /** The decompiled source and its verdict. */
 
-import type { DecompileReport, Verdict } from "bytewright";
+import type { DecompileReport, Verdict } from "#bytewright";
 import { byId } from "../dom.js";
 import { TextPane } from "../editors/text-pane.js";
 

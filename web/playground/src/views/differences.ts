@@ -20,14 +20,20 @@ export function showDifferences(differences: Difference[], goTo: (line: number) 
     differences.length === 0
       ? "Both modes give this script the same code."
       : `The default mode corrects the reference compiler on ${counted(differences.length, "line")}.${shown}`;
-  const cards = differences.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
+  const gravestFirst = differences.toSorted((a, b) => Number(isLeak(a)) - Number(isLeak(b)));
+  const cards = gravestFirst.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
   byId("difference-list").replaceChildren(...cards);
 }
 
-function card(
-  { line, source, messages, compat, corrected }: Difference,
-  goTo: (line: number) => void,
-): HTMLElement {
+/** Whether the reference only leaves out a pop, and the compiler has no warning about that. */
+function isLeak({ messages, compat, corrected }: Difference): boolean {
+  const withoutPops = (code: string[]) => code.filter((text) => text !== "OP_INDEX_DEC").join("\n");
+  return messages.length === 0 && withoutPops(compat) === withoutPops(corrected);
+}
+
+function card(difference: Difference, goTo: (line: number) => void): HTMLElement {
+  const { line, source, compat, corrected } = difference;
+  const messages = isLeak(difference) ? ["this leaves a value on the stack"] : difference.messages;
   const heading = [
     element("span", "hint", `Line ${line}`),
     element("code", "", source.slice(0, 200)),

@@ -1,6 +1,6 @@
 /** The list of errors and warnings under the input. */
 
-import type { Diagnostic, Report } from "bytewright";
+import type { Diagnostic, Report } from "#bytewright";
 import { button, byId, counted, element, message } from "../dom.js";
 
 export interface ProblemActions {

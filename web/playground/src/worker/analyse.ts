@@ -8,7 +8,7 @@ import type {
   Mode,
   Report,
   SourceMark,
-} from "bytewright";
+} from "#bytewright";
 import { dumpLine } from "../hex.js";
 import { type Bytes, EXTENSIONS, type Script, encode, withExtension } from "../script.js";
 import { type Difference, differences } from "./differences.js";
@@ -84,7 +84,8 @@ export function analyse(bytewright: Bytewright, job: Job, mod?: Mod): Analysis {
     output.graph = svg === undefined ? undefined : { drawn, svg };
   }
   if (format === "gs2" && report.kind === "source") {
-    output.differences = differences(bytewright, job.script, job.mode, built.npc);
+    const shown = { diagnostics: report.diagnostics, instructions, lines: output.originLines };
+    output.differences = differences(bytewright, job.script, job.mode, shown, built.npc);
   }
   return { report, output };
 }

@@ -1,6 +1,6 @@
 /** Finds the source lines that the reference compiler gets wrong, by compiling in both modes. */
 
-import type { Bytewright, Diagnostic, Script as Compiled, Mode } from "bytewright";
+import type { Bytewright, CompileOptions, Diagnostic, Instruction, Mode } from "#bytewright";
 import { type Script, encode } from "../script.js";
 import { originLines } from "./origins.js";
 
@@ -14,6 +14,14 @@ export interface Difference {
   corrected: string[];
 }
 
+/** What one mode makes of a script. */
+interface Version {
+  diagnostics: Diagnostic[];
+  instructions: Instruction[];
+  /** The source line of each instruction. */
+  lines: Uint32Array;
+}
+
 type ByLine = Map<number, string[]>;
 
 /** A label or an operand's width. One added instruction changes these in every later jump. */
@@ -22,31 +30,19 @@ const ENCODING = /^(?:L\d+|[iu]16|[iu]32)$/;
 export function differences(
   bytewright: Bytewright,
   script: Script,
-  shown: Mode,
+  mode: Mode,
+  shown: Version,
   npc?: number,
 ): Difference[] {
-  // The modes differ in the half that they take by default, so both take the one that is shown.
-  const side = shown === "compat" ? "all" : "client";
-  const compile = (mode: Mode) => {
-    const report = bytewright.compile(encode(script), {
-      format: "gs2",
-      mode,
-      side,
-      sourceMap: true,
-    });
-    return { ...report, script: report.scripts.find((script) => script.npc === (npc ?? null)) };
-  };
-  const [compat, corrected] = [compile("compat"), compile("corrected")];
+  const other = inOtherMode(bytewright, script, mode, npc);
+  const [compat, corrected] = mode === "compat" ? [shown, other] : [other, shown];
 
   const refusals = corrected.diagnostics.filter(({ severity }) => severity === "error");
   const messages = messagesByLine([
     ...without(compat.diagnostics, corrected.diagnostics),
     ...without(refusals, compat.diagnostics),
   ]);
-  const [before, after] =
-    compat.script && corrected.script
-      ? [compat.script, corrected.script].map((compiled) => codeByLine(bytewright, compiled))
-      : [];
+  const [before, after] = other.instructions.length > 0 ? [compat, corrected].map(codeByLine) : [];
 
   return String(script.content)
     .split("\n")
@@ -62,6 +58,20 @@ export function differences(
     );
 }
 
+function inOtherMode(bytewright: Bytewright, script: Script, mode: Mode, npc?: number): Version {
+  // The modes differ in the half that they take by default, so this takes the one that is shown.
+  const choices: CompileOptions =
+    mode === "compat" ? { mode: "corrected", side: "all" } : { mode: "compat", side: "client" };
+  const { scripts, diagnostics } = bytewright.compile(encode(script), {
+    ...choices,
+    format: "gs2",
+    sourceMap: true,
+  });
+  const { bytecode, sourceMap = [] } = scripts.find((found) => found.npc === (npc ?? null)) ?? {};
+  const instructions = (bytecode && bytewright.disassemble(bytecode).instructions) ?? [];
+  return { diagnostics, instructions, lines: originLines(sourceMap, instructions.length) };
+}
+
 function without(diagnostics: Diagnostic[], others: Diagnostic[]): Diagnostic[] {
   const identity = ({ code, range }: Diagnostic) => `${code} ${range?.start.offset ?? ""}`;
   const known = new Set(others.map(identity));
@@ -72,9 +82,7 @@ function messagesByLine(diagnostics: Diagnostic[]): ByLine {
   return byLine(diagnostics.map(({ range, message }) => [range?.start.line, message]));
 }
 
-function codeByLine(bytewright: Bytewright, { bytecode, sourceMap = [] }: Compiled): ByLine {
-  const { instructions = [] } = bytewright.disassemble(bytecode, { format: "gs2" });
-  const lines = originLines(sourceMap, instructions.length);
+function codeByLine({ instructions, lines }: Version): ByLine {
   return byLine(
     instructions.map(({ index, mnemonic, operands }) => [
       lines[index],

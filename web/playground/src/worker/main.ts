@@ -1,6 +1,6 @@
 /** The worker: all compiling and reading of files happens here, off the page's thread. */
 
-import { load } from "bytewright";
+import { load } from "#bytewright";
 import type { Bytes } from "../script.js";
 import { type Job, analyse } from "./analyse.js";
 import { type Folder, openFiles, openMember, openPasted } from "./open.js";

@@ -1,6 +1,6 @@
 /** Finds out what the user has opened. */
 
-import type { Bytewright, Mod } from "bytewright";
+import type { Bytewright, Mod } from "#bytewright";
 import { type Bytes, EXTENSIONS, LARGEST_SCRIPT, type Script, decode } from "../script.js";
 
 /** An archive, or several files opened together. */

@@ -1,4 +1,4 @@
-import type { SourceMark } from "bytewright";
+import type { SourceMark } from "#bytewright";
 
 /** The source line of each of `count` instructions, or 0 for one before the first mark. */
 export function originLines(sourceMap: SourceMark[], count: number): Uint32Array {
