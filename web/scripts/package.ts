@@ -34,7 +34,7 @@ function compileModule(): string {
   const folder = join(TARGET, "wasm");
   const args = ["--locked", "--release", "-p", "bytewright-wasm", "--target", TRIPLE];
   run("cargo", ["build", ...args, "--target-dir", folder], ROOT, {
-    CARGO_PROFILE_RELEASE_OPT_LEVEL: "s",
+    CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
     ...(process.env.WASM_RUSTC && { RUSTC: process.env.WASM_RUSTC }),
   });
   return join(folder, TRIPLE, "release/bytewright_wasm.wasm");

@@ -52,10 +52,11 @@ impl Gs2Context {
             Mode::Compat
         };
         options.header = header;
-        let report = bytewright::compile(Input::new("", source).with_format(Format::Gs2), &options);
+        let input = Input::new("", source).with_format(Format::Gs2);
+        let report = bytewright::compile(input, &options);
 
         // Most scripts have no diagnostics, and then their lines need not be counted.
-        let locator = LazyCell::new(|| Locator::new(source));
+        let locator = LazyCell::new(|| input.locator());
         let convert = |diagnostic| OwnedDiagnostic::new(diagnostic, &locator);
         self.diagnostics = report.diagnostics.iter().map(convert).collect();
         if !report.is_ok() {
@@ -86,7 +87,7 @@ impl Gs2Context {
                     continue;
                 } else {
                     message.extend(format!("malformed input at line {line}: ").bytes());
-                    message.extend(&locator.text()[locator.source().line_around(span.start)]);
+                    message.extend(line_around(locator.text(), span.start as usize));
                 }
             } else {
                 message.extend(error.message.bytes());
@@ -95,6 +96,18 @@ impl Gs2Context {
         }
         message
     }
+}
+
+fn line_around(text: &[u8], offset: usize) -> impl Iterator<Item = &u8> {
+    let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let start = text
+        .iter()
+        .take(offset)
+        .rposition(ends_line)
+        .map_or(0, |end| end + 1);
+    text[start..]
+        .iter()
+        .take_while(move |byte| !ends_line(byte))
 }
 
 /// Turns a panic into a failure, as one that reached C would end the host's process.

@@ -118,6 +118,12 @@ impl Graph {
         &self.name
     }
 
+    /// The same graph under another name.
+    #[must_use]
+    pub fn renamed(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
     /// The label of a block's first step.
     fn label(&self, block: &Block) -> Option<&str> {
         self.steps[block.steps.start].label.as_deref()

@@ -1,18 +1,18 @@
 /** Test data, and the native program that results are compared with. */
 
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { ROOT } from "../../scripts/paths.js";
 import { run } from "../../scripts/run.js";
 
-const corpus = resolve(ROOT, process.env.CORPUS ?? "../shared/corpus");
+const corpus = process.env.BYTEWRIGHT_CORPUS;
 
 /** The public GS2 scripts, which are not ours to ship, if a corpus is at hand. */
-export const PUBLIC_SET = existsSync(corpus) ? join(corpus, "gs2/public") : undefined;
+export const PUBLIC_SET = corpus ? resolve(ROOT, corpus, "gs2/public") : undefined;
 
 /** A SoulFu mod with its sources, its bytecode and an archive of it. */
-export const SOULFU_SAMPLES = join(ROOT, "../shared/corpus/soulfu/samples");
+export const SOULFU_SAMPLES = join(ROOT, "crates/soulfu/tests/samples");
 
 /** A folder that is removed when the tests end. */
 export function scratchFolder(): string {
