@@ -17,6 +17,7 @@ bytewright_core::codes! {
     ARGUMENT_COUNT = Error "argument-count" "A built-in, a `new` or an index has the wrong number of arguments.";
     NO_VALUE = Error "no-value" "A built-in that gives no result is used as a value.";
     JUMP_OUTSIDE_LOOP = Error "jump-outside-loop" "A `break` or `continue` has no loop, or no such label, around it.";
+    NAME_TAKEN = Error "name-taken" "A declared function has the name that the compiler gives an anonymous one.";
     BAD_HEADER = Error "bad-header" "The network header cannot be made from the given type and name.";
     BAD_HOST_FILE = Error "bad-host-file" "A script in a weapon, NPC, animation or level file lacks its end line.";
 
@@ -58,8 +59,6 @@ bytewright_core::codes! {
     COMPAT_NEW_ARGUMENTS = Warning "compat-new-arguments" "Without exactly one argument, this `new` gets the wrong name or stops the script.";
     COMPAT_BARE_COMMAND = Warning "compat-bare-command" "Without parentheses this command does nothing.";
     COMPAT_CALL_IN_CHAIN = Warning "compat-call-in-chain" "This call's result is dropped before it is used, so an unrelated value is taken or the script stops.";
-    COMPAT_LEFTOVER = Warning "compat-leftover" "This statement leaves its value on the stack. (Only noted in decompiled source.)";
-    COMPAT_FOR_EACH_LEFTOVER = Warning "compat-for-each-leftover" "This loop leaves two values on the stack. (Only noted in decompiled source.)";
     COMPAT_BURIED_STATE = Warning "compat-buried-state" "This leaves values on the stack, so the for-each around it stops early, or the `new` block around it is not added to its parent.";
     COMPAT_SWITCH_END = Warning "compat-switch-end" "Without a final `break`, the last case runs into the tests again and repeats while it matches.";
     COMPAT_SWITCH_DEFAULT = Warning "compat-switch-default" "This `default` is taken before the later cases are tested, so they never match.";
@@ -68,7 +67,6 @@ bytewright_core::codes! {
     COMPAT_WITH_EXIT = Warning "compat-with-exit" "This leaves a `with` or `new` block without closing its scope, so later names may be looked up in the wrong object.";
     COMPAT_TOP_LEVEL = Warning "compat-top-level" "Top-level code after a function never runs.";
     COMPAT_NO_RETURN = Warning "compat-no-return" "This function has no closing return, so a path that reaches its end stops the whole run.";
-    COMPAT_DUPLICATE_SKIP = Warning "compat-duplicate-skip" "The jump over this second definition leads to the top of the script. (Only noted in decompiled source.)";
     COMPAT_LONG_JUMP = Warning "compat-long-jump" "From here on the script is past 32,767 instructions, so jumps land in unrelated code.";
 
     // Bytecode.

@@ -17,6 +17,9 @@ mod statement;
 mod switch;
 mod types;
 
+pub(crate) use constants::KEYWORD_VALUES;
+pub(crate) use types::{Type, is_predicate, is_scope};
+
 use crate::bytecode::Header as NetworkHeader;
 use crate::host::{self, FileKind};
 use crate::quirk::Quirks;

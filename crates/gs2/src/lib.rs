@@ -7,6 +7,7 @@ mod builtin;
 pub mod bytecode;
 pub mod codes;
 pub mod compile;
+pub mod decompile;
 pub mod graph;
 pub mod host;
 mod quirk;

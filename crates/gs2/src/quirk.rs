@@ -8,17 +8,28 @@ use crate::compile::Mode;
 use bytewright_core::{Code, Diagnostic, Diagnostics, Span};
 
 macro_rules! quirks {
-    ($($quirk:ident => $code:ident,)*) => {
-        /// One defect. The summary of its code says what it does at run time.
+    ($($quirk:ident => $code:ident,)* ; harmless { $($harmless:ident => $effect:literal,)* }) => {
+        /// One defect.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(crate) enum Quirk {
             $($quirk,)*
+            $($harmless,)*
         }
 
         impl Quirk {
-            pub(crate) fn code(self) -> &'static Code {
+            /// Its warning, unless it changes no result by itself.
+            pub(crate) fn code(self) -> Option<&'static Code> {
                 match self {
-                    $(Self::$quirk => codes::$code,)*
+                    $(Self::$quirk => Some(codes::$code),)*
+                    $(Self::$harmless => None,)*
+                }
+            }
+
+            /// A sentence on what it does at run time.
+            pub(crate) fn effect(self) -> &'static str {
+                match self {
+                    $(Self::$quirk => codes::$code.summary,)*
+                    $(Self::$harmless => $effect,)*
                 }
             }
         }
@@ -57,8 +68,6 @@ quirks! {
     // Statements and functions.
     CommandIsName => COMPAT_BARE_COMMAND,
     PopCallInChain => COMPAT_CALL_IN_CHAIN,
-    LeaveStatementValue => COMPAT_LEFTOVER,
-    LeaveForEachState => COMPAT_FOR_EACH_LEFTOVER,
     LeftoverBuriesState => COMPAT_BURIED_STATE,
     FallIntoDispatch => COMPAT_SWITCH_END,
     DefaultHidesCases => COMPAT_SWITCH_DEFAULT,
@@ -67,17 +76,11 @@ quirks! {
     LeaveScopeOpen => COMPAT_WITH_EXIT,
     SkipToEndOfFile => COMPAT_TOP_LEVEL,
     OmitClosingReturn => COMPAT_NO_RETURN,
-    DuplicateSkipsToStart => COMPAT_DUPLICATE_SKIP,
     TruncateJumps => COMPAT_LONG_JUMP,
-}
-
-impl Quirk {
-    /// Whether it changes no result by itself, and so draws no warning.
-    fn is_harmless(self) -> bool {
-        matches!(
-            self,
-            Self::LeaveStatementValue | Self::LeaveForEachState | Self::DuplicateSkipsToStart
-        )
+    ; harmless {
+        LeaveStatementValue => "Leaves a value on the stack.",
+        LeaveForEachState => "Leaves two values on the stack.",
+        DuplicateSkipsToStart => "Is jumped over to the top of the script.",
     }
 }
 
@@ -141,12 +144,12 @@ impl Quirks {
         }
         self.applied.sort_unstable();
         self.applied.dedup();
-        for &(span, quirk) in self
+        for (span, code) in self
             .applied
             .iter()
-            .filter(|(_, quirk)| !quirk.is_harmless())
+            .filter_map(|&(span, quirk)| Some((span, quirk.code()?)))
         {
-            let warning = Diagnostic::at(quirk.code(), span, as_clause(quirk.code().summary));
+            let warning = Diagnostic::at(code, span, as_clause(code.summary));
             diagnostics.push(warning.with_help("these are the reference compiler's bytes; `bytewright compile` without `--compat` does not have this fault"));
         }
     }

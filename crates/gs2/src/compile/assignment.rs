@@ -58,15 +58,31 @@ impl Generator<'_> {
     }
 
     /// Writes what a store to `target` needs: a reference, or an array and its indices.
-    #[inline(always)]
+    #[inline]
     fn place(&mut self, target: ExprId, span: Span) -> Type {
         self.on_the_left(span, |generator| match generator.tree[target].kind {
             ExprKind::Index { object, indices } => {
                 let found = generator.expression(object);
                 generator.indices(found, indices, generator.tree[target].span)
             }
+            // The reference takes `o.(a[i])` for the element itself.
+            ExprKind::Member { object, member }
+                if generator.quirks.has(Quirk::StoreByInheritedType)
+                    && generator.ends_in_index(member) =>
+            {
+                let found = generator.expression(object);
+                generator.convert_to_container(found);
+                generator.place(member, span)
+            }
             _ => generator.expression(target),
         })
+    }
+
+    fn ends_in_index(&self, mut id: ExprId) -> bool {
+        while let ExprKind::Member { member, .. } = self.tree[id].kind {
+            id = member;
+        }
+        matches!(self.tree[id].kind, ExprKind::Index { .. })
     }
 
     /// Reads an element by working out its array and indices once more, as the official compiler

@@ -87,10 +87,10 @@ impl Emitter {
         bytecode::push_text(&mut self.code, text);
     }
 
-    /// A label to be bound later.
+    /// A label, which names the start of the script until it is bound.
     #[inline]
     pub(super) fn label(&mut self) -> Label {
-        self.labels.push(self.address);
+        self.labels.push(0);
         Label(self.labels.len() as u32 - 1)
     }
 

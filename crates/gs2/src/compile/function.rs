@@ -17,17 +17,33 @@ use std::collections::hash_map::Entry;
 const FIRST_ANONYMOUS: u32 = 100;
 const PUBLIC: &[u8] = b"public.";
 
+/// Where a run of named functions is jumped over to.
+#[derive(Clone, Copy)]
+pub(super) struct Skips {
+    pub(super) past: Label,
+    /// The reference's jump over a second definition leads to the start of the script. That is kept
+    /// while nothing can reach the jump and no top-level code follows.
+    pub(super) past_duplicate: Label,
+}
+
 impl Generator<'_> {
-    pub(super) fn named_function(&mut self, id: FunctionId, past: Label) {
+    pub(super) fn named_function(&mut self, id: FunctionId, skips: Skips, is_reachable: bool) {
         let function = &self.tree[id];
         self.mark(function.heading);
         let is_new = self.enter_in_table(function);
-        let skips_to_start = !is_new
-            && self
-                .quirks
-                .apply(Quirk::DuplicateSkipsToStart, function.heading);
-        self.code
-            .jump(Op::JUMP, if skips_to_start { Label::START } else { past });
+        let past = match (is_new, is_reachable) {
+            (true, _) => skips.past,
+            (false, true)
+                if self
+                    .quirks
+                    .apply(Quirk::DuplicateSkipsToStart, function.heading) =>
+            {
+                Label::START
+            }
+            (false, true) => skips.past,
+            (false, false) => skips.past_duplicate,
+        };
+        self.code.jump(Op::JUMP, past);
         self.function_body(function);
     }
 
@@ -35,8 +51,19 @@ impl Generator<'_> {
         let function = &self.tree[id];
         if !self.is_repeating {
             let past = self.code.label();
-            self.enter_in_table(function);
-            self.code.jump(Op::JUMP, past);
+            let is_new = self.enter_in_table(function);
+            if !is_new && !self.quirks.has(Quirk::DuplicateSkipsToStart) {
+                let error = Diagnostic::at(
+                    codes::NAME_TAKEN,
+                    function.heading,
+                    "a declared function has the name that this anonymous one needs",
+                );
+                self.report(error.with_help(
+                    "names of the form `function_100_1` are the compiler's; rename that function",
+                ));
+            }
+            self.code
+                .jump(Op::JUMP, if is_new { past } else { Label::START });
             self.function_body(function);
             self.code.bind(past);
         }

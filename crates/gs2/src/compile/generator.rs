@@ -5,6 +5,7 @@ use super::call::Callable;
 use super::constants::Constants;
 use super::emitter::Emitter;
 use super::expression::Pending;
+use super::function::Skips;
 use super::jump::Enclosing;
 use super::logic::PendingOperator;
 use super::shared_exits::SharedExits;
@@ -115,33 +116,36 @@ impl Generator<'_> {
         let tree = self.tree;
         self.define_keywords();
         self.define_constants(&tree.declarations);
-        // Where the functions since the last top-level code are jumped over to.
-        let mut past_functions = None;
-        let mut has_warned = false;
+        // The jumps over the functions since the last top-level code that runs.
+        let mut open_skips: Option<Skips> = None;
+        let mut follows_function = false;
         for &statement in &tree.top {
             if let StmtKind::Function(function) = tree[statement].kind {
-                let past = *past_functions.get_or_insert_with(|| self.code.label());
-                self.named_function(function, past);
-                has_warned = false;
+                let is_reachable = open_skips.is_none();
+                let skips = *open_skips.get_or_insert_with(|| Skips {
+                    past: self.code.label(),
+                    past_duplicate: self.code.label(),
+                });
+                self.named_function(function, skips, is_reachable);
+                follows_function = true;
                 continue;
             }
             let start = self.code.address();
             self.statement(statement, Position::Listed);
-            let Some(past) = past_functions.filter(|_| self.code.address() > start && !has_warned)
-            else {
-                continue;
-            };
-            has_warned = self
-                .quirks
-                .apply(Quirk::SkipToEndOfFile, tree[statement].span);
-            if !has_warned {
-                self.code.bind_to(past, start);
-                past_functions = None;
+            if self.code.address() > start
+                && std::mem::take(&mut follows_function)
+                && !self
+                    .quirks
+                    .apply(Quirk::SkipToEndOfFile, tree[statement].span)
+                && let Some(skips) = open_skips.take()
+            {
+                self.code.bind_to(skips.past, start);
+                self.code.bind_to(skips.past_duplicate, start);
             }
         }
         self.code.op(Op::RETURN);
-        if let Some(past) = past_functions {
-            self.code.bind(past);
+        if let Some(skips) = open_skips {
+            self.code.bind(skips.past);
         }
     }
 

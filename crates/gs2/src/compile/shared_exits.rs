@@ -136,10 +136,11 @@ impl Generator<'_> {
         let mut last = left;
         while let ExprKind::Logical { op, right, .. } = self.tree[last].kind {
             if op == LogicalOp::And {
-                return self.quirks.apply(Quirk::AndSkipsOr, self.tree[last].span);
+                self.quirks.note(Quirk::AndSkipsOr, self.tree[last].span);
+                break;
             }
             last = right;
         }
-        false
+        true
     }
 }

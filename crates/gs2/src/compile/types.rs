@@ -7,7 +7,7 @@ use crate::syntax::ExprId;
 
 /// What is known about the value that an expression leaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Type {
+pub(crate) enum Type {
     Integer,
     Number,
     /// A string or a reference that the reference compiler takes for an integer.
@@ -29,13 +29,13 @@ pub(super) enum Type {
 
 impl Type {
     #[inline]
-    pub(super) fn is_element(self) -> bool {
+    pub(crate) fn is_element(self) -> bool {
         matches!(self, Self::Array | Self::Grid)
     }
 
     /// The type of what inherits this one without being the same value, as `@1` and `a.(1)` do.
     #[inline]
-    pub(super) fn inherited(self) -> Self {
+    pub(crate) fn inherited(self) -> Self {
         match self {
             Self::Integer => Self::SeemsInteger,
             Self::Number => Self::SeemsNumber,
@@ -44,7 +44,7 @@ impl Type {
     }
 
     /// The type of a choice between two values.
-    pub(super) fn or(self, other: Self) -> Self {
+    pub(crate) fn or(self, other: Self) -> Self {
         if self == other {
             self
         } else if self.inherited() == other.inherited() {
@@ -57,7 +57,7 @@ impl Type {
 
 /// Whether an instruction leaves 0 or 1.
 #[inline]
-pub(super) fn is_predicate(op: Op) -> bool {
+pub(crate) fn is_predicate(op: Op) -> bool {
     matches!(
         op,
         Op::NOT
@@ -74,7 +74,7 @@ pub(super) fn is_predicate(op: Op) -> bool {
 
 /// Whether an instruction leaves an object that needs no resolving.
 #[inline]
-fn is_scope(op: Op) -> bool {
+pub(crate) fn is_scope(op: Op) -> bool {
     matches!(
         op,
         Op::THIS | Op::THISO | Op::PLAYER | Op::PLAYERO | Op::LEVEL | Op::TEMP

@@ -9,7 +9,7 @@ use super::token::{Kind, Token};
 use crate::quirk::Quirks;
 use bytewright_core::{Diagnostics, Span};
 
-pub(crate) use literal::{large_integer, string_end};
+pub(crate) use literal::{is_decimal, large_integer, string_end};
 
 pub(super) struct Lexer<'a> {
     /// The text up to the end of the part being read, so that spans count from the file's start.
@@ -34,6 +34,29 @@ static IS_WORD_BYTE: [bool; 256] = {
     }
     table
 };
+
+/// Whether `text` is one word, and so can follow a dot.
+pub(crate) fn is_word(text: &[u8]) -> bool {
+    let mut rest = text;
+    loop {
+        let [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', tail @ ..] = rest else {
+            return false;
+        };
+        match &tail[tail
+            .iter()
+            .take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)])
+            .count()..]
+        {
+            [b':', b':', next @ ..] => rest = next,
+            other => return other.is_empty(),
+        }
+    }
+}
+
+/// Whether `text` is one word that is no keyword.
+pub(crate) fn is_name(text: &[u8]) -> bool {
+    is_word(text) && Kind::of_word(text) == Kind::Name
+}
 
 impl Lexer<'_> {
     #[inline(always)]

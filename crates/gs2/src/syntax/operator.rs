@@ -51,6 +51,14 @@ pub(crate) enum BinaryOp {
 }
 
 impl BinaryOp {
+    /// One operator for each opcode.
+    #[rustfmt::skip]
+    pub(crate) const PLAIN: [Self; 19] = [
+        Self::Add, Self::Subtract, Self::Multiply, Self::Divide, Self::Modulo, Self::Power,
+        Self::BitAnd, Self::BitOr, Self::BitXor, Self::ShiftLeft, Self::ShiftRight,
+        Self::Less, Self::LessEqual, Self::Greater, Self::GreaterEqual, Self::Equal, Self::NotEqual, Self::In, Self::Join,
+    ];
+
     pub(crate) const fn level(self) -> Level {
         use BinaryOp::*;
         match self {

@@ -157,3 +157,13 @@ pub(crate) fn large_integer(spelling: &[u8]) -> Option<(String, i32)> {
         )),
     }
 }
+
+/// Whether `text` is an unsigned decimal number as source spells one.
+pub(crate) fn is_decimal(text: &[u8]) -> bool {
+    let has_bare_point = text
+        .windows(2)
+        .any(|pair| pair[0] == b'.' && !pair[1].is_ascii_digit());
+    matches!(text, [b'0'..=b'9' | b'.', ..])
+        && !has_bare_point
+        && str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok())
+}

@@ -60,6 +60,10 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, start: u32, name: Option<FunctionName>) -> Result<FunctionId> {
+        let is_item = matches!(
+            self.lexer.text[..start as usize].trim_ascii_end(),
+            [.., b'{' | b'(' | b'[' | b',']
+        );
         let outer_calls = self.calls;
         let parameters = self.parameters()?;
         let heading = self.span_from(start);
@@ -67,7 +71,7 @@ impl Parser<'_> {
         let earlier_declarations = self.tree.declarations.len();
         let open_ranges = std::mem::take(&mut self.open_ranges);
         let body = match name {
-            None => self.nested(|parser| Ok(parser.lambda_body())),
+            None => self.nested(|parser| Ok(parser.lambda_body(is_item))),
             Some(_)
                 if matches!(self.kind(), Kind::End | Kind::Const | Kind::Enum)
                     || self.at_named_function() =>

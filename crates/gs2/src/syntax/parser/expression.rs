@@ -27,7 +27,11 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Level) -> Result<ExprId> {
         while let Some((infix, level)) = self.kind().infix() {
-            if level < loosest || (self.open_ranges > 0 && self.closes_range()) {
+            if level < loosest
+                || (self.open_ranges > 0
+                    && self.closes_range()
+                    && !matches!(self.peek(1).kind, Kind::Plus | Kind::New | Kind::Function))
+            {
                 break;
             }
             left = self.apply(infix, level, left)?;
@@ -234,17 +238,9 @@ impl Parser<'_> {
 
     #[cold]
     fn mark_assignments(&mut self, test: ExprId) {
-        let mut pending = vec![test];
-        while let Some(id) = pending.pop() {
-            match &mut self.tree[id].kind {
-                ExprKind::Assign {
-                    op: None, in_test, ..
-                } => *in_test = true,
-                ExprKind::Binary { left, right, .. } | ExprKind::Logical { left, right, .. } => {
-                    pending.extend([*left, *right])
-                }
-                ExprKind::Prefix { operand, .. } => pending.push(*operand),
-                _ => {}
+        for assignment in self.tree.assignments_in_test(test) {
+            if let ExprKind::Assign { in_test, .. } = &mut self.tree[assignment.id].kind {
+                *in_test = true;
             }
         }
     }

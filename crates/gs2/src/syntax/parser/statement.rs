@@ -21,7 +21,7 @@ impl Parser<'_> {
             Kind::Name if self.text(self.token.span) == b"do" && self.do_is_keyword() => {
                 self.do_loop()?
             }
-            Kind::OpenBrace => return self.block_or_array(false),
+            Kind::OpenBrace => return self.block_or_array(Owner::Statement),
             Kind::If => return self.if_chain(),
             Kind::Const => return self.constant(),
             Kind::Enum => return self.enumeration(),
@@ -164,9 +164,14 @@ impl Parser<'_> {
         Ok(self.take_stmts(base))
     }
 
-    pub(super) fn lambda_body(&mut self) -> StmtId {
+    pub(super) fn lambda_body(&mut self, is_item: bool) -> StmtId {
+        let owner = if is_item {
+            Owner::ListedLambda
+        } else {
+            Owner::Lambda
+        };
         if self.at(Kind::OpenBrace) {
-            self.recovering(|parser| parser.block_or_array(true))
+            self.recovering(|parser| parser.block_or_array(owner))
         } else {
             self.statement()
         }
@@ -174,16 +179,13 @@ impl Parser<'_> {
 
     /// A statement that starts with `{`. It is read as a block, and becomes an array literal only if
     /// it has that shape and what follows would make it one to the reference.
-    fn block_or_array(&mut self, is_lambda_body: bool) -> Result<StmtId> {
+    fn block_or_array(&mut self, owner: Owner) -> Result<StmtId> {
         let block = self.block()?;
         let continues_expression = match self.kind() {
             // After an anonymous function the `;` usually ends the statement around it.
-            Kind::Semicolon if is_lambda_body => matches!(
-                self.peek(1).kind,
-                Kind::Semicolon | Kind::CloseParen | Kind::Comma | Kind::CloseBracket
-            ),
+            Kind::Semicolon if owner == Owner::Lambda => self.semicolon_ends_lambda(),
             Kind::Semicolon => true,
-            Kind::Comma | Kind::OpenBracket | Kind::Dot => !is_lambda_body,
+            Kind::Comma | Kind::OpenBracket | Kind::Dot => owner == Owner::Statement,
             Kind::PlusPlus | Kind::MinusMinus => !self.peek(1).kind.starts_primary(),
             kind => kind.infix().is_some(),
         };
@@ -196,6 +198,16 @@ impl Parser<'_> {
         }
         let first = self.continue_from(array, Level::Assignment)?;
         self.expression_statement(first, start)
+    }
+
+    /// Whether what follows the `;` at hand can only go on from the function before it.
+    fn semicolon_ends_lambda(&mut self) -> bool {
+        match self.peek(1).kind {
+            Kind::Semicolon | Kind::CloseParen | Kind::Comma | Kind::CloseBracket | Kind::Colon => {
+                true
+            }
+            kind => kind.infix().is_some() && !kind.starts_classic_expression(),
+        }
     }
 
     /// The array literal that a block spells, if it holds only a list with no `;` after it.
@@ -435,6 +447,15 @@ impl Parser<'_> {
         self.end_statement()?;
         Ok(StmtKind::Return(value))
     }
+}
+
+/// Whose body a `{` starts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Statement,
+    Lambda,
+    /// An anonymous function that is an item of a list, where no `;` can follow it.
+    ListedLambda,
 }
 
 enum ForHeading {

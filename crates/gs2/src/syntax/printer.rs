@@ -1,0 +1,316 @@
+//! Turns a tree into text that parses to the same tree.
+
+mod expression;
+mod parentheses;
+
+use super::{
+    CaseGroup, ExprId, Function, FunctionName, List, StmtId, StmtKind, Symbol, Symbols, Tree,
+};
+use bytewright_core::limits;
+use expression::Open;
+
+const LINE_WIDTH: usize = 100;
+const INDENT: usize = 2;
+
+/// Who will read the text, where that decides the spelling.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Style {
+    /// It must parse the same way with the reference's quirks.
+    pub(crate) for_reference: bool,
+    /// Only its meaning counts, so `(-a) * b` may lose its parentheses.
+    pub(crate) keeps_only_meaning: bool,
+}
+
+pub(crate) struct Printer<'a> {
+    tree: &'a Tree,
+    symbols: &'a Symbols,
+    style: Style,
+    /// About how wide each expression is on one line.
+    widths: Vec<u32>,
+    open: Vec<Open>,
+    out: Vec<u8>,
+    line_start: usize,
+    indent: usize,
+    depth: usize,
+    is_too_deep: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub(crate) fn new(tree: &'a Tree, symbols: &'a Symbols, style: Style) -> Self {
+        let widths = expression::widths(tree, symbols);
+        Self {
+            tree,
+            symbols,
+            style,
+            widths,
+            open: Vec::new(),
+            out: Vec::new(),
+            line_start: 0,
+            indent: 0,
+            depth: 0,
+            is_too_deep: false,
+        }
+    }
+
+    /// The text of top-level statements, unless they are nested past the limit.
+    pub(crate) fn print(&mut self, statements: &[StmtId]) -> Option<Vec<u8>> {
+        self.lines(statements);
+        self.out.push(b'\n');
+        let text = self.out.split_off(1);
+        self.out.clear();
+        (!std::mem::take(&mut self.is_too_deep)).then_some(text)
+    }
+
+    /// Each statement on a new line, with an empty one around those that take many.
+    fn lines(&mut self, statements: &[StmtId]) {
+        let mut follows_long = false;
+        for (position, &statement) in statements.iter().enumerate() {
+            let is_long = self.is_long(statement);
+            if position > 0
+                && (follows_long || is_long)
+                && !matches!(self.tree[statement].kind, StmtKind::Break(_))
+            {
+                self.out.push(b'\n');
+            }
+            self.new_line();
+            self.statement(statement);
+            follows_long = is_long;
+        }
+    }
+
+    fn is_long(&self, statement: StmtId) -> bool {
+        let has_several = |body: StmtId| matches!(self.tree[body].kind, StmtKind::Block(inner) if inner.len() > 2);
+        match self.tree[statement].kind {
+            StmtKind::Switch { .. }
+            | StmtKind::NewBlock { .. }
+            | StmtKind::Labelled { .. }
+            | StmtKind::Function(_) => true,
+            StmtKind::If {
+                then, otherwise, ..
+            } => has_several(then) || otherwise.is_some_and(has_several),
+            StmtKind::While { body, .. }
+            | StmtKind::DoWhile { body, .. }
+            | StmtKind::For { body, .. }
+            | StmtKind::ForEach { body, .. }
+            | StmtKind::With { body, .. } => has_several(body),
+            _ => false,
+        }
+    }
+
+    fn statement(&mut self, id: StmtId) {
+        match self.tree[id].kind {
+            // Only the parser makes enums and sequences, and nothing prints its trees yet.
+            StmtKind::Empty | StmtKind::Enum { .. } => self.text(";"),
+            StmtKind::Sequence(items) => {
+                self.joined(items);
+                self.text(";");
+            }
+            StmtKind::Expr(expr) => self.expression_statement(expr),
+            StmtKind::Block(statements) => self.block(statements),
+            StmtKind::If { .. } => self.if_chain(id),
+            StmtKind::While { condition, body } => self.headed("while (", condition, body),
+            StmtKind::With { object, body } => self.headed("with (", object, body),
+            StmtKind::DoWhile { body, condition } => {
+                self.text("do");
+                self.body(body);
+                self.around(" while (", condition, ");");
+            }
+            StmtKind::For {
+                init,
+                condition,
+                step,
+                body,
+            } => {
+                self.text("for (");
+                self.joined(init);
+                self.text(";");
+                condition.inspect(|&condition| self.around(" ", condition, ""));
+                self.text(if step.is_empty() { ";" } else { "; " });
+                self.joined(step);
+                self.text(")");
+                self.body(body);
+            }
+            StmtKind::ForEach {
+                variable,
+                collection,
+                body,
+            } => {
+                self.around("for (", variable, " : ");
+                self.headed("", collection, body);
+            }
+            StmtKind::Switch { selector, groups } => self.switch(selector, groups),
+            StmtKind::NewBlock {
+                class,
+                arguments,
+                body,
+            } => {
+                self.creation(class, arguments);
+                self.body(body);
+            }
+            StmtKind::Labelled { label, body } => {
+                self.symbol(label);
+                self.text(": ");
+                self.statement(body);
+            }
+            StmtKind::Break(label) => self.jump("break", label),
+            StmtKind::Continue(label) => self.jump("continue", label),
+            StmtKind::Return(None) => self.text("return;"),
+            StmtKind::Return(Some(value)) => self.around("return ", value, ";"),
+            StmtKind::Function(function) => self.function(&self.tree[function]),
+            StmtKind::Const { name, value } => {
+                self.text("const ");
+                self.symbol(name);
+                self.around(" = ", value, ";");
+            }
+        }
+    }
+
+    fn expression_statement(&mut self, expr: ExprId) {
+        let start = self.out.len();
+        self.expression(expr);
+        if self.out.get(start) == Some(&b'{') {
+            // It would be read as a block.
+            self.out.insert(start, b'(');
+            self.text(")");
+        }
+        self.text(";");
+    }
+
+    fn block(&mut self, statements: List<StmtId>) {
+        self.text("{");
+        if !statements.is_empty() {
+            self.indented(|printer| printer.lines(&printer.tree[statements]));
+            self.new_line();
+        }
+        self.text("}");
+    }
+
+    fn if_chain(&mut self, mut id: StmtId) {
+        while let StmtKind::If {
+            condition,
+            then,
+            otherwise,
+        } = self.tree[id].kind
+        {
+            self.headed("if (", condition, then);
+            let Some(otherwise) = otherwise else { return };
+            if matches!(self.tree[then].kind, StmtKind::Block(_)) {
+                self.text(" ");
+            } else {
+                self.new_line();
+            }
+            self.text("else ");
+            id = otherwise;
+        }
+        self.statement(id);
+    }
+
+    fn switch(&mut self, selector: ExprId, groups: List<CaseGroup>) {
+        let tree = self.tree;
+        self.around("switch (", selector, ") {");
+        self.indent += 1;
+        for group in &tree[groups] {
+            for label in &tree[group.labels] {
+                self.new_line();
+                match label.value {
+                    Some(value) => self.around("case ", value, ":"),
+                    None => self.text("default:"),
+                }
+            }
+            self.indented(|printer| printer.lines(&tree[group.body]));
+        }
+        self.indent -= 1;
+        self.new_line();
+        self.text("}");
+    }
+
+    fn function(&mut self, function: &Function) {
+        match function.name {
+            FunctionName::Anonymous(_) => self.text("function "),
+            FunctionName::Declared {
+                public,
+                object,
+                name,
+            } => {
+                self.text(if public {
+                    "public function "
+                } else {
+                    "function "
+                });
+                if let Some(object) = object {
+                    self.symbol(object);
+                    self.text(".");
+                }
+                self.symbol(name);
+            }
+        }
+        self.list("(", function.parameters, ")");
+        self.body(function.body);
+    }
+
+    fn jump(&mut self, keyword: &str, label: Option<Symbol>) {
+        self.text(keyword);
+        if let Some(label) = label {
+            self.text(" ");
+            self.symbol(label);
+        }
+        self.text(";");
+    }
+
+    fn headed(&mut self, opening: &str, heading: ExprId, body: StmtId) {
+        self.around(opening, heading, ")");
+        self.body(body);
+    }
+
+    fn body(&mut self, body: StmtId) {
+        self.text(" ");
+        self.statement(body);
+    }
+
+    fn around(&mut self, before: &str, expr: ExprId, after: &str) {
+        self.text(before);
+        self.expression(expr);
+        self.text(after);
+    }
+
+    fn joined(&mut self, items: List<ExprId>) {
+        for (position, &item) in self.tree[items].iter().enumerate() {
+            self.around(if position == 0 { "" } else { ", " }, item, "");
+        }
+    }
+
+    fn indented(&mut self, write: impl FnOnce(&mut Self)) {
+        self.indent += 1;
+        self.nested(write);
+        self.indent -= 1;
+    }
+
+    /// Writes something one level deeper. The parser counts fewer levels, so this allows more.
+    fn nested(&mut self, write: impl FnOnce(&mut Self)) {
+        self.is_too_deep |= self.depth > 3 * limits::NESTING;
+        if !self.is_too_deep {
+            self.depth += 1;
+            write(self);
+            self.depth -= 1;
+        }
+    }
+
+    fn new_line(&mut self) {
+        self.out.push(b'\n');
+        self.line_start = self.out.len();
+        self.out
+            .resize(self.line_start + self.indent * INDENT, b' ');
+    }
+
+    fn column(&self) -> usize {
+        self.out.len() - self.line_start
+    }
+
+    fn text(&mut self, text: &str) {
+        self.out.extend_from_slice(text.as_bytes());
+    }
+
+    fn symbol(&mut self, symbol: Symbol) {
+        self.out.extend_from_slice(self.symbols.text(symbol));
+    }
+}

@@ -1,0 +1,341 @@
+//! Prints expressions. Like the compiler, it goes down the left side of a tree in a loop.
+
+use super::parentheses::Context;
+use super::{LINE_WIDTH, Printer};
+use crate::syntax::{
+    Cast, ExprId, ExprKind, Level, List, LogicalOp, PrefixOp, Step, Symbol, Symbols, Tree,
+};
+
+/// The width of an anonymous function up to its first line break, roughly.
+const LAMBDA_WIDTH: u32 = 20;
+/// Items up to this wide are packed into lines; a list with wider ones gets a line for each.
+const PACKED_WIDTH: u32 = 24;
+
+/// An expression whose leftmost operand is being printed.
+pub(super) struct Open {
+    id: ExprId,
+    context: Context,
+    is_wrapped: bool,
+}
+
+pub(super) fn widths(tree: &Tree, symbols: &Symbols) -> Vec<u32> {
+    let mut widths: Vec<u32> = Vec::with_capacity(tree.exprs().len());
+    for expr in tree.exprs() {
+        let mut width = match expr.kind {
+            ExprKind::Name(text)
+            | ExprKind::Decimal(text)
+            | ExprKind::LargeInteger { digits: text, .. } => symbols.text(text).len() as u32,
+            ExprKind::String(text) => symbols.text(text).len() as u32 + 2,
+            ExprKind::Integer(value) => {
+                value.unsigned_abs().max(1).ilog10() + 1 + u32::from(value < 0)
+            }
+            ExprKind::Array(items)
+            | ExprKind::Call {
+                arguments: items, ..
+            }
+            | ExprKind::Index { indices: items, .. } => 2 * items.len().max(1) as u32,
+            ExprKind::Member { .. } | ExprKind::Prefix { .. } => 1,
+            ExprKind::Lambda(_) => LAMBDA_WIDTH,
+            ExprKind::Binary { .. } | ExprKind::Assign { .. } | ExprKind::Postfix { .. } => 3,
+            ExprKind::Logical { .. } => 4,
+            _ => 6,
+        };
+        tree.for_each_operand(expr.kind, |operand| {
+            width = width.saturating_add(widths.get(operand.index()).copied().unwrap_or(0))
+        });
+        widths.push(width);
+    }
+    widths
+}
+
+impl Printer<'_> {
+    pub(super) fn expression(&mut self, id: ExprId) {
+        self.expression_in(id, Context::FREE);
+    }
+
+    fn expression_in(&mut self, id: ExprId, context: Context) {
+        self.nested(|printer| printer.left_side_first(id, context));
+    }
+
+    fn left_side_first(&mut self, id: ExprId, context: Context) {
+        let base = self.open.len();
+        let mut next = Some((id, context));
+        while let Some((id, mut context)) = next {
+            let is_wrapped = self.needs_parentheses(id, context);
+            if is_wrapped {
+                self.text("(");
+                context = Context::FREE;
+            }
+            self.open.push(Open {
+                id,
+                context,
+                is_wrapped,
+            });
+            next = self.leftmost_operand(id);
+        }
+        while self.open.len() > base
+            && let Some(Open {
+                id,
+                context,
+                is_wrapped,
+            }) = self.open.pop()
+        {
+            self.rest(id, context);
+            if is_wrapped {
+                self.text(")");
+            }
+        }
+    }
+
+    fn leftmost_operand(&self, id: ExprId) -> Option<(ExprId, Context)> {
+        Some(match self.tree[id].kind {
+            ExprKind::Binary { op, left, .. } => (
+                left,
+                Context {
+                    parent: Some((op, false)),
+                    ..Context::before(op.level())
+                },
+            ),
+            ExprKind::Logical { op, left, .. } => (left, Context::before(op.level())),
+            ExprKind::InRange { value, .. } => (value, Context::before(Level::Equality)),
+            ExprKind::Ternary { condition, .. } => (condition, Context::before(Level::Or)),
+            ExprKind::Assign { target, .. }
+            | ExprKind::Postfix {
+                operand: target, ..
+            } => (target, Context::before(Level::Postfix)),
+            ExprKind::Member { object, .. }
+            | ExprKind::Index { object, .. }
+            | ExprKind::Call { callee: object, .. } => (object, Context::before(Level::Chain)),
+            _ => return None,
+        })
+    }
+
+    /// Prints what follows an expression's leftmost operand, or all of it if it has none.
+    fn rest(&mut self, id: ExprId, context: Context) {
+        match self.tree[id].kind {
+            ExprKind::Integer(value) => self.text(itoa::Buffer::new().format(value)),
+            ExprKind::Name(text)
+            | ExprKind::Decimal(text)
+            | ExprKind::LargeInteger { digits: text, .. } => self.symbol(text),
+            ExprKind::String(text) => self.string(text),
+            ExprKind::Array(items) => self.list("{", items, "}"),
+            ExprKind::Prefix { op, operand } => {
+                self.text(match op {
+                    PrefixOp::Negate => "-",
+                    PrefixOp::Plus => "+",
+                    PrefixOp::Not => "!",
+                    PrefixOp::Complement => "~",
+                    PrefixOp::Text => "@",
+                    PrefixOp::Step(step) => spelling(step),
+                });
+                self.expression_in(operand, self.operand_context(op, operand, context));
+            }
+            ExprKind::Postfix { step, .. } => self.text(spelling(step)),
+            ExprKind::Cast {
+                cast: Cast::Int,
+                operand,
+            } => self.around("int(", operand, ")"),
+            ExprKind::Cast {
+                cast: Cast::Float,
+                operand,
+            } => self.around("float(", operand, ")"),
+            ExprKind::Cast {
+                cast: Cast::Translate,
+                operand,
+            } => self.around("_(", operand, ")"),
+            ExprKind::Binary { op, right, .. } => {
+                self.operator(
+                    op.spelling(),
+                    right,
+                    op.level() <= Level::Concatenation || op.level() == Level::Sum,
+                );
+                self.expression_in(
+                    right,
+                    Context {
+                        parent: Some((op, true)),
+                        ..context.last(op.level().tighter())
+                    },
+                );
+            }
+            ExprKind::Logical { op, right, .. } => {
+                self.operator(if op == LogicalOp::And { "&&" } else { "||" }, right, true);
+                self.expression_in(right, context.last(op.level().tighter()));
+            }
+            ExprKind::InRange {
+                low, high, mode, ..
+            } => {
+                self.around(if mode.excludes_low { " in <" } else { " in |" }, low, ", ");
+                self.expression_in(
+                    high,
+                    Context {
+                        loosest: Level::Sum,
+                        ..Context::before(Level::Greater)
+                    },
+                );
+                self.text(if mode.excludes_high { ">" } else { "|" });
+            }
+            ExprKind::Ternary { .. } => self.choices(id, context),
+            ExprKind::Assign { op, value, .. } => {
+                self.text(" ");
+                self.text(op.map_or("", |op| op.spelling()));
+                self.text("= ");
+                self.expression(value);
+            }
+            ExprKind::Member { member, .. } => {
+                self.text(".");
+                self.name_or_parenthesized(member);
+            }
+            ExprKind::Index { indices, .. } => self.list("[", indices, "]"),
+            ExprKind::Call { arguments, .. } => self.list("(", arguments, ")"),
+            ExprKind::NewObject { class, arguments } => self.creation(class, arguments),
+            ExprKind::NewArray(sizes) => {
+                self.text("new");
+                self.tree[sizes]
+                    .iter()
+                    .for_each(|&size| self.around("[", size, "]"));
+            }
+            ExprKind::Lambda(function) => self.function(&self.tree[function]),
+            ExprKind::Error => {}
+        }
+    }
+
+    /// Prints an operator, and starts a new line after it if it `may_break` and `right` does not fit.
+    fn operator(&mut self, spelling: &str, right: ExprId, may_break: bool) {
+        self.text(" ");
+        self.text(spelling);
+        self.space_before(right, may_break);
+    }
+
+    fn space_before(&mut self, next: ExprId, may_break: bool) {
+        let continued_column = (self.indent + 2) * super::INDENT;
+        let is_worth_it = self.column() > continued_column + 20 && self.widths[next.index()] > 3;
+        if may_break && is_worth_it && !self.fits(self.widths[next.index()]) {
+            self.indent += 2;
+            self.new_line();
+            self.indent -= 2;
+        } else {
+            self.text(" ");
+        }
+    }
+
+    fn fits(&self, width: u32) -> bool {
+        self.column().saturating_add(width as usize) < LINE_WIDTH - 2
+    }
+
+    fn choices(&mut self, mut id: ExprId, context: Context) {
+        while let ExprKind::Ternary {
+            then, otherwise, ..
+        } = self.tree[id].kind
+        {
+            self.operator("?", then, true);
+            self.expression_in(
+                then,
+                Context {
+                    loosest: Level::Or,
+                    ..Context::FREE
+                },
+            );
+            self.operator(":", otherwise, true);
+            match self.tree[otherwise].kind {
+                ExprKind::Ternary { condition, .. } if !self.style.for_reference => {
+                    self.expression_in(condition, Context::before(Level::Or))
+                }
+                _ => return self.expression_in(otherwise, context.last(Level::Or)),
+            }
+            id = otherwise;
+        }
+    }
+
+    pub(super) fn creation(&mut self, class: ExprId, arguments: List<ExprId>) {
+        self.text("new ");
+        self.name_or_parenthesized(class);
+        self.list("(", arguments, ")");
+    }
+
+    fn name_or_parenthesized(&mut self, id: ExprId) {
+        if self.tree[id].parenthesized || matches!(self.tree[id].kind, ExprKind::Name(_)) {
+            self.expression(id);
+        } else {
+            self.around("(", id, ")");
+        }
+    }
+
+    /// Prints a list on one line if it fits. If not, an array is laid out as a block, and other
+    /// lists go on in continuation lines.
+    pub(super) fn list(&mut self, opening: &str, items: List<ExprId>, closing: &str) {
+        let items = &self.tree[items];
+        let width = items.iter().fold(0_u32, |sum, item| {
+            sum.saturating_add(self.widths[item.index()])
+                .saturating_add(2)
+        });
+        self.text(opening);
+        if opening == "{" && items.len() > 1 && !self.fits(width) {
+            self.array_lines(items);
+        } else {
+            for (position, &item) in items.iter().enumerate() {
+                if position > 0 {
+                    self.text(",");
+                    self.space_before(
+                        item,
+                        opening == "("
+                            && !matches!(
+                                self.tree[item].kind,
+                                ExprKind::Array(_) | ExprKind::Lambda(_)
+                            ),
+                    );
+                }
+                self.expression(item);
+            }
+        }
+        self.text(closing);
+    }
+
+    fn array_lines(&mut self, items: &[ExprId]) {
+        let is_packed = items.iter().all(|&item| {
+            self.widths[item.index()] <= PACKED_WIDTH
+                && !matches!(self.tree[item].kind, ExprKind::Lambda(_))
+        });
+        self.indent += 1;
+        for (position, &item) in items.iter().enumerate() {
+            if position > 0 {
+                self.text(",");
+            }
+            if position > 0 && is_packed && self.fits(self.widths[item.index()]) {
+                self.text(" ");
+            } else {
+                self.new_line();
+            }
+            self.expression(item);
+        }
+        self.indent -= 1;
+        self.new_line();
+    }
+
+    fn string(&mut self, text: Symbol) {
+        let text = self.symbols.text(text);
+        // To the reference, a string that ends in a backslash does not end.
+        let quote = if self.style.for_reference && text == b"\\" {
+            b'\''
+        } else {
+            b'"'
+        };
+        self.out.push(quote);
+        for &byte in text {
+            match byte {
+                b'"' | b'\\' => self.out.extend([b'\\', byte]),
+                b'\n' => self.text("\\n"),
+                b'\r' => self.text("\\r"),
+                b'\t' => self.text("\\t"),
+                _ => self.out.push(byte),
+            }
+        }
+        self.out.push(quote);
+    }
+}
+
+fn spelling(step: Step) -> &'static str {
+    match step {
+        Step::Up => "++",
+        Step::Down => "--",
+    }
+}
