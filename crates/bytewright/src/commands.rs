@@ -96,7 +96,7 @@ fn assembled(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>>
 /// A function that cannot be structured stays as commented assembly, with a warning.
 pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
     input.run(&[Kind::Bytecode], |diagnostics| match input.format() {
-        Format::Gs2 => crate::pending::gs2_decompile(input.bytes(), diagnostics),
+        Format::Gs2 => gs2::decompile::decompile(input.bytes(), diagnostics),
         Format::SoulFu => soulfu::decompile::decompile(
             input.bytes(),
             input.script_name(),

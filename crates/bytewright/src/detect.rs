@@ -127,28 +127,28 @@ impl Kind {
     }
 }
 
-const EXTENSIONS: &[(&str, Format, Kind)] = &[
-    ("gs2", Format::Gs2, Kind::Source),
-    ("txt", Format::Gs2, Kind::Source),
-    ("nw", Format::Gs2, Kind::Source),
-    ("gani", Format::Gs2, Kind::Source),
-    ("gs2asm", Format::Gs2, Kind::Assembly),
-    ("gs2bc", Format::Gs2, Kind::Bytecode),
-    ("src", Format::SoulFu, Kind::Source),
-    ("sfasm", Format::SoulFu, Kind::Assembly),
-    ("run", Format::SoulFu, Kind::Bytecode),
-    ("sdf", Format::SoulFu, Kind::Archive),
-];
-
 /// What a file's name alone suggests, in any letter case. This picks the inputs out of a folder.
 pub fn by_extension(name: &str) -> Option<(Format, Kind)> {
-    if is_text_file(name) && base_name(name).eq_ignore_ascii_case("DEFINE.TXT") {
-        return Some((Format::SoulFu, Kind::Defines));
-    }
-    let known = EXTENSIONS
-        .iter()
-        .find(|(known, ..)| extension(name).eq_ignore_ascii_case(known.as_bytes()));
-    known.map(|&(_, format, kind)| (format, kind))
+    let extension = extension(name);
+    let mut buffer = [0; "gs2asm".len()];
+    let lower_case = buffer.get_mut(..extension.len())?;
+    lower_case
+        .iter_mut()
+        .zip(extension)
+        .for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+    Some(match &*lower_case {
+        b"txt" if base_name(name).eq_ignore_ascii_case("DEFINE.TXT") => {
+            (Format::SoulFu, Kind::Defines)
+        }
+        b"gs2" | b"txt" | b"nw" | b"gani" => (Format::Gs2, Kind::Source),
+        b"gs2asm" => (Format::Gs2, Kind::Assembly),
+        b"gs2bc" => (Format::Gs2, Kind::Bytecode),
+        b"src" => (Format::SoulFu, Kind::Source),
+        b"sfasm" => (Format::SoulFu, Kind::Assembly),
+        b"run" => (Format::SoulFu, Kind::Bytecode),
+        b"sdf" => (Format::SoulFu, Kind::Archive),
+        _ => return None,
+    })
 }
 
 pub(crate) fn base_name(path: &str) -> &str {

@@ -72,7 +72,7 @@ fn archive_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec
             .with_mod(&within);
         for graph in script_graphs(script, &mut found).unwrap_or_default() {
             let name = format!("{stem}.{}", graph.name());
-            graphs.push(crate::pending::renamed(graph, name));
+            graphs.push(graph.renamed(name));
         }
         for mut error in found.finish().0 {
             error.message = format!("in {}: {}", member.name(), error.message);

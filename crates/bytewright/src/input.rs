@@ -84,7 +84,7 @@ impl<'a> Input<'a> {
 
     /// Reads the file as text, to find the lines and columns of its diagnostics.
     pub fn locator(&self) -> Locator<'a> {
-        Locator::of(*self)
+        Locator::new(*self)
     }
 
     /// Does a command's `work`, if the file is within its size limit and of a kind that it `reads`.

@@ -46,7 +46,6 @@ mod input;
 pub mod json;
 mod listing;
 mod locator;
-mod pending;
 mod report;
 mod soulfu_mod;
 

@@ -29,12 +29,7 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    #[doc(hidden)]
-    pub fn new(file: &'a [u8]) -> Self {
-        Input::new("", file).locator()
-    }
-
-    pub(crate) fn of(input: Input<'a>) -> Self {
+    pub(crate) fn new(input: Input<'a>) -> Self {
         let source = SourceText::new(input.bytes());
         let mut text = if source.is_transcoded() {
             Cow::Owned(source.bytes().to_vec())

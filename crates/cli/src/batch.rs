@@ -186,7 +186,7 @@ impl<'a, T: Task> Batch<'a, T> {
         if let Some(format) = self.format {
             input = input.with_format(format);
         }
-        if folder.is_mod || input.format() == Format::SoulFu {
+        if folder.is_mod() || input.format() == Format::SoulFu {
             input = input.with_mod(folder.as_mod());
         }
         Ok(work(input))

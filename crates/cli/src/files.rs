@@ -13,6 +13,8 @@ pub(crate) use write::{Artifact, Medium, Writer, Written};
 use crate::codes;
 use bytewright::{Code, Diagnostic, Place, Report};
 use bytewright_core::escape;
+use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
@@ -42,6 +44,13 @@ pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Problem {
 /// A path as text that is safe to print.
 pub(crate) fn shown(path: &Path) -> String {
     escape::printable(path.as_os_str().as_encoded_bytes())
+}
+
+/// A name as text for the library. Checking it first is several times faster than the lossy way.
+pub(crate) fn text_of(name: &(impl AsRef<OsStr> + ?Sized)) -> Cow<'_, str> {
+    let name = name.as_ref();
+    name.to_str()
+        .map_or_else(|| name.to_string_lossy(), Cow::Borrowed)
 }
 
 /// The system's words for an error, without its number.

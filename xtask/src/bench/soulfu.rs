@@ -7,10 +7,9 @@ use anyhow::Result;
 use std::path::Path;
 
 pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
-    let sources = [read_all(datadir, ".SRC")?, read_all(datadir, "DEFINE.TXT")?].concat();
     let [folder, out, built] =
         ["mod", "out", "mod-built"].map(|name| bench.in_ram.path().join(name));
-    write_all(&folder, &sources)?;
+    write_all(&folder, &read_all(datadir, "")?)?;
 
     println!("\nSoulFu: compiling the game on one core");
     let compile =

@@ -7,90 +7,122 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub(super) struct Folder<'a> {
-    /// `None` for standard input, which has no neighbours.
-    path: Option<PathBuf>,
     /// Where the outputs of its files go.
     pub(super) output: PathBuf,
-    /// Whether it is known to hold a SoulFu mod, whose text files are no GS2 scripts.
-    pub(super) is_mod: bool,
-    /// Whether the user named all of it, so that a callee that is not in it does not exist.
-    is_whole: bool,
+    listing: Listing<'a>,
     defines: Option<&'a [u8]>,
     as_mod: OnceLock<Mod>,
 }
 
+/// What is known of the files that make a folder a mod.
+enum Listing<'a> {
+    /// The user named the whole folder, so a callee that is not among these does not exist.
+    Whole(Vec<PathBuf>),
+    /// The user named files in this folder. It is searched only if one of them is SoulFu's.
+    Unread(&'a Path),
+    /// Standard input has no neighbours.
+    Nothing,
+    Archive,
+}
+
 impl<'a> Folder<'a> {
-    pub(super) fn new(path: Option<&Path>, output: PathBuf, defines: Option<&'a [u8]>) -> Self {
+    /// A folder that is being walked, and is told of each file.
+    pub(super) fn whole(output: PathBuf, defines: Option<&'a [u8]>) -> Self {
         Self {
-            path: path.map(Path::to_owned),
             output,
-            is_mod: false,
-            is_whole: false,
+            listing: Listing::Whole(Vec::new()),
             defines,
             as_mod: OnceLock::new(),
         }
     }
 
-    pub(super) fn whole(path: &Path, output: PathBuf, defines: Option<&'a [u8]>) -> Self {
+    pub(super) fn of_named_files(
+        path: Option<&'a Path>,
+        output: PathBuf,
+        defines: Option<&'a [u8]>,
+    ) -> Self {
         Self {
-            is_whole: true,
-            ..Self::new(Some(path), output, defines)
+            listing: path.map_or(Listing::Nothing, Listing::Unread),
+            ..Self::whole(output, defines)
         }
     }
 
     pub(super) fn of_archive(as_mod: Mod, output: PathBuf) -> Self {
         Self {
-            is_mod: true,
+            output,
+            listing: Listing::Archive,
+            defines: None,
             as_mod: as_mod.into(),
-            ..Self::new(None, output, None)
+        }
+    }
+
+    pub(super) fn add_file(&mut self, path: &Path, named_as: (Format, Kind)) {
+        if let Listing::Whole(paths) = &mut self.listing
+            && belongs_to_mod(named_as)
+        {
+            paths.push(path.to_owned());
+        }
+    }
+
+    /// Whether it is known to hold a SoulFu mod, whose text files are no GS2 scripts.
+    pub(super) fn is_mod(&self) -> bool {
+        match &self.listing {
+            Listing::Whole(paths) => !paths.is_empty(),
+            Listing::Archive => true,
+            Listing::Unread(_) | Listing::Nothing => false,
         }
     }
 
     /// The mod, which is read when the first script needs it.
     pub(super) fn as_mod(&self) -> &Mod {
-        self.as_mod.get_or_init(|| {
-            let defines = self
-                .defines
-                .map(|bytes| ("DEFINE.TXT".to_owned(), bytes.to_vec()));
-            let neighbours = self.path.as_deref().map(read_mod).unwrap_or_default();
-            let found = Mod::new(defines.into_iter().chain(neighbours));
-            if self.is_whole { found.whole() } else { found }
+        self.as_mod.get_or_init(|| match &self.listing {
+            Listing::Whole(paths) => self.read_mod(paths).whole(),
+            Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
+            Listing::Nothing | Listing::Archive => self.read_mod(&[]),
         })
+    }
+
+    /// A neighbour that cannot be read is left out. A script that needs it then says what is missing.
+    fn read_mod(&self, paths: &[PathBuf]) -> Mod {
+        let read = |path: &PathBuf| {
+            Some((
+                path.file_name()?.to_str()?.to_owned(),
+                files::read(path).ok()?,
+            ))
+        };
+        let mut neighbours: Vec<_> = paths.iter().filter_map(read).collect();
+        neighbours.sort_unstable_by(|(first, _), (second, _)| first.cmp(second));
+        let defines = self
+            .defines
+            .map(|bytes| ("DEFINE.TXT".to_owned(), bytes.to_vec()));
+        Mod::new(defines.into_iter().chain(neighbours))
     }
 }
 
-/// A neighbour that cannot be read is left out. A script that needs it then says what is missing.
-fn read_mod(folder: &Path) -> Vec<(String, Vec<u8>)> {
-    let folder = if folder.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        folder
-    };
-    let mut found: Vec<_> = fs::read_dir(folder)
+fn list_mod(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(folder))
         .into_iter()
         .flatten()
-        .filter_map(|entry| {
-            let entry = entry.ok()?;
-            let name = entry
+        .flatten();
+    entries
+        .filter(|entry| {
+            entry
                 .file_name()
-                .into_string()
-                .ok()
-                .filter(|name| belongs_to_mod(name))?;
-            let path = entry.path();
-            let is_file = entry.file_type().is_ok_and(|kind| kind.is_file()) || path.is_file();
-            Some((name, is_file.then(|| files::read(&path))?.ok()?))
+                .to_str()
+                .and_then(bytewright::by_extension)
+                .is_some_and(belongs_to_mod)
         })
-        .collect();
-    found.sort_unstable_by(|(first, _), (second, _)| first.cmp(second));
-    found
+        .map(|entry| entry.path())
+        .filter(|path| path.is_file())
+        .collect()
 }
 
-pub(super) fn belongs_to_mod(name: &str) -> bool {
+fn belongs_to_mod(named_as: (Format, Kind)) -> bool {
     matches!(
-        bytewright::by_extension(name),
-        Some((
+        named_as,
+        (
             Format::SoulFu,
             Kind::Source | Kind::Bytecode | Kind::Defines
-        ))
+        )
     )
 }

@@ -1,7 +1,7 @@
 //! Turns the paths on the command line into a list of files to work on.
 
 use super::destination::{Destination, output_path};
-use super::folder::{Folder, belongs_to_mod};
+use super::folder::Folder;
 use super::{Content, Root};
 use crate::codes;
 use crate::files::{self, Artifact, Problem};
@@ -92,13 +92,8 @@ impl<'a> Plan<'a> {
     }
 
     fn add_tree(&mut self, root: &Path) {
-        let in_order = |first: &DirEntry, second: &DirEntry| {
-            first.path().as_os_str().cmp(second.path().as_os_str())
-        };
-        let mut walk = WalkDir::new(root)
-            .follow_links(true)
-            .sort_by(in_order)
-            .into_iter();
+        let first_job = self.jobs.len();
+        let mut walk = WalkDir::new(root).follow_links(true).into_iter();
         // The folders that lead to the current entry, by depth.
         let mut open: Vec<usize> = Vec::new();
         while let Some(entry) = walk.next() {
@@ -110,30 +105,43 @@ impl<'a> Plan<'a> {
                 }
             };
             open.truncate(entry.depth());
-            let name = entry.file_name().to_string_lossy();
-            if entry.file_type().is_dir() {
-                if entry.depth() > 0 && name.starts_with('.') {
-                    walk.skip_current_dir();
-                    continue;
+            match (open.last(), entry.file_type().is_dir()) {
+                (Some(_), true) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
+                    walk.skip_current_dir()
                 }
-                let output = match open.last() {
-                    Some(&parent) => self.folders[parent].output.join(entry.file_name()),
-                    None => self.request.output_for(root),
-                };
-                open.push(self.folders.len());
-                self.folders
-                    .push(Folder::whole(entry.path(), output, self.request.defines));
-            } else if let (Some(&folder), true) = (open.last(), entry.file_type().is_file()) {
-                self.folders[folder].is_mod |= belongs_to_mod(&name);
-                if self.request.wants(&name) {
-                    self.jobs.push(Job {
-                        path: entry.into_path(),
-                        folder,
-                        is_found: true,
-                        source: Source::File,
-                    });
+                (Some(&folder), false) => self.add_found(entry, folder),
+                (parent, _) => {
+                    let output = match parent {
+                        Some(&parent) => self.folders[parent].output.join(entry.file_name()),
+                        None => self.request.output_for(root),
+                    };
+                    open.push(self.folders.len());
+                    self.folders
+                        .push(Folder::whole(output, self.request.defines));
                 }
             }
+        }
+        self.jobs[first_job..]
+            .sort_unstable_by(|first, second| first.path.as_os_str().cmp(second.path.as_os_str()));
+    }
+
+    fn add_found(&mut self, entry: DirEntry, folder: usize) {
+        let path = entry.path();
+        let Some(named_as) = bytewright::by_extension(&files::text_of(path)) else {
+            return;
+        };
+        // macOS leaves a `._NAME` beside each file on foreign disks.
+        if !entry.file_type().is_file() || entry.file_name().as_encoded_bytes().starts_with(b"._") {
+            return;
+        }
+        self.folders[folder].add_file(path, named_as);
+        if self.request.reads(named_as) {
+            self.jobs.push(Job {
+                path: entry.into_path(),
+                folder,
+                is_found: true,
+                source: Source::File,
+            });
         }
     }
 
@@ -198,7 +206,7 @@ impl<'a> Plan<'a> {
         let folder = *self.parents.entry(parent).or_insert_with(|| {
             let output = self.request.output_for(parent.unwrap_or(Path::new("")));
             self.folders
-                .push(Folder::new(parent, output, self.request.defines));
+                .push(Folder::of_named_files(parent, output, self.request.defines));
             self.folders.len() - 1
         });
         self.jobs.push(Job {
@@ -249,11 +257,11 @@ pub(crate) fn select_members<'m, 'a>(
 
 impl Request<'_> {
     fn wants(&self, name: &str) -> bool {
-        // macOS leaves a `._NAME` beside each file on foreign disks.
-        !name.starts_with("._")
-            && bytewright::by_extension(name).is_some_and(|(format, kind)| {
-                self.kinds.contains(&kind) && self.format.is_none_or(|wanted| wanted == format)
-            })
+        bytewright::by_extension(name).is_some_and(|named_as| self.reads(named_as))
+    }
+
+    fn reads(&self, (format, kind): (Format, Kind)) -> bool {
+        self.kinds.contains(&kind) && self.format.is_none_or(|wanted| wanted == format)
     }
 
     fn output_for(&self, input_folder: &Path) -> PathBuf {
@@ -285,7 +293,7 @@ impl Request<'_> {
 
 impl Job<'_> {
     pub(super) fn name(&self) -> Cow<'_, str> {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = files::text_of(self.path.file_name().unwrap_or_default());
         // A pipe's name is no script's name.
         if matches!(self.source, Source::Memory(_)) && bytewright::by_extension(&name).is_none() {
             "".into()
@@ -302,7 +310,7 @@ impl Job<'_> {
         match &self.source {
             Source::File => {
                 // The mod has read its scripts already, to learn their functions.
-                let is_script_of_mod = folder.is_mod
+                let is_script_of_mod = folder.is_mod()
                     && bytewright::by_extension(name)
                         .is_some_and(|(_, kind)| kind != Kind::Defines);
                 match is_script_of_mod
