@@ -117,7 +117,9 @@ fn bad_store(
             "this `=` has no value to its right",
         );
     }
-    if let Some(error) = crowded_line(statement, context) {
+    if let Some(error) =
+        crowded_line(statement, context).or_else(|| compound_assignment(statement, context))
+    {
         return error;
     }
     let error = Diagnostic::at(
@@ -125,19 +127,32 @@ fn bad_store(
         store.token.span,
         format!("`{written}` needs a variable or a property to its left"),
     );
-    match nodes
-        .iter()
-        .find(|node| node.position + 1 == store.position)
-        .map(|node| node.token)
-    {
-        Some(before) if matches!(before.kind, Kind::Operator(_)) && written == "=" => error
-            .with_help(format!(
-                "there is no compound assignment; write `a = a {} b`",
-                context.written(before.span)
-            )),
-        _ if written == "=" => error.with_help("to compare two values, write `==`"),
-        _ => error.with_help(format!("write it after the variable, as in `a{written}`")),
+    if written == "=" {
+        error.with_help("to compare two values, write `==`")
+    } else {
+        error.with_help(format!("write it after the variable, as in `a{written}`"))
     }
+}
+
+/// The error for `+=` and its like.
+fn compound_assignment(statement: &Statement, context: Context<'_>) -> Option<Diagnostic> {
+    let nodes = context.script.written(statement);
+    let store = nodes
+        .iter()
+        .find(|node| node.token.kind == Kind::Operator(Op::EQUALS))?;
+    let before = nodes
+        .iter()
+        .find(|node| node.position + 1 == store.position)?
+        .token;
+    matches!(before.kind, Kind::Operator(_)).then(|| {
+        let operator = context.written(before.span);
+        Diagnostic::at(
+            codes::BAD_TARGET,
+            before.span.to(store.token.span),
+            format!("the language has no `{operator}=`"),
+        )
+        .with_help(format!("write `a = a {operator} b`"))
+    })
 }
 
 /// The error for a body on the line of its `if` or `else`, which also covers `else if`.
@@ -177,7 +192,9 @@ fn miscount(
     balance: isize,
     context: Context<'_>,
 ) -> Diagnostic {
-    if let Some(error) = crowded_line(statement, context) {
+    if let Some(error) =
+        crowded_line(statement, context).or_else(|| compound_assignment(statement, context))
+    {
         return error;
     }
     let nodes = context.script.emitted(statement);

@@ -122,7 +122,9 @@ impl<'a> Generator<'a, '_> {
                 self.body(Some(function), statements, 1)?;
             }
         }
-        self.blocks.report_open(self.diagnostics);
+        if self.diagnostics.errors() == 0 {
+            self.blocks.report_open(self.diagnostics);
+        }
         Some(starts)
     }
 

@@ -220,11 +220,12 @@ impl Unknown<'_> {
 
 /// An upper-case `name`, with the letters that it shares with `model` at either end spelt as there.
 fn with_case_of(name: &[u8], model: &[u8]) -> Vec<u8> {
-    let mut spelling = if model.iter().any(u8::is_ascii_lowercase) {
-        name.to_ascii_lowercase()
-    } else {
-        name.to_vec()
-    };
+    let mut spelling = name.to_vec();
+    if model.iter().any(u8::is_ascii_lowercase) {
+        // A file's name stays in upper case.
+        let function = name.iter().position(|&byte| byte == b'.').unwrap_or(0);
+        spelling[function..].make_ascii_lowercase();
+    }
     let is_shared = |(letter, other): &(&mut u8, &u8)| letter.eq_ignore_ascii_case(other);
     spelling
         .iter_mut()

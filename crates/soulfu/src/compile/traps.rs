@@ -80,7 +80,7 @@ impl Search<'_> {
                 .with_help("put one pair of parentheses around the whole value"),
             Kind::If | Kind::While if !is_last => warning(codes::EARLY_OPERATOR, "tests only the value next to it, and its jump is broken")
                 .with_help("start the line with it, and put one pair of parentheses around the whole condition"),
-            Kind::Builtin(op) if typed.is_used && op.result().is_none() => {
+            _ if typed.is_used && typed.op.is_none_or(|op| op.is_builtin() && op.result().is_none()) => {
                 warning(codes::NO_RESULT, "has no result, so whatever was left on the stack is used instead")
                     .with_help("call it in a statement of its own")
             }

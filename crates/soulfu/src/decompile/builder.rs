@@ -224,7 +224,7 @@ impl<'a> Builder<'a> {
         self.is_structured = false;
     }
 
-    /// Makes a stray jump the way it was made: by indenting the line before its target too far.
+    /// Makes a stray jump the way it was made: by indenting the lines before its target too far.
     fn reproduce(
         &mut self,
         Stray {
@@ -237,9 +237,8 @@ impl<'a> Builder<'a> {
         let mut note =
             format!("Bug in the original: skipping this block jumps to offset {target:#06x}.");
         if let Some(&last) = self.statement_ends.get(&usize::from(target)) {
-            let level = (self.script.statements[statement].level + 1).min(MAX_LEVEL);
-            self.script.statements[last].level = self.script.statements[last].level.max(level);
-            self.comments.push((last, format!("Indented too far, to keep a stray jump to the end of this line ({target:#06x}).")));
+            let first = self.indent_past(self.script.statements[statement].level, last);
+            self.comments.push((first, format!("Indented too far, to keep a stray jump to the end of this block ({target:#06x}).")));
             note += "\nThe original end of the block is lost.";
         }
         self.comments.push((statement, note));
@@ -247,6 +246,26 @@ impl<'a> Builder<'a> {
             "this jump leads out of its block, to {target:#06x}; comments in the source mark it"
         );
         diagnostics.push(Diagnostic::new(codes::RETARGETED_JUMP, place, message));
+    }
+
+    /// Indents the statements up to `last` so that none of them is at `level`, and gives the first.
+    fn indent_past(&mut self, level: u32, last: usize) -> usize {
+        let Script {
+            functions,
+            statements,
+            ..
+        } = &mut self.script;
+        let owner =
+            &functions[functions.partition_point(|function| function.statements.end <= last)];
+        let before = statements[owner.statements.start..=last]
+            .iter()
+            .rev()
+            .take_while(|statement| statement.level >= level);
+        let first = last + 1 - before.count().max(1);
+        for statement in &mut statements[first..=last] {
+            statement.level = (statement.level.max(level) + 1).min(MAX_LEVEL);
+        }
+        first
     }
 
     fn place(&self, function: usize, index: usize) -> Place {

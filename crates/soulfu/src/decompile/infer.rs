@@ -63,6 +63,8 @@ struct Guess {
     /// Known once some call's result is used.
     result: Option<Type>,
     parameters: Vec<u8>,
+    /// The fewest values that any call had before it.
+    room: Option<usize>,
 }
 
 struct Inference<'a> {
@@ -99,6 +101,13 @@ impl<'a> Inference<'a> {
                         guess.parameters =
                             arguments.iter().map(|value| value.kind.letter()).collect();
                     }
+                    let available = values.len().saturating_sub(still_wanted);
+                    let room = *guess
+                        .room
+                        .insert(guess.room.map_or(available, |room| room.min(available)));
+                    guess
+                        .parameters
+                        .drain(..guess.parameters.len().saturating_sub(room));
                     (arguments.len(), None)
                 }
                 (effect, _) => {

@@ -92,7 +92,7 @@ impl<'a> Expander<'a> {
     }
 
     /// Makes `name` stand for a local until the next header, unless it has a meaning already.
-    /// Gives `false` if the game's table of macros is full.
+    /// Gives `false` if this is the name that overflows the game's table of macros.
     pub(super) fn declare(&mut self, name: &'a [u8], variable: Variable) -> bool {
         let row = match variable {
             Variable::Float(number) => LOCALS + number,
@@ -106,7 +106,7 @@ impl<'a> Expander<'a> {
                 replacement.strip_suffix(&[0]).unwrap_or(replacement),
             ));
         }
-        self.defines.macros.len() + self.macros.len() + self.variables.len() <= MAX_MACROS
+        self.defines.macros.len() + self.macros.len() + self.variables.len() != MAX_MACROS + 1
     }
 
     pub(super) fn forget_variables(&mut self) {

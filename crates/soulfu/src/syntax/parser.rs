@@ -176,7 +176,9 @@ impl<'a> Parser<'a, '_> {
         }
         self.declared[kind as usize] += 1;
         let variable = Variable::local(kind, number);
-        if !self.expander.declare(name.text, variable) {
+        // A property is in the game's table under a spelling that no script uses.
+        let is_property = matches!(name.kind, Kind::Variable(Variable::Property { .. }));
+        if !is_property && !self.expander.declare(name.text, variable) {
             self.diagnostics.push(macros::too_many(name.span));
         }
         if let Some(function) = self.script.functions.last_mut() {

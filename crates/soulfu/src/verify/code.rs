@@ -102,23 +102,29 @@ impl<'a> Checker<'a, '_> {
             _ if op.is_return() => self.returned_type(op),
             _ => {}
         }
-        self.take(op.row().pops.as_bytes(), || format!("`{}`", op.mnemonic()));
+        let fits = self.take(op.row().pops.as_bytes(), || format!("`{}`", op.mnemonic()));
         if let Some(result) = op.result() {
-            self.stack.push(Value::Known(result));
+            self.stack.push(if fits {
+                Value::Known(result)
+            } else {
+                Value::Unknown
+            });
         } else if op.is_return() || matches!(instruction.operand, Operand::Jump(_)) {
             self.stack.clear();
         }
     }
 
-    /// Takes arguments off the stack for the instruction that `subject` describes.
-    fn take(&mut self, letters: &[u8], subject: impl Fn() -> String) {
-        if let Err(mismatch) = self.stack.take(letters) {
-            self.report_unless_assumed(
-                mismatch.is_certain,
-                codes::WRONG_TYPE,
-                format!("{} {}", subject(), mismatch.description),
-            );
-        }
+    /// Takes arguments off the stack for the instruction that `subject` describes, if they fit.
+    fn take(&mut self, letters: &[u8], subject: impl Fn() -> String) -> bool {
+        let Err(mismatch) = self.stack.take(letters) else {
+            return true;
+        };
+        self.report_unless_assumed(
+            mismatch.is_certain,
+            codes::WRONG_TYPE,
+            format!("{} {}", subject(), mismatch.description),
+        );
+        false
     }
 
     fn push(&mut self, instruction: &Instruction<'_>) {

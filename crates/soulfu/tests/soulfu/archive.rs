@@ -1,0 +1,78 @@
+use crate::support::*;
+use bytewright_soulfu::Surroundings;
+use bytewright_soulfu::archive::Archive;
+
+/// Where the first entry of the index is.
+const INDEX: usize = 64;
+
+fn read(bytes: &[u8]) -> Outcome<Archive<'_>> {
+    Outcome::of(|diagnostics| Archive::read(bytes, diagnostics))
+}
+
+#[test]
+fn members_are_the_files_that_were_packed() {
+    for (name, is_obfuscated) in [("mod.sdf", true), ("mod-plain.sdf", false)] {
+        let bytes = sample(name);
+        let archive = read(&bytes).clean();
+        assert_eq!(
+            (archive.members().len(), archive.is_obfuscated()),
+            (29, is_obfuscated)
+        );
+        for member in archive.members() {
+            let folder = if member.extension == "RUN" {
+                "unlinked"
+            } else {
+                "src"
+            };
+            assert_eq!(
+                archive.contents(member),
+                sample(&format!("{folder}/{}", member.name))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_string_must_name_a_member() {
+    let bytes = sample("mod.sdf");
+    let surroundings = Surroundings::of_archive(&read(&bytes).clean(), None);
+    verified(&sample("linked/ASSETS.RUN"), "ASSETS", &surroundings).clean();
+    let script = compiled(function("LogMessage(\"FILE:ABSENT.TXT\")")).clean();
+    assert_eq!(
+        verified(&script, "TEST", &surroundings).codes(),
+        ["missing-member"]
+    );
+}
+
+#[test]
+fn a_cut_archive_gives_what_is_left() {
+    let bytes = sample("mod.sdf");
+    let outcome = read(&bytes[..bytes.len() - 1]);
+    assert_eq!(outcome.codes(), ["damaged-file"]);
+    assert_eq!(outcome.value.unwrap().members().len(), 28);
+    for length in 0..INDEX + 30 * 16 {
+        assert_eq!(read(&bytes[..length]).codes(), ["damaged-file"], "{length}");
+    }
+}
+
+#[test]
+fn no_name_can_leave_the_output_folder() {
+    for (stem, expected) in [
+        (b"../../AB", "%2E%2E%2F%2E%2E%2FAB.SRC"),
+        (b"C:\\X\x1b\0\0\0", "C%3A%5CX%1B.SRC"),
+        (b"CON\0\0\0\0\0", "%43ON.SRC"),
+    ] {
+        let mut bytes = sample("mod-plain.sdf");
+        bytes[INDEX + 8..INDEX + 16].copy_from_slice(stem);
+        assert_eq!(read(&bytes).clean().members()[0].name, expected);
+    }
+}
+
+#[test]
+fn members_cannot_unpack_to_more_than_the_archive_holds() {
+    let mut bytes = sample("mod-plain.sdf");
+    for entry in bytes[INDEX..INDEX + 29 * 16].chunks_mut(16) {
+        entry[..8].copy_from_slice(&[0, 0, 0, 0, 8, 0, 0x30, 0]);
+    }
+    assert_eq!(read(&bytes).value.unwrap().members().len(), 1);
+}

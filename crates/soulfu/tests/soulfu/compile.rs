@@ -1,0 +1,180 @@
+use crate::support::*;
+use bytewright_core::Diagnostics;
+use bytewright_soulfu::bytecode::Module;
+use bytewright_soulfu::compile;
+
+#[test]
+fn samples_give_the_games_bytes_without_warnings() {
+    for name in SOUND {
+        let bytecode = compiled_as(name, &sample(&format!("src/{name}.SRC")), &MOD).clean();
+        assert_eq!(bytecode, sample(&format!("unlinked/{name}.RUN")), "{name}");
+    }
+}
+
+#[test]
+fn quirks_give_the_games_bytes_and_a_warning_each() {
+    let source = sample("src/QUIRKS.SRC");
+    let outcome = compiled(&source);
+    expect("quirks.txt", outcome.report(&source));
+    assert_eq!(outcome.value, Some(sample("unlinked/QUIRKS.RUN")));
+}
+
+/// The expected code is that of the standalone compiler ssc.
+#[test]
+fn odd_statements_give_the_games_code() {
+    for (lines, expected) in [
+        ("a = a + f++", "80 1e 25 c0 21 20 80"),
+        ("f = f + (f = 1)", "c0 e1 00 1e c0 21 20 c0"),
+        ("a = a++ - 1", "e1 10 00 80"),
+        ("a = Dismount() + 1", "4c 1f e1 01 00 80"),
+        ("f = -f % 2", "c0 30 e3 02 1e 17 20 c0"),
+        ("a = RollDice(1 (a + b))", "e1 80 81 01 4d 00 80"),
+        (
+            "a = (Sqrt a + a) * 2 + (a)",
+            "80 80 01 e3 02 03 80 01 00 80",
+        ),
+        ("a = a + 'a' -1", "80 e3 61 01 00 80"),
+        ("a = i007", "80 00 80"),
+        ("a = i00.300", "a0 2c 00 80"),
+        ("int a\ni0 = 3", "e3 03 00 82"),
+        ("a = 1.5e-3", "e6 3f c0 00 00 e3 03 1e 22 20 80"),
+        ("a = 0x1.8p3", "e6 41 40 00 00 20 80"),
+        ("a = 0x10", "e0 00 80"),
+        ("a = 4294967297", "e1 00 80"),
+        ("a = 99999999999999999999", "e3 ff 00 80"),
+        ("a = -99999999999999999999", "e0 00 80"),
+        ("a = --5.0", "e6 ff ff ff ff 20 80"),
+        (
+            "#define HALVED 4 / 2\na = 8 // note\na = HALVED",
+            "e3 08 00 80 e3 04 00 80",
+        ),
+        ("#define FUEL a.oil\nFUEL = 1", "e1 00 a0 05"),
+    ] {
+        let bytecode = compiled(function(lines)).value.expect(lines);
+        let start = Module::read(&bytecode, &mut Diagnostics::default())
+            .unwrap()
+            .code_start;
+        let code: Vec<_> = bytecode[start..]
+            .iter()
+            .map(|byte| format!("{byte:02x}"))
+            .collect();
+        assert_eq!(code.join(" "), format!("{expected} e1 41"), "{lines}");
+    }
+}
+
+#[test]
+fn further_traps_are_pointed_out() {
+    let over_long = format!("a = - 1{}", " + 1".repeat(40));
+    for (lines, expected) in [
+        ("f = f + (a = 1)", "inner-store"),
+        ("a = I0.px", "ignored-property"),
+        ("a = f.px", "ignored-property"),
+        ("a = Dismount()", "no-result"),
+        ("return GoPoof(1)", "no-result"),
+        ("f = f % 2", "float-bits"),
+        ("int \"text\"", "odd-variable"),
+        ("int c = 5", "odd-variable"),
+        ("float a", "odd-variable"),
+        (
+            "#define FUEL a.oil\nint FUEL\na.oil = 1\n#define OIL2 c.oil\nint OIL2, c\nc.oil = 1",
+            "odd-variable",
+        ),
+        ("if(a)\n  b = 1\nb = 2\n  b = 3", "retargeted-jump"),
+        ("while(a)\n  a--\nelse\n  b = 3", "retargeted-jump"),
+        ("a = 0x10", "ignored-text"),
+        ("a = 1e3", "ignored-text"),
+        (&over_long, "ignored-text"),
+        ("a = 1\n// one\n#DEFINE\n\n", ""),
+        ("a = b = 1\nf = a + f++\na = b + a++\nf = 1.5f", ""),
+    ] {
+        let outcome = compiled(function(lines));
+        assert_eq!(outcome.codes().concat(), expected, "{lines}");
+        assert!(outcome.value.is_some(), "{lines}");
+    }
+    let twice = "int Twice()\n  return 1\nint Twice()\n  return 2\n";
+    assert_eq!(compiled(twice).codes(), ["redefined-function"]);
+    assert_eq!(
+        compiled_as("ninechars.src", function("a = 1").as_bytes(), &MOD).codes(),
+        ["long-file-name"]
+    );
+}
+
+#[test]
+fn errors_come_all_at_once_and_name_their_cause() {
+    let source = include_bytes!("mistakes.SRC");
+    let outcome = compiled(source);
+    expect("mistakes.txt", outcome.report(source));
+    assert_eq!(outcome.value, None);
+}
+
+#[test]
+fn a_script_needs_a_function() {
+    assert_eq!(compiled("// nothing\n").codes(), ["bad-header"]);
+}
+
+#[test]
+fn every_way_of_saving_a_file_gives_the_same_bytes() {
+    let source = String::from_utf8(sample("src/FLOW.SRC")).unwrap();
+    let utf16 = "\u{feff}"
+        .encode_utf16()
+        .chain(source.encode_utf16())
+        .flat_map(u16::to_le_bytes);
+    for form in [
+        source.replace('\n', "\r\n").into_bytes(),
+        source.replace('\n', "\r").into_bytes(),
+        source.replace('\n', "\0").into_bytes(),
+        source.replace('\n', "\r\0").into_bytes(),
+        source.replace(' ', "\t").into_bytes(),
+        source.to_lowercase().into_bytes(),
+        format!("\u{feff}{source}").into_bytes(),
+        utf16.collect(),
+    ] {
+        assert!(compile::looks_like(&form));
+        assert_eq!(
+            compiled_as("flow.src", &form, &MOD).clean(),
+            sample("unlinked/FLOW.RUN")
+        );
+    }
+}
+
+#[test]
+fn other_languages_do_not_look_like_it() {
+    for text in [
+        "function onCreated() {\n  x = 1;\n}\n",
+        "if (created)\n  x = 1;\n",
+        "",
+        "plain words\n",
+    ] {
+        assert!(!compile::looks_like(text.as_bytes()), "{text}");
+    }
+}
+
+#[test]
+fn a_real_signature_wins_over_an_assumed_one() {
+    let call = function("Clamp(1, 2, 3)");
+    let assuming = format!("#assume int Clamp(float a, float b, float c)\n{call}");
+    assert_eq!(compiled(&assuming).clean(), compiled(&call).clean());
+    assert_ne!(
+        compiled_as("TEST", assuming.as_bytes(), &defines_only()).clean(),
+        compiled(&call).clean()
+    );
+}
+
+#[test]
+fn the_source_map_leads_to_each_statement() {
+    let source = function("if(a)\n  b = 1\nelse\n  b = 2");
+    let options = compile::Options { source_map: true };
+    let script = Outcome::of(|diagnostics| {
+        compile::compile(source.as_bytes(), None, &MOD, &options, diagnostics)
+    })
+    .clean();
+    let marks: Vec<_> = script
+        .source_map
+        .iter()
+        .map(|mark| (mark.instruction, &source[mark.offset as usize..][..5]))
+        .collect();
+    assert_eq!(
+        marks,
+        [(0, "if(a)"), (2, "b = 1"), (5, "b = 2"), (7, "Test(")]
+    );
+}

@@ -1,0 +1,91 @@
+use crate::support::*;
+use bytewright_core::Verdict;
+
+#[test]
+fn the_largest_file_compiles_and_one_byte_more_does_not() {
+    let empty = compiled(function("")).clean().len();
+    let filled = |size: usize| compiled(function(&"a\n".repeat(size - empty)));
+    assert_eq!(filled(65535).clean().len(), 65535);
+    assert_eq!(filled(65536).codes(), ["too-large"]);
+}
+
+#[test]
+fn too_much_of_anything_is_refused() {
+    let strings = function(&format!("LogMessage(\"{}\")\n", "x".repeat(120)).repeat(600));
+    let functions: String = (0..20_000)
+        .map(|number| format!("Function{number}()\n  1\n"))
+        .collect();
+    let expansions = format!(
+        "#define MANY{}\n{}",
+        " 1".repeat(60),
+        function(&"MANY\n".repeat(5000))
+    );
+    for source in [strings, functions, expansions] {
+        assert_eq!(compiled(source).codes(), ["too-large"]);
+    }
+    assert_eq!(
+        assembled(&format!(
+            ".format soulfu 1\n{}",
+            "PUSH 2.0\n".repeat(14_000)
+        ))
+        .codes(),
+        ["too-large"]
+    );
+    assert_eq!(
+        verified(&vec![0; 65536], "TEST", &MOD).codes(),
+        ["too-large"]
+    );
+    assert_eq!(
+        compiled(function(&format!("LogMessage(\"{}\")", "x".repeat(126)))).codes(),
+        ["bad-string"]
+    );
+    let macros: String = (0..3000)
+        .map(|number| format!("#define M{number} 1\n"))
+        .collect();
+    assert_eq!(
+        compiled(macros + "Test()\n  1").codes(),
+        ["too-many-macros"]
+    );
+}
+
+#[test]
+fn macros_cannot_grow() {
+    let doubling: String = (0..100)
+        .map(|number| format!("#define M{} M{number} + M{number}\n", number + 1))
+        .collect();
+    let outcome = compiled(format!("#define M0 1\n{doubling}{}", function("a = M100")));
+    assert!(
+        outcome.codes().contains(&"ignored-text"),
+        "{:?}",
+        outcome.findings
+    );
+}
+
+#[test]
+fn the_deepest_blocks_round_trip() {
+    let nest = |depth: usize| {
+        (0..depth)
+            .map(|level| format!("{}if(a)\n", "  ".repeat(level)))
+            .collect::<String>()
+            + &"  ".repeat(depth)
+            + "a--"
+    };
+    let bytes = compiled(function(&nest(126))).clean();
+    assert_eq!(
+        decompiled(&bytes, "TEST", &MOD).clean().verdict,
+        Verdict::Identical
+    );
+    assert_eq!(compiled(function(&nest(127))).codes(), ["bad-indent"]);
+}
+
+#[test]
+fn a_chain_too_long_for_a_line_stays_as_assembly() {
+    let chain = format!(
+        ".format soulfu 1\n.function int TEST()\nPUSH 1\n{}RETURNINT\n",
+        "NEGATE\n".repeat(60_000)
+    );
+    assert_eq!(
+        decompiled(&assembled(&chain).clean(), "TEST", &MOD).codes(),
+        ["not-structured"]
+    );
+}
