@@ -1,9 +1,9 @@
 /** Builds the npm package in `dist/package`, and its tarball in `dist`. */
 
-import { build } from "esbuild";
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { bundleWith } from "./bundling.js";
+import { gzipSync } from "node:zlib";
 import { DIST, GENERATED, PACKAGE, PACKAGE_DIST, ROOT, TARGET, WEB } from "./paths.js";
 import { npm, run } from "./run.js";
 
@@ -43,40 +43,33 @@ function compileModule(): string {
 function generateBindings(module: string): void {
   const args = ["--locked", "--target-dir", join(TARGET, "bindgen")];
   run("cargo", ["run", ...args, "--", module, GENERATED], join(WEB, "bindgen"));
-  // These types would hide the declaration that lets esbuild embed the module's bytes.
-  rmSync(join(GENERATED, "bindings_bg.wasm.d.ts"));
+  const bound = readFileSync(join(GENERATED, "bindings_bg.wasm"));
+  writeFileSync(join(GENERATED, "module.wasm.gz"), gzipSync(bound, { level: 9 }));
 }
 
+/** The same code three times: for `import`, for `require`, and for a plain `<script>`. */
 async function bundle(): Promise<void> {
-  const from = (entry: string, file: string) => ({
-    entryPoints: [join(PACKAGE, "src", entry)],
-    outfile: join(PACKAGE_DIST, file),
+  const write = (file: string, entry: string, options: BuildOptions) =>
+    build({
+      entryPoints: [join(PACKAGE, "src", entry)],
+      outfile: join(PACKAGE_DIST, file),
+      bundle: true,
+      target: "es2022",
+      loader: { ".gz": "binary" },
+      ...options,
+    });
+  await write("index.js", "index.ts", { format: "esm" });
+  await write("index.cjs", "factory.ts", {
+    format: "cjs",
+    footer: { js: "module.exports = module.exports.default;" },
   });
-  await Promise.all([
-    build({ ...bundleWith("browser"), ...from("index.ts", "browser.js"), format: "esm" }),
-    build({
-      ...bundleWith("node"),
-      ...from("index.ts", "node.js"),
-      format: "esm",
-      platform: "node",
-    }),
-    build({
-      ...bundleWith("commonjs"),
-      ...from("factory.ts", "node.cjs"),
-      platform: "node",
-      footer: { js: "module.exports = module.exports.default;" },
-    }),
-    build({
-      ...bundleWith("embedded"),
-      ...from("factory.ts", "global.js"),
-      globalName: "GS2Compiler",
-      footer: { js: "GS2Compiler = GS2Compiler.default;" },
-    }),
-  ]);
+  await write("global.js", "factory.ts", {
+    globalName: "GS2Compiler",
+    footer: { js: "GS2Compiler = GS2Compiler.default;" },
+  });
 }
 
 function copyFiles(): void {
-  copyFileSync(join(GENERATED, "bindings_bg.wasm"), join(PACKAGE_DIST, "bytewright.wasm"));
   const files = [
     join(PACKAGE, "package.json"),
     join(PACKAGE, "README.md"),

@@ -2,7 +2,7 @@
 
 import { type BuildOptions, build, context } from "esbuild";
 import { join } from "node:path";
-import { bundleWith } from "./bundling.js";
+
 import { PLAYGROUND_DIST, WEB } from "./paths.js";
 
 const SOURCE = join(WEB, "playground");
@@ -10,9 +10,11 @@ const SOURCE = join(WEB, "playground");
 // The worker, with the module inside it, becomes a string in the page's script. So the page
 // fetches nothing, and works when opened straight from the disk.
 const worker = await build({
-  ...bundleWith("embedded"),
   entryPoints: [join(SOURCE, "src/worker/main.ts")],
+  bundle: true,
   minify: true,
+  target: "es2022",
+  loader: { ".gz": "binary" },
   write: false,
 });
 

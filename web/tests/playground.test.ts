@@ -257,7 +257,9 @@ playgroundTest("the keyboard reaches everything", async (user, page) => {
   for (let step = 0; step < 12; step++) {
     await page.keyboard.press("Tab");
     visited.push(
-      await page.locator(":focus").evaluate((it) => it.ariaLabel ?? (it.textContent || it.tagName)),
+      await page
+        .locator(":focus")
+        .evaluate((it) => it.ariaLabel ?? (it.textContent.trim() || it.tagName)),
     );
   }
   assert.deepEqual(visited.slice(0, 5), ["Examples", "Open", "Paste hex", "Download", "Share"]);
@@ -305,7 +307,7 @@ playgroundTest("the page works from the disk, offline", async (user, page) => {
 browserTest("the package works in a page, as a module and as a plain script", async (page) => {
   await page.goto(`${ORIGIN}/package/`);
   await page.addScriptTag({ url: "global.js" });
-  for (const factory of ["GS2Compiler", '(await import("./browser.js")).default']) {
+  for (const factory of ["GS2Compiler", '(await import("./index.js")).default']) {
     const compile = `new (await (${factory})()).GS2Context().compile(${JSON.stringify(SCRIPT)})`;
     const bytes = await page.evaluate<number[]>(`(async () => [...${compile}.getBytecode()])()`);
     assert.deepEqual(Uint8Array.from(bytes), compiled(SCRIPT));

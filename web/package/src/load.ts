@@ -1,29 +1,20 @@
 /** Starts the WebAssembly module, once. */
 
 import instantiate from "../generated/bindings.js";
+// Inside the script, the module needs no request, no path and no help from a bundler.
+import compressed from "../generated/module.wasm.gz";
 import { bytewright } from "./commands.js";
 import type { Bytewright } from "./types/bytewright.js";
-import type { WasmSource } from "./types/options.js";
-
-/** Gives the module that lies beside this script. Each build injects its own from `locate/`. */
-declare function locateWasm(): WasmSource | Promise<WasmSource>;
 
 let loading: Promise<Bytewright> | undefined;
 
-/**
- * Loads the toolchain. Later calls give the same one.
- *
- * @param wasm Needed only where a bundler has moved `bytewright.wasm` away from this script.
- */
-export function load(wasm?: WasmSource): Promise<Bytewright> {
-  loading ??= start(wasm).catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
-  return loading;
+/** Loads the toolchain. Later calls give the same one. */
+export function load(): Promise<Bytewright> {
+  return (loading ??= start());
 }
 
-async function start(wasm?: WasmSource): Promise<Bytewright> {
-  await instantiate({ module_or_path: wasm ?? locateWasm() });
+async function start(): Promise<Bytewright> {
+  const module = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  await instantiate({ module_or_path: await new Response(module).arrayBuffer() });
   return bytewright;
 }

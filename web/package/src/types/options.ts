@@ -48,7 +48,3 @@ export interface GraphOptions extends InputOptions {
   /** `"svg"` by default. */
   notation?: "svg" | "dot";
 }
-
-/** The file `bytewright.wasm`: its address, its bytes, a response that holds it, or compiled. */
-export type WasmSource =
-  string | URL | ArrayBufferView<ArrayBuffer> | ArrayBuffer | Response | WebAssembly.Module;

@@ -1,0 +1,5 @@
+/** esbuild gives the contents of such a file. */
+declare module "*.gz" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}
