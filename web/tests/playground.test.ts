@@ -195,9 +195,10 @@ playgroundTest("the text survives a reload, an example and another's link", asyn
   await user.sees("#editor", "draft = 1;");
 
   await user.press("Examples");
-  await user.press(/^A shopkeeper/);
+  await user.press(/^An ember/);
   await page.locator("#editor .cm-content").press("ControlOrMeta+z");
-  await user.sees("#editor", "draft = 1;");
+  await user.sees("#file-name", "shop.gs2");
+  await user.sees("#listing", '"draft"');
 });
 
 playgroundTest("script text is never HTML", async (user, page) => {

@@ -83,8 +83,9 @@ async function openFiles(files: File[]): Promise<void> {
   if (first) await openMember(first);
 }
 
+/** Looking through a folder leaves the draft alone, until a member is edited. */
 async function openMember(name: string): Promise<void> {
-  open(editedMembers.get(name) ?? (await ask("member", name)));
+  workbench.load(editedMembers.get(name) ?? (await ask("member", name)));
 }
 
 function editListing(): void {

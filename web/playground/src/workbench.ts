@@ -4,7 +4,7 @@ import type { Diagnostic, Format, Mode } from "#bytewright";
 import { ask } from "./backend.js";
 import { byId, counted } from "./dom.js";
 import { link } from "./editors/link.js";
-import { SourceEditor } from "./editors/source-editor.js";
+import { type Label, SourceEditor } from "./editors/source-editor.js";
 import { TextPane } from "./editors/text-pane.js";
 import { dump, dumpLine } from "./hex.js";
 import { EXTENSIONS, type Script, withExtension } from "./script.js";
@@ -33,13 +33,13 @@ export class Workbench {
   /** The analysis of `job`, once it has come. */
   analysis?: Analysis;
 
-  private readonly editor = new SourceEditor("editor", (content) =>
-    this.edit({ content }, TYPING_PAUSE),
-  );
+  private readonly editor = new SourceEditor("editor", (change) => this.edit(change, TYPING_PAUSE));
   private readonly hex = new TextPane("hex", "Bytes");
   private readonly listing = new TextPane("listing-text", "Disassembly");
   private readonly format = byId("format", HTMLSelectElement);
   private readonly npc = byId("npc", HTMLSelectElement);
+  /** Of the text in the editor, which stays there while bytecode is open. */
+  private editorLabel = labelOf(this.job.script);
   private timer?: number;
   private working = false;
 
@@ -61,7 +61,8 @@ export class Workbench {
 
   load(script: Script, choices: Partial<Pick<Job, "mode" | "view">> = {}): void {
     let { content } = script;
-    if (typeof content === "string") content = this.editor.load(content);
+    if (typeof content === "string")
+      content = this.editor.load(content, this.editorLabel, labelOf(script));
     else this.hex.setText(dump(content));
     this.editor.setLanguage(script.format);
     this.output = undefined;
@@ -83,6 +84,7 @@ export class Workbench {
 
   private update(change: Partial<Job>, delay = 0): void {
     this.job = { ...this.job, ...change };
+    if (this.isText) this.editorLabel = labelOf(this.job.script);
     this.analysis = undefined;
     this.showChoices();
     document.body.ariaBusy = "true";
@@ -193,4 +195,8 @@ export class Workbench {
       this.hex.selectLine(dumpLine(offset));
     }
   }
+}
+
+function labelOf({ name, format, latin1 }: Script): Label {
+  return { name, format, latin1 };
 }

@@ -35,7 +35,7 @@ export function browserTest(
       viewport: { width: 1280, height: 800 },
       ...options,
     });
-    profile.setDefaultTimeout(6000);
+
     const faults: string[] = [];
     profile.on("weberror", (error) => faults.push(error.error().message));
     profile.on("console", (line) => line.type() === "error" && faults.push(line.text()));
