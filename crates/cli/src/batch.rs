@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 /// What a command does with one input.
 pub(crate) trait Task: Sync {
-    type Output: json::Output;
+    type Output: json::Output + Clone;
 
     /// How the summary starts.
     const DONE: &str;
@@ -45,13 +45,13 @@ pub(crate) trait Task: Sync {
     fn run(&self, input: Input<'_>) -> Report<Self::Output>;
 
     /// What to write or print. `path` names the input.
-    fn artifacts<'a>(
+    fn artifacts(
         &self,
         input: Input<'_>,
-        output: &'a Self::Output,
+        output: Self::Output,
         path: &Path,
         shown_on: Abilities,
-    ) -> Vec<Artifact<'a>>;
+    ) -> Vec<Artifact>;
 
     /// Adds what is particular to this command to the summary, and returns a remark for `-v`.
     fn remark(&self, _output: &Self::Output, _tally: &mut Tally) -> Option<String> {
@@ -88,6 +88,7 @@ pub(crate) fn run<T: Task>(
             "no input: give a PATH, or `-` for standard input".into(),
         ));
     }
+    files::handle_interrupts(&inputs.paths);
     let defines = inputs
         .defines
         .as_deref()
@@ -157,16 +158,17 @@ impl<'a, T: Task> Batch<'a, T> {
                 return outcome.skip();
             }
             let mut report = self.task.run(input);
-            let mut problems = self.deliver(job, input, &report, &mut outcome);
-            problems.extend(
-                report
-                    .output
-                    .as_ref()
-                    .and_then(|output| self.task.shortfall(output)),
-            );
-            problems
+            let shortfall = report
+                .output
+                .as_ref()
+                .and_then(|output| self.task.shortfall(output));
+            for problem in self
+                .deliver(job, input, &mut report, &mut outcome)
                 .into_iter()
-                .for_each(|problem| report.push(*problem));
+                .chain(shortfall)
+            {
+                report.push(*problem);
+            }
             outcome.conclude(input, &report);
         });
         if let Err(problem) = processed {
@@ -197,7 +199,7 @@ impl<'a, T: Task> Batch<'a, T> {
         &self,
         job: &Job<'_>,
         input: Input<'_>,
-        report: &Report<T::Output>,
+        report: &mut Report<T::Output>,
         outcome: &mut Outcome<'_>,
     ) -> Vec<Problem> {
         if self.common.deny_warnings && report.warnings > 0 {
@@ -207,49 +209,53 @@ impl<'a, T: Task> Batch<'a, T> {
             );
             return vec![files::problem(codes::WARNINGS_DENIED, message).into()];
         }
-        let Some(output) = &report.output else {
+        let output = if self.common.json {
+            report.output.clone()
+        } else {
+            report.output.take()
+        };
+        let Some(output) = output else {
             return Vec::new();
         };
-        outcome.remark = self.task.remark(output, &mut outcome.tally);
-        if !self.destination.is_on_disk() {
-            if self.common.json {
-                return Vec::new();
+        outcome.remark = self.task.remark(&output, &mut outcome.tally);
+        match self.destination {
+            Destination::Stdout if !self.common.json => {
+                let artifacts = self
+                    .task
+                    .artifacts(input, output, &job.path, self.abilities);
+                self.print(job, artifacts, outcome)
+                    .err()
+                    .into_iter()
+                    .collect()
             }
-            let artifacts = self
-                .task
-                .artifacts(input, output, &job.path, self.abilities);
-            return self
-                .print(job, &artifacts, outcome)
-                .err()
-                .into_iter()
-                .collect();
+            Destination::Stdout | Destination::Nowhere => Vec::new(),
+            // What could be read of a damaged file is worth showing, but not worth keeping.
+            _ if !report.is_ok() && self.task.makes() != Product::Bytecode => Vec::new(),
+            _ => {
+                let artifacts = self
+                    .task
+                    .artifacts(input, output, &job.path, Abilities::default());
+                artifacts
+                    .into_iter()
+                    .filter_map(|artifact| self.write(job, artifact, outcome).err())
+                    .collect()
+            }
         }
-        // What could be read of a damaged file is worth showing, but not worth keeping.
-        if !report.is_ok() && self.task.makes() != Product::Bytecode {
-            return Vec::new();
-        }
-        let artifacts = self
-            .task
-            .artifacts(input, output, &job.path, Abilities::default());
-        artifacts
-            .iter()
-            .filter_map(|artifact| self.write(job, artifact, outcome).err())
-            .collect()
     }
 
     fn write(
         &self,
         job: &Job<'_>,
-        artifact: &Artifact<'_>,
+        artifact: Artifact,
         outcome: &mut Outcome<'_>,
     ) -> Result<(), Problem> {
-        let path = self.plan.output_of(job, artifact);
+        let path = self.plan.output_of(job, &artifact);
         self.clashes.check(&path)?;
         let writer = Writer {
             force: self.common.force,
             create_folders: true,
         };
-        let written = writer.write(&job.path, &path, &artifact.bytes, artifact.medium)?;
+        let written = writer.write(&job.path, &path, artifact.bytes, artifact.medium)?;
         outcome.wrote(path, written);
         Ok(())
     }
@@ -257,30 +263,27 @@ impl<'a, T: Task> Batch<'a, T> {
     fn print(
         &self,
         job: &Job<'_>,
-        artifacts: &[Artifact<'_>],
+        mut artifacts: Vec<Artifact>,
         outcome: &mut Outcome<'_>,
     ) -> Result<(), Problem> {
-        let artifact = match artifacts {
-            [] => return Ok(()),
-            [artifact] => artifact,
-            _ => {
-                let message = format!(
-                    "standard output cannot take the {} scripts of this level",
-                    artifacts.len()
-                );
-                return Err(files::problem(codes::OUTPUT_CLASH, message)
-                    .with_help("name a folder with `-o`")
-                    .into());
+        if artifacts.len() > 1 {
+            let message = format!(
+                "standard output cannot take the {} scripts of this level",
+                artifacts.len()
+            );
+            return Err(files::problem(codes::OUTPUT_CLASH, message)
+                .with_help("name a folder with `-o`")
+                .into());
+        }
+        if let Some(artifact) = artifacts.pop() {
+            if let Medium::Text(comment) = artifact.medium
+                && T::NEEDS_HEADING
+                && self.plan.jobs.len() > 1
+            {
+                outcome.heading = comment.line(&files::shown(&job.path));
             }
-        };
-        outcome.result = match artifact.medium {
-            Medium::Text(comment) if T::NEEDS_HEADING && self.plan.jobs.len() > 1 => [
-                comment.line(&files::shown(&job.path)).as_bytes(),
-                &artifact.bytes,
-            ]
-            .concat(),
-            _ => artifact.bytes.to_vec(),
-        };
+            outcome.result = artifact.bytes;
+        }
         Ok(())
     }
 
@@ -288,7 +291,7 @@ impl<'a, T: Task> Batch<'a, T> {
     fn outputs_of(&self, job: &Job<'_>) -> Vec<PathBuf> {
         let dry_run = self.with_input(job, |input| {
             let output = self.task.run(input).output;
-            let artifacts = output.iter().flat_map(|output| {
+            let artifacts = output.into_iter().flat_map(|output| {
                 self.task
                     .artifacts(input, output, &job.path, Abilities::default())
             });

@@ -1,9 +1,10 @@
 //! Standard output and standard error, which may be terminals, pipes that close or disks that fill.
 
+use crate::progress::Progress;
 use crate::{files, render};
 use anstream::AutoStream;
 use clap::ColorChoice;
-use indicatif::{ProgressBar, ProgressStyle};
+
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
@@ -18,7 +19,7 @@ pub(crate) struct Abilities {
 /// Results go to standard output, and messages to standard error.
 pub(crate) struct Console {
     pub(crate) abilities: Abilities,
-    progress: Option<ProgressBar>,
+    progress: Option<Progress>,
     /// Why standard output takes no more.
     failure: Option<io::Error>,
 }
@@ -46,32 +47,30 @@ impl Console {
         if bytes.is_empty() || self.is_closed() {
             return;
         }
+        if self.abilities.results_on_terminal {
+            self.erase_progress();
+        }
         // Old Windows consoles need colours translated. Anywhere else the bytes must pass untouched.
         let translate = self.abilities.results_on_terminal && self.abilities.coloured_results;
-        let written = self.above_progress(|| {
-            let stdout = io::stdout().lock();
-            let mut stream = if translate {
-                AutoStream::always(stdout)
-            } else {
-                AutoStream::always_ansi(stdout)
-            };
-            stream.write_all(bytes)?;
-            stream.flush()
-        });
-        self.failure = written.err();
+        let stdout = io::stdout().lock();
+        let mut stream = if translate {
+            AutoStream::always(stdout)
+        } else {
+            AutoStream::always_ansi(stdout)
+        };
+        self.failure = stream.write_all(bytes).and_then(|()| stream.flush()).err();
     }
 
     /// Writes to standard error.
-    pub(crate) fn message(&self, text: &str) {
+    pub(crate) fn message(&mut self, text: &str) {
         if !text.is_empty() {
-            // There is nowhere to report that standard error has failed.
-            let _ =
-                self.above_progress(|| AutoStream::always(io::stderr()).write_all(text.as_bytes()));
+            self.erase_progress();
+            write_stderr(text);
         }
     }
 
     /// Reports an error that concerns no one file.
-    pub(crate) fn error(&self, message: &str) {
+    pub(crate) fn error(&mut self, message: &str) {
         self.message(&render::plain_error(
             message,
             self.abilities.coloured_messages,
@@ -86,32 +85,29 @@ impl Console {
     /// Shows a progress bar, if standard error is a terminal.
     pub(crate) fn start_progress(&mut self, files: usize) {
         if io::stderr().is_terminal() {
-            let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} files")
-                .expect("the template is well formed")
-                .progress_chars("=> ");
-            self.progress = Some(ProgressBar::new(files as u64).with_style(style));
+            self.progress = Some(Progress::new(files));
         }
     }
 
-    pub(crate) fn advance_progress(&self) {
-        if let Some(progress) = &self.progress {
-            progress.inc(1);
+    pub(crate) fn advance_progress(&mut self) {
+        if let Some(bar) = self.progress.as_mut().and_then(Progress::advance) {
+            write_stderr(&bar);
         }
     }
 
-    pub(crate) fn end_progress(&mut self) {
-        if let Some(progress) = self.progress.take() {
-            progress.finish_and_clear();
+    pub(crate) fn erase_progress(&mut self) {
+        if let Some(blank) = self.progress.as_mut().and_then(Progress::erase) {
+            write_stderr(&blank);
         }
     }
 
     /// Ends the run. A reader that has seen enough and closed the pipe is no failure.
-    pub(crate) fn exit_status(self, succeeded: bool) -> ExitCode {
-        match &self.failure {
+    pub(crate) fn exit_status(mut self, succeeded: bool) -> ExitCode {
+        match self.failure.take() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.error(&format!(
                     "cannot write to standard output: {}",
-                    files::cause(error)
+                    files::cause(&error)
                 ));
                 ExitCode::FAILURE
             }
@@ -119,11 +115,9 @@ impl Console {
             _ => ExitCode::FAILURE,
         }
     }
+}
 
-    fn above_progress<T>(&self, write: impl FnOnce() -> T) -> T {
-        match &self.progress {
-            Some(progress) => progress.suspend(write),
-            None => write(),
-        }
-    }
+fn write_stderr(text: &str) {
+    // There is nowhere to report that standard error has failed.
+    let _ = AutoStream::always(io::stderr()).write_all(text.as_bytes());
 }

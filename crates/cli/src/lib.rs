@@ -11,6 +11,7 @@ mod console;
 pub mod drop_in;
 mod files;
 mod parallel;
+mod progress;
 mod render;
 
 use arguments::Arguments;
@@ -23,7 +24,7 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the `bytewright` program.
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    files::handle_interrupts();
+
     let mut console = console::Console::new(arguments.common.color);
     match commands::run(arguments.command, &arguments.common, &mut console) {
         Ok(succeeded) => console.exit_status(succeeded),

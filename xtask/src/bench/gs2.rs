@@ -167,12 +167,12 @@ fn from_bytecode(bench: &mut Bench<'_>, bytecode: &[File]) -> Result<()> {
     );
     bench.note(
         "check -q -j 1",
-        check.failing().instructions()?,
+        check.may_fail().instructions()?,
         "M instructions",
     );
     bench.note(
         "decompile -q -j 1",
-        decompile.instructions()?,
+        decompile.may_fail().instructions()?,
         "M instructions",
     );
 
@@ -180,12 +180,13 @@ fn from_bytecode(bench: &mut Bench<'_>, bytecode: &[File]) -> Result<()> {
     let [batch, one_by_one] = [
         all_cores,
         Work::each(&bench.bytewright, "decompile -q", &paths),
-    ];
-    let peer = bench
-        .options
-        .gbf_go
-        .as_ref()
-        .map(|program| Work::each(program, "", &paths).writing_beside(&folder, "gs2"));
+    ]
+    .map(Work::may_fail);
+    let peer = bench.options.gbf_go.as_ref().map(|program| {
+        Work::each(program, "", &paths)
+            .writing_beside(&folder, "gs2")
+            .may_fail()
+    });
     let [batch, one_by_one, theirs] = race([Some(&batch), Some(&one_by_one), peer.as_ref()])?;
     bench.note(
         "decompile -q, which also recompiles and compares",

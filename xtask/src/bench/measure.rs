@@ -19,8 +19,8 @@ pub(super) struct Work {
     commands: Vec<Vec<OsString>>,
     /// What is removed before each run, so that every run creates its outputs.
     outputs: Outputs,
-    /// The exit status that is expected.
-    status: i32,
+    /// Whether exit status 1 is expected too.
+    may_fail: bool,
 }
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ impl Work {
         Self {
             commands: vec![command],
             outputs: Outputs::None,
-            status: 0,
+            may_fail: false,
         }
     }
 
@@ -56,7 +56,7 @@ impl Work {
         Self {
             commands,
             outputs: Outputs::None,
-            status: 0,
+            may_fail: false,
         }
     }
 
@@ -76,9 +76,12 @@ impl Work {
         }
     }
 
-    /// For a check of files that are known to have errors.
-    pub(super) fn failing(self) -> Self {
-        Self { status: 1, ..self }
+    /// For inputs of which some are known to have faults.
+    pub(super) fn may_fail(self) -> Self {
+        Self {
+            may_fail: true,
+            ..self
+        }
     }
 
     /// Runs it once, and returns the seconds that it took.
@@ -144,7 +147,10 @@ impl Work {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .status()?;
-        ensure!(status.code() == Some(self.status), "it ended with {status}");
+        ensure!(
+            status.success() || (self.may_fail && status.code() == Some(1)),
+            "it ended with {status}"
+        );
         Ok(())
     }
 

@@ -48,8 +48,8 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
         .map(|flags| Work::new(&bench.bytewright, flags, [&built]));
     let [disasm, check, decompile, theirs] = race([
         Some(&disasm),
-        Some(&check.failing()),
-        Some(&decompile),
+        Some(&check.may_fail()),
+        Some(&decompile.may_fail()),
         sbca.as_ref(),
     ])?;
     for (what, time) in [("disasm -q", disasm), ("check -q", check)] {

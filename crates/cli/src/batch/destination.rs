@@ -105,7 +105,7 @@ fn names_folder(path: &Path) -> bool {
 }
 
 /// The path in `folder` for what was made from the file `input`.
-pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact<'_>) -> PathBuf {
+pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact) -> PathBuf {
     const ROOM_FOR_ENDING: usize = 24;
     let stem = match input.file_stem() {
         Some(stem) if stem == "-" => "stdin".as_ref(),

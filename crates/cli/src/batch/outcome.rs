@@ -15,6 +15,8 @@ pub(crate) struct Outcome<'a> {
     common: &'a Common,
     abilities: Abilities,
     pub(super) tally: Tally,
+    /// A line that names the input, for standard output.
+    pub(super) heading: String,
     /// For standard output.
     pub(super) result: Vec<u8>,
     /// For standard error.
@@ -46,6 +48,7 @@ impl<'a> Outcome<'a> {
             common,
             abilities,
             tally: Tally::default(),
+            heading: String::new(),
             result: Vec::new(),
             messages: String::new(),
             remark: None,

@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
         &self.folders[job.folder]
     }
 
-    pub(super) fn output_of(&self, job: &Job<'_>, artifact: &Artifact<'_>) -> PathBuf {
+    pub(super) fn output_of(&self, job: &Job<'_>, artifact: &Artifact) -> PathBuf {
         match self.request.destination {
             Destination::File(path) if artifact.npc.is_none() => path.to_path_buf(),
             _ => output_path(&self.folder_of(job).output, &job.path, artifact),

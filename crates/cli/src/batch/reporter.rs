@@ -39,6 +39,7 @@ impl<'a> Reporter<'a> {
                     .result(if self.common.json { b",\n" } else { b"\n" });
             }
             self.has_results = true;
+            self.console.result(outcome.heading.as_bytes());
             self.console.result(&outcome.result);
         }
         if self.console.is_closed() {
@@ -63,7 +64,7 @@ impl<'a> Reporter<'a> {
             tally,
             ..
         } = self;
-        console.end_progress();
+        console.erase_progress();
         if common.json {
             console.result(&[b"\n],\"summary\":", &*render::json(&tally), b"}\n"].concat());
         } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !console.is_closed() {

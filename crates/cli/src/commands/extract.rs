@@ -15,6 +15,7 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<bool, WrongUsage> {
+    files::handle_interrupts(&[path]);
     let (path, bytes, wanted) = match Root::open(path).content {
         Content::Archive {
             path,
@@ -122,7 +123,7 @@ fn write(
     let extract = |member: &&Member<'_>| {
         let path = folder.join(member.name());
         writer
-            .write(archive, &path, &member.contents(), Medium::Extracted)
+            .write(archive, &path, member.contents(), Medium::Extracted)
             .map(|written| (path, written))
     };
     parallel::in_order(&members, common.jobs, extract, |result| {

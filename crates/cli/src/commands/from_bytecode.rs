@@ -5,7 +5,7 @@ use crate::console::Abilities;
 use crate::files::{self, Artifact, Comment, Medium};
 use crate::{codes, render};
 use bytewright::{Decompiled, GraphOptions, Info, Input, Kind, Listing, Notation, Report, Verdict};
-use std::borrow::Cow;
+
 use std::path::Path;
 
 pub(super) struct Disassemble;
@@ -19,17 +19,17 @@ impl Task for Disassemble {
         bytewright::disassemble(input)
     }
 
-    fn artifacts<'a>(
+    fn artifacts(
         &self,
         input: Input<'_>,
-        listing: &'a Listing,
+        listing: Listing,
         _: &Path,
         shown_on: Abilities,
-    ) -> Vec<Artifact<'a>> {
+    ) -> Vec<Artifact> {
         let text = if shown_on.coloured_results {
-            Cow::Owned(render::coloured_listing(listing).into_bytes())
+            render::coloured_listing(&listing)
         } else {
-            listing.text.as_bytes().into()
+            listing.text
         };
         vec![Artifact::new(
             text,
@@ -50,18 +50,18 @@ impl Task for Decompile {
         bytewright::decompile(input)
     }
 
-    fn artifacts<'a>(
+    fn artifacts(
         &self,
         input: Input<'_>,
-        source: &'a Decompiled,
+        source: Decompiled,
         _: &Path,
         shown_on: Abilities,
-    ) -> Vec<Artifact<'a>> {
+    ) -> Vec<Artifact> {
         // Strings keep their bytes in source, whatever those would do to a terminal.
         let text = if shown_on.results_on_terminal {
-            Cow::Owned(render::for_terminal(&source.text).into_bytes())
+            render::for_terminal(&source.text).into_bytes()
         } else {
-            Cow::from(&source.text)
+            source.text
         };
         vec![Artifact::new(
             text,
@@ -102,19 +102,9 @@ impl Task for Inspect {
         bytewright::info(input)
     }
 
-    fn artifacts<'a>(
-        &self,
-        input: Input<'_>,
-        info: &'a Info,
-        path: &Path,
-        _: Abilities,
-    ) -> Vec<Artifact<'a>> {
-        let text = render::info(&files::shown(path), input.format(), input.kind(), info);
-        vec![Artifact::new(
-            text.into_bytes(),
-            Medium::Text(Comment::BRACKETS),
-            "info",
-        )]
+    fn artifacts(&self, input: Input<'_>, info: Info, path: &Path, _: Abilities) -> Vec<Artifact> {
+        let text = render::info(&files::shown(path), input.format(), input.kind(), &info);
+        vec![Artifact::new(text, Medium::Text(Comment::BRACKETS), "info")]
     }
 }
 
@@ -138,22 +128,12 @@ impl Task for Graph {
         bytewright::graph(input, &self.0)
     }
 
-    fn artifacts<'a>(
-        &self,
-        _: Input<'_>,
-        drawing: &'a String,
-        _: &Path,
-        _: Abilities,
-    ) -> Vec<Artifact<'a>> {
+    fn artifacts(&self, _: Input<'_>, drawing: String, _: &Path, _: Abilities) -> Vec<Artifact> {
         let (comment, extension) = if self.0.notation == Notation::Dot {
             (Comment::SLASHES, "dot")
         } else {
             (Comment::XML, "svg")
         };
-        vec![Artifact::new(
-            drawing.as_bytes(),
-            Medium::Text(comment),
-            extension,
-        )]
+        vec![Artifact::new(drawing, Medium::Text(comment), extension)]
     }
 }

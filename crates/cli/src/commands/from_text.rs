@@ -22,15 +22,15 @@ impl Task for Compile {
         bytewright::compile(input, &self.0)
     }
 
-    fn artifacts<'a>(
+    fn artifacts(
         &self,
         input: Input<'_>,
-        scripts: &'a Vec<Script>,
+        scripts: Vec<Script>,
         _: &Path,
         _: Abilities,
-    ) -> Vec<Artifact<'a>> {
+    ) -> Vec<Artifact> {
         scripts
-            .iter()
+            .into_iter()
             .map(|script| compiled(script, input.format()))
             .collect()
     }
@@ -45,11 +45,11 @@ impl Task for Compile {
     }
 }
 
-pub(crate) fn compiled(script: &Script, format: Format) -> Artifact<'_> {
+pub(crate) fn compiled(script: Script, format: Format) -> Artifact {
     Artifact {
         npc: script.npc,
         ..Artifact::new(
-            &script.bytecode[..],
+            script.bytecode,
             Medium::Compiled,
             format.bytecode_extension(),
         )
@@ -71,7 +71,7 @@ impl Task for Check {
         bytewright::check(input, &self.0)
     }
 
-    fn artifacts<'a>(&self, _: Input<'_>, (): &'a (), _: &Path, _: Abilities) -> Vec<Artifact<'a>> {
+    fn artifacts(&self, _: Input<'_>, (): (), _: &Path, _: Abilities) -> Vec<Artifact> {
         Vec::new()
     }
 }
@@ -91,13 +91,13 @@ impl Task for Assemble {
         bytewright::assemble(input)
     }
 
-    fn artifacts<'a>(
+    fn artifacts(
         &self,
         input: Input<'_>,
-        bytecode: &'a Vec<u8>,
+        bytecode: Vec<u8>,
         _: &Path,
         _: Abilities,
-    ) -> Vec<Artifact<'a>> {
+    ) -> Vec<Artifact> {
         vec![Artifact::new(
             bytecode,
             Medium::Assembled,

@@ -43,9 +43,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(request: &Request, console: &mut Console) -> bool {
-    files::handle_interrupts();
     let (inputs, mode) = match &request.target {
         Target::One { input, output } => {
+            files::handle_interrupts(&[input]);
             let done = process(request, input, output.as_deref(), None, console.abilities);
             done.print(console);
             return done.succeeded;
@@ -61,6 +61,7 @@ fn run(request: &Request, console: &mut Console) -> bool {
     };
 
     console.result(format!("Processing {} files ({mode} mode):\n\n", inputs.len()).as_bytes());
+    files::handle_interrupts(&inputs);
     let (abilities, rivals) = (console.abilities, rivals(&inputs));
     let jobs: Vec<_> = inputs.iter().zip(rivals).collect();
     let mut errors = 0;
@@ -233,7 +234,7 @@ fn convert(
     input: Input<'_>,
     output: Option<&Path>,
 ) -> Report<Vec<PathBuf>> {
-    let save = |artifact: Artifact<'_>| {
+    let save = |artifact: Artifact| {
         let target = match output {
             Some(output) if artifact.npc.is_none() => output.to_owned(),
             _ => {
@@ -246,7 +247,7 @@ fn convert(
             create_folders: false,
         };
         writer
-            .write(path, &target, &artifact.bytes, artifact.medium)
+            .write(path, &target, artifact.bytes, artifact.medium)
             .map(|_| target)
     };
 
@@ -274,7 +275,7 @@ fn convert(
         let scripts = compiled.output.take().unwrap_or_default();
         report = compiled.map(|_| Vec::new());
         scripts
-            .iter()
+            .into_iter()
             .map(|script| save(commands::compiled(script, Format::Gs2)))
             .collect()
     };

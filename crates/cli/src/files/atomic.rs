@@ -10,11 +10,22 @@ use std::sync::{LazyLock, RwLock};
 /// What shells report for a program stopped by Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
+const SMALL_FILE_BYTES: u64 = 64 << 10;
+
 /// Held for reading while a temporary file exists.
 static WRITING: RwLock<()> = RwLock::new(());
 
 /// From now on, an interrupt lets the files being written finish, and then ends the run.
-pub(crate) fn handle_interrupts() {
+///
+/// The handler needs a thread, and starting that takes longer than all the work on one small file.
+/// Such a run is over before anyone could interrupt it, so it goes without.
+pub(crate) fn handle_interrupts(inputs: &[impl AsRef<Path>]) {
+    let is_small = |path: &Path| {
+        fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() <= SMALL_FILE_BYTES)
+    };
+    if matches!(inputs, [only] if is_small(only.as_ref())) {
+        return;
+    }
     // This fails where the caller has arranged for the signals itself, as `nohup` does.
     let _ = ctrlc::try_set_handler(|| {
         let _no_more_writes = WRITING.write();

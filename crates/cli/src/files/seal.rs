@@ -34,8 +34,7 @@ impl Comment {
     }
 }
 
-pub(super) fn sealed(text: &[u8], comment: Comment) -> Vec<u8> {
-    let mut file = text.to_vec();
+pub(super) fn sealed(mut file: Vec<u8>, comment: Comment) -> Vec<u8> {
     if !file.is_empty() && !file.ends_with(b"\n") {
         file.push(b'\n');
     }
@@ -50,7 +49,7 @@ pub(super) fn sealed(text: &[u8], comment: Comment) -> Vec<u8> {
 }
 
 pub(super) fn is_unbroken(file: &[u8], comment: Comment) -> bool {
-    sealed(&file[..last_line_start(file)], comment) == file
+    sealed(file[..last_line_start(file)].to_vec(), comment) == file
 }
 
 fn last_line_start(text: &[u8]) -> usize {

@@ -10,20 +10,16 @@ use std::io;
 use std::path::Path;
 
 /// Something that a command made from one input.
-pub(crate) struct Artifact<'a> {
-    pub(crate) bytes: Cow<'a, [u8]>,
+pub(crate) struct Artifact {
+    pub(crate) bytes: Vec<u8>,
     pub(crate) medium: Medium,
     pub(crate) extension: &'static str,
     /// Its number, if the input is a level.
     pub(crate) npc: Option<u32>,
 }
 
-impl<'a> Artifact<'a> {
-    pub(crate) fn new(
-        bytes: impl Into<Cow<'a, [u8]>>,
-        medium: Medium,
-        extension: &'static str,
-    ) -> Self {
+impl Artifact {
+    pub(crate) fn new(bytes: impl Into<Vec<u8>>, medium: Medium, extension: &'static str) -> Self {
         Self {
             bytes: bytes.into(),
             medium,
@@ -65,11 +61,11 @@ impl Writer {
         self,
         input: &Path,
         path: &Path,
-        bytes: &[u8],
+        bytes: Vec<u8>,
         medium: Medium,
     ) -> Result<Written, Problem> {
-        let bytes = match medium {
-            Medium::Text(comment) => &seal::sealed(bytes, comment),
+        let bytes = &match medium {
+            Medium::Text(comment) => seal::sealed(bytes, comment),
             _ => bytes,
         };
         let failed = |error| cannot_write(path, &error);
