@@ -82,10 +82,10 @@ for (const [name, shape] of Object.entries(GS2_NESTS)) {
     const refusal = (depth: number) =>
       bytewright.check(shape(depth)).diagnostics.find(({ code }) => code === "too-deep");
     assert(refusal(NESTING_LIMIT + 1) && refusal(CHAIN_LENGTH));
-    // A construct may take more than one level, and so may the statement around it.
+    // A shape may take two levels a step, and the statement around it may take one.
     let deepest = NESTING_LIMIT;
     while (refusal(deepest)) deepest--;
-    assert(deepest >= NESTING_LIMIT / 4, `only ${deepest} deep`);
+    assert(deepest >= NESTING_LIMIT / 2, `only ${deepest} deep`);
     assertRoundTrip(shape(deepest));
     bytewright.decompile(compiled(shape(deepest), { mode: "compat" }));
   });
@@ -119,6 +119,18 @@ test("bytecode that nests deeper than any source is kept as assembly", () => {
 test("a script over 64 MiB is refused by name", () => {
   const report = bytewright.compile(new Uint8Array(2 ** 26 + 1).fill(32));
   assert.match(report.diagnostics[0]?.message ?? "", /64 MiB/);
+});
+
+test("a result too long for a string gives a diagnostic", () => {
+  const bytecode = compiled(`f("${"x".repeat(2 ** 20)}");`);
+  const listing = bytewright.disassemble(bytecode).text ?? "";
+  const copies = listing.replace(
+    /^.*OP_TYPE_STRING.*\n/m,
+    (line) => line + "OP_TYPE_STRING index 0\n".repeat(600),
+  );
+  const report = bytewright.disassemble(bytewright.assemble(copies).bytecode ?? "");
+  assert.deepEqual([report.kind, report.ok], ["bytecode", false]);
+  assert(bytewright.disassemble(bytecode).ok);
 });
 
 test("the instance outlives a caller that has used up its stack", () => {

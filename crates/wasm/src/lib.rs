@@ -30,7 +30,7 @@ impl File {
         bytes: Vec<u8>,
         format: Option<String>,
         allow: Vec<String>,
-    ) -> Result<File, JsError> {
+    ) -> Result<File, TypeError> {
         let format =
             format.map(|name| Format::from_name(&name).ok_or_else(|| unknown("format", &name)));
         Ok(Self {
@@ -40,6 +40,16 @@ impl File {
             warnings: Warnings::Except(allow),
             surroundings: None,
         })
+    }
+
+    /// The name of the format that the input is taken for.
+    pub fn format(&self) -> String {
+        self.input().format().name().into()
+    }
+
+    /// The name of the kind that the input is taken for.
+    pub fn kind(&self) -> String {
+        self.input().kind().name().into()
     }
 
     /// Places a SoulFu script among its neighbours.
@@ -61,14 +71,19 @@ impl File {
         )
     }
 
-    /// There are no attachments.
+    /// Finds the faults in a text, or verifies bytecode.
     pub fn check(&self, options: &Options) -> Answer {
         Answer::new(self.input(), &bytewright::check(self.input(), &options.0))
     }
 
-    /// There are no attachments.
-    pub fn disassemble(&self) -> Answer {
-        Answer::new(self.input(), &bytewright::disassemble(self.input()))
+    /// The `instructions` are five times the size of the text, so they come only on request.
+    pub fn disassemble(&self, instructions: bool) -> Answer {
+        let report = bytewright::disassemble(self.input());
+        if instructions {
+            Answer::new(self.input(), &report)
+        } else {
+            Answer::new(self.input(), &report.map(|listing| listing.text))
+        }
     }
 
     /// The attachment is the bytecode.
@@ -83,8 +98,8 @@ impl File {
         Answer::new(self.input(), &report).with(report.output.map(|source| source.text))
     }
 
-    /// There are no attachments.
-    pub fn graph(&self, function: Option<String>, notation: &str) -> Result<Answer, JsError> {
+    /// Draws one function, or all.
+    pub fn graph(&self, function: Option<String>, notation: &str) -> Result<Answer, TypeError> {
         let mut options = GraphOptions::default();
         options.function = function;
         options.notation = match notation {
@@ -98,7 +113,7 @@ impl File {
         ))
     }
 
-    /// There are no attachments.
+    /// Describes bytecode or an archive.
     pub fn info(&self) -> Answer {
         Answer::new(self.input(), &bytewright::info(self.input()))
     }
@@ -128,7 +143,7 @@ pub struct Mod(Rc<bytewright::Mod>);
 
 #[wasm_bindgen]
 impl Mod {
-    /// `contents` holds the files one after another, and `sizes` says where each ends.
+    /// `contents` holds the files one after another, and `sizes` says how long each is.
     #[wasm_bindgen(constructor)]
     pub fn new(names: Vec<String>, sizes: &[usize], mut contents: &[u8]) -> Self {
         let files = names.iter().zip(sizes);
@@ -139,13 +154,22 @@ impl Mod {
 
     /// The mod that an archive holds.
     #[wasm_bindgen(js_name = ofArchive)]
-    pub fn of_archive(bytes: &[u8]) -> Result<Mod, JsError> {
+    pub fn of_archive(bytes: &[u8]) -> Result<Mod, TypeError> {
         let archive = Archive::read(Input::new("", bytes)).output;
-        let archive = archive.ok_or_else(|| JsError::new("not a SoulFu archive"))?;
+        let archive = archive.ok_or_else(|| TypeError::new("not a SoulFu archive"))?;
         Ok(Self(Rc::new(archive.to_mod())))
     }
 }
 
-fn unknown(option: &str, value: &str) -> JsError {
-    JsError::new(&format!("unknown {option} {value:?}"))
+#[wasm_bindgen]
+extern "C" {
+    /// What JavaScript throws for a wrong argument.
+    pub type TypeError;
+
+    #[wasm_bindgen(constructor)]
+    fn new(message: &str) -> TypeError;
+}
+
+fn unknown(option: &str, value: &str) -> TypeError {
+    TypeError::new(&format!("unknown {option} {value:?}"))
 }

@@ -1,6 +1,6 @@
 //! Compile options, from JavaScript's strings.
 
-use crate::unknown;
+use crate::{TypeError, unknown};
 use bytewright::{CompileOptions, Header, Mode, Side};
 use wasm_bindgen::prelude::*;
 
@@ -12,7 +12,7 @@ pub struct Options(pub(crate) CompileOptions);
 impl Options {
     /// Options with no header.
     #[wasm_bindgen(constructor)]
-    pub fn new(mode: &str, side: Option<String>, source_map: bool) -> Result<Options, JsError> {
+    pub fn new(mode: &str, side: Option<String>, source_map: bool) -> Result<Options, TypeError> {
         let mut options = CompileOptions::default();
         options.source_map = source_map;
         options.mode = match mode {

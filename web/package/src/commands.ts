@@ -4,8 +4,8 @@ import * as wasm from "../generated/bindings.js";
 import { concatenate, isArrayBuffer, toBytes } from "./convert.js";
 import { type Own, call, defineMod, modHandle } from "./instance.js";
 import type { Bytewright } from "./types/bytewright.js";
-import type { CompileOptions, Input, InputOptions } from "./types/options.js";
-import type { AssembleReport, InfoReport, Report, Script } from "./types/reports.js";
+import type { CompileOptions, Format, Input, InputOptions } from "./types/options.js";
+import type { AssembleReport, Diagnostic, InfoReport, Report, Script } from "./types/reports.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -21,7 +21,8 @@ export const bytewright: Bytewright = {
   check: (input, options = {}) =>
     run(input, options, (file, own) => file.check(compileOptions(options, own)))[0],
 
-  disassemble: (bytecode, options = {}) => run(bytecode, options, (file) => file.disassemble())[0],
+  disassemble: (bytecode, options = {}) =>
+    run(bytecode, options, (file) => file.disassemble(options.instructions ?? false))[0],
 
   assemble(assembly, options = {}) {
     const [report, [bytecode]] = run<AssembleReport>(assembly, options, (file) => file.assemble());
@@ -60,21 +61,44 @@ export const bytewright: Bytewright = {
 };
 
 /** Runs a command on an input, and gives its report and its attachments. */
-
 function run<R extends Report>(
   input: Input,
   { name = "", format, allow = [], mod }: InputOptions,
   command: (file: wasm.File, own: Own) => wasm.Answer,
 ): [R, Bytes[]] {
   const bytes = toBytes(input);
-  return call((own) => {
-    const file = own(new wasm.File(name, bytes, format, [...allow]));
-    if (mod) file.setMod(modHandle(mod));
-    const answer = own(command(file, own));
-    const attachments: Bytes[] = [];
-    for (let next; (next = answer.nextAttachment());) attachments.push(next as Bytes);
-    return [JSON.parse(answer.json() as string) as R, attachments];
-  });
+  let taken = { format: format ?? "gs2", kind: "other" };
+  try {
+    return call((own) => {
+      const file = own(new wasm.File(name, bytes, format, [...allow]));
+      if (mod) file.setMod(modHandle(mod));
+      taken = { format: file.format() as Format, kind: file.kind() };
+      const answer = own(command(file, own));
+      const attachments: Bytes[] = [];
+      for (let next; (next = answer.nextAttachment());) attachments.push(next as Bytes);
+      return [JSON.parse(answer.json() as string) as R, attachments];
+    });
+  } catch (error) {
+    if (error instanceof TypeError) throw error;
+    return [{ ...taken, ...aborted(error) } as R, []];
+  }
+}
+
+/** The report on work that the JavaScript engine cut short. */
+function aborted(cause: unknown): Omit<Report, "format" | "kind"> {
+  const diagnostic: Diagnostic = {
+    severity: "error",
+    code: "aborted",
+    message: `the work was cut short: ${String(cause)}`,
+    help: "WebAssembly has 4 GiB of memory and a string holds about 500 MB; the `bytewright` program has neither limit",
+    range: null,
+    offset: null,
+    instruction: null,
+    function: null,
+    related: null,
+    fix: null,
+  };
+  return { ok: false, errors: 1, warnings: 0, omitted: 0, diagnostics: [diagnostic] };
 }
 
 function compileOptions(

@@ -1,4 +1,11 @@
-import type { CompileOptions, GraphOptions, Input, InputOptions, Mod } from "./options.js";
+import type {
+  CompileOptions,
+  DisassembleOptions,
+  GraphOptions,
+  Input,
+  InputOptions,
+  Mod,
+} from "./options.js";
 import type {
   AssembleReport,
   CompileReport,
@@ -13,7 +20,7 @@ import type {
 /**
  * The toolchain. Every method is synchronous and works for both formats.
  *
- * A fault in the input is reported in the result. Only a wrong argument throws.
+ * A fault in the input is reported in the result. Only a wrong argument throws, with a `TypeError`.
  */
 export interface Bytewright {
   /** Compiles source, or a weapon, NPC, animation or level file. */
@@ -21,7 +28,7 @@ export interface Bytewright {
   /** Finds the faults in source or assembly, or verifies bytecode. */
   check(input: Input, options?: CompileOptions): Report;
   /** Lists bytecode as assembly text, which `assemble` turns back into the same bytes. */
-  disassemble(bytecode: Input, options?: InputOptions): DisassembleReport;
+  disassemble(bytecode: Input, options?: DisassembleOptions): DisassembleReport;
   /** Turns assembly text into bytecode. */
   assemble(assembly: Input, options?: InputOptions): AssembleReport;
   /** Recovers source from bytecode, and says whether it compiles to the same bytes. */

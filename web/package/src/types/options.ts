@@ -42,6 +42,11 @@ export interface Header {
   cacheable?: boolean;
 }
 
+export interface DisassembleOptions extends InputOptions {
+  /** Whether to give each instruction as an object too. */
+  instructions?: boolean;
+}
+
 export interface GraphOptions extends InputOptions {
   /** The function to draw; by default all of them. */
   function?: string;

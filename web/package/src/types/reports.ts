@@ -79,6 +79,7 @@ export interface AssembleReport extends Report {
 
 export interface DisassembleReport extends Report {
   text?: string;
+  /** Present if they were asked for. */
   instructions?: Instruction[];
 }
 

@@ -61,7 +61,10 @@ export function analyse(bytewright: Bytewright, job: Job, mod?: Mod): Analysis {
 
   const { bytecode, sourceMap, ...rest } = built;
   const options = { name: withExtension(name, EXTENSIONS[format].bytecode), format, mod };
-  const { text, instructions = [] } = bytewright.disassemble(bytecode, options);
+  const { text, instructions = [] } = bytewright.disassemble(bytecode, {
+    ...options,
+    instructions: true,
+  });
   if (text === undefined) return { report };
   const functions = bytewright.info(bytecode, options).info?.functions ?? [];
   const output: Output = {

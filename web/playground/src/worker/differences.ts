@@ -68,7 +68,8 @@ function inOtherMode(bytewright: Bytewright, script: Script, mode: Mode, npc?: n
     sourceMap: true,
   });
   const { bytecode, sourceMap = [] } = scripts.find((found) => found.npc === (npc ?? null)) ?? {};
-  const instructions = (bytecode && bytewright.disassemble(bytecode).instructions) ?? [];
+  const instructions =
+    (bytecode && bytewright.disassemble(bytecode, { instructions: true }).instructions) ?? [];
   return { diagnostics, instructions, lines: originLines(sourceMap, instructions.length) };
 }
 
