@@ -34,6 +34,7 @@ function compileModule(): string {
   const folder = join(TARGET, "wasm");
   const args = ["--locked", "--release", "-p", "bytewright-wasm", "--target", TRIPLE];
   run("cargo", ["build", ...args, "--target-dir", folder], ROOT, {
+    // Every visitor downloads the module, while even a large script compiles in milliseconds.
     CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
     ...(process.env.WASM_RUSTC && { RUSTC: process.env.WASM_RUSTC }),
   });

@@ -24,7 +24,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
   },
   {
     title: "What the reference gets wrong",
-    detail: "GS2: four ordinary functions that it miscompiles",
+    detail: "GS2: four functions that it miscompiles",
     script: { name: "miscompiled.gs2", format: "gs2", content: miscompiled },
     view: "differences",
   },

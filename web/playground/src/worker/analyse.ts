@@ -23,7 +23,7 @@ export interface Job {
   view: View;
   /** The NPC of a level; by default the first that compiles. */
   npc?: number;
-  /** The function to draw, or "" for all; by default the first. */
+  /** The function to draw, or "" for all. */
   drawn?: string;
 }
 
@@ -54,6 +54,9 @@ interface Built {
   sourceMap?: SourceMark[];
 }
 
+/** A picture of more than this is slow to paint, so by default one function stands for it. */
+const MOST_INSTRUCTIONS_DRAWN_WHOLE = 1000;
+
 export function analyse(bytewright: Bytewright, job: Job, mod?: Mod): Analysis {
   const { name, format, content } = job.script;
   const [report, built] = build(bytewright, job, { name, format, mod });
@@ -80,17 +83,28 @@ export function analyse(bytewright: Bytewright, job: Job, mod?: Mod): Analysis {
   };
 
   if (job.view === "decompiled") output.decompiled = bytewright.decompile(bytecode, options);
-  if (job.view === "graph") {
-    const drawn =
-      [...output.functions, ""].find((name) => name === job.drawn) ?? output.functions[0] ?? "";
-    const svg = bytewright.graph(bytecode, { ...options, function: drawn || undefined }).text;
-    output.graph = svg === undefined ? undefined : { drawn, svg };
-  }
+  if (job.view === "graph") output.graph = draw(bytewright, output, job.drawn, options);
   if (format === "gs2" && report.kind === "source") {
     const shown = { diagnostics: report.diagnostics, instructions, lines: output.originLines };
     output.differences = differences(bytewright, job.script, job.mode, shown, built.npc);
   }
   return { report, output };
+}
+
+function draw(
+  bytewright: Bytewright,
+  output: Output,
+  wanted: string | undefined,
+  options: InputOptions,
+): Output["graph"] {
+  const { bytecode, functions, listingLines } = output;
+  const usual = listingLines.length > MOST_INSTRUCTIONS_DRAWN_WHOLE ? functions[0] : "";
+  for (const drawn of [wanted, usual, ""]) {
+    if (drawn === undefined) continue;
+    const svg = bytewright.graph(bytecode, { ...options, function: drawn || undefined }).text;
+    if (svg !== undefined) return { drawn, svg };
+  }
+  return undefined;
 }
 
 /** Gets bytecode from whatever kind of file the script is. */
