@@ -53,27 +53,21 @@ pub(crate) struct Builtin {
 impl Builtin {
     /// The row of [`BUILTINS`] with this name. No function shares its name with a method.
     pub(crate) fn row_of(name: &[u8]) -> Option<u8> {
-        // Most names are ruled out by their first letter and length alone.
-        const LENGTHS_BY_LETTER: [u16; 32] = {
-            let (mut lengths, mut row) = ([0; 32], 0);
+        /// For each first letter and length, one bit for each row that has them.
+        static CANDIDATES: [[u64; 16]; 32] = {
+            let (mut candidates, mut row) = ([[0; 16]; 32], 0);
             while row < BUILTINS.len() {
                 let name = BUILTINS[row].name.as_bytes();
-                lengths[name[0] as usize % 32] |= 1 << name.len();
+                candidates[name[0] as usize % 32][name.len()] |= 1 << row;
                 row += 1;
             }
-            lengths
+            candidates
         };
-        if name.len() > 15
-            || LENGTHS_BY_LETTER[usize::from(*name.first()?) % 32] & (1 << name.len()) == 0
-        {
-            return None;
+        let mut rows = *CANDIDATES[usize::from(*name.first()?) % 32].get(name.len())?;
+        while rows != 0 && BUILTINS[rows.trailing_zeros() as usize].name.as_bytes() != name {
+            rows &= rows - 1;
         }
-        BUILTINS
-            .iter()
-            .position(|builtin| {
-                builtin.name.as_bytes().first() == name.first() && builtin.name.as_bytes() == name
-            })
-            .map(|row| row as u8)
+        (rows != 0).then(|| rows.trailing_zeros() as u8)
     }
 
     /// The number of arguments, with any that may be left out. `None` if it takes a list.

@@ -13,5 +13,5 @@ pub use module::{Function, Module, Segment, looks_like};
 pub use opcode::{Effect, Op, OpInfo, OperandKind};
 pub use outline::{Body, Outline};
 
-pub(crate) use instruction::{is_only_operands, push_integer, push_string_index, push_text};
+pub(crate) use instruction::{Encoded, is_only_operands, text_operand};
 pub(crate) use write::Container;

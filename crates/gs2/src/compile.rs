@@ -13,6 +13,7 @@ mod lint;
 mod literal;
 mod logic;
 mod shared_exits;
+mod shortcut;
 mod statement;
 mod switch;
 mod types;

@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use super::operand::{self, Result, Value};
-use crate::bytecode::{self, Container, Function, Header, Op, Segment, Width};
+use crate::bytecode::{self, Container, Encoded, Function, Header, Op, Segment, Width};
 use bytewright_core::asm::{self, Line, Token, TokenKind};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText, Span, codes, escape, limits};
 use rustc_hash::FxHashMap;
@@ -166,14 +166,14 @@ impl<'a> Assembler<'a> {
         self.code.push(op.0);
         self.code.extend(written.overrides);
         let integer = |code: &mut _, value| {
-            bytecode::push_integer(code, value, written.width.max(Width::of_integer(value)))
+            Encoded::integer(value, written.width.max(Width::of_integer(value))).push_to(code)
         };
         let string = |code: &mut _, entry| {
-            bytecode::push_string_index(code, entry, written.width.max(Width::of_index(entry)))
+            Encoded::string(entry, written.width.max(Width::of_index(entry))).push_to(code)
         };
         match written.value {
             Value::None => {}
-            Value::Text(text) => bytecode::push_text(&mut self.code, &text),
+            Value::Text(text) => self.code.extend(bytecode::text_operand(&text).concat()),
             Value::Integer(value) => integer(&mut self.code, value),
             Value::StringIndex(entry) => string(&mut self.code, entry),
             Value::Label(label) => {
@@ -194,6 +194,7 @@ impl<'a> Assembler<'a> {
                 string(&mut self.code, entry);
             }
         }
+
         Ok(())
     }
 

@@ -132,33 +132,65 @@ pub(super) fn decode(mut reader: Reader<'_>, code: &mut Vec<Instruction>) -> Res
     Ok(())
 }
 
-/// Appends a string operand, cut to `width`.
-#[inline]
-pub(crate) fn push_string_index(code: &mut Vec<u8>, index: u32, width: Width) {
-    push_sized(code, STRING_PREFIX, index, width);
+/// Up to eight bytes of code, kept in a number so that they are written in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Encoded {
+    /// The first byte is in the lowest bits.
+    pub(crate) bytes: u64,
+    pub(crate) length: u32,
 }
 
-/// Appends an integer operand, cut to `width`.
-#[inline]
-pub(crate) fn push_integer(code: &mut Vec<u8>, value: i32, width: Width) {
-    push_sized(code, INTEGER_PREFIX, value.cast_unsigned(), width);
-}
-
-/// Appends a number as text, which must hold no NUL.
-pub(crate) fn push_text(code: &mut Vec<u8>, text: &[u8]) {
-    code.push(TEXT_PREFIX);
-    code.extend_from_slice(text);
-    code.push(0);
-}
-
-#[inline]
-fn push_sized(code: &mut Vec<u8>, prefix: u8, value: u32, width: Width) {
-    let [a, b, c, d] = value.to_be_bytes();
-    match width {
-        Width::One => code.extend_from_slice(&[prefix, d]),
-        Width::Two => code.extend_from_slice(&[prefix + 1, c, d]),
-        Width::Four => code.extend_from_slice(&[prefix + 2, a, b, c, d]),
+impl Encoded {
+    #[inline(always)]
+    pub(crate) fn op(op: Op) -> Self {
+        Self {
+            bytes: op.0.into(),
+            length: 1,
+        }
     }
+
+    /// A string operand, cut to `width`.
+    #[inline(always)]
+    pub(crate) fn string(index: u32, width: Width) -> Self {
+        Self::sized(STRING_PREFIX, index, width)
+    }
+
+    /// An integer operand, cut to `width`.
+    #[inline(always)]
+    pub(crate) fn integer(value: i32, width: Width) -> Self {
+        Self::sized(INTEGER_PREFIX, value.cast_unsigned(), width)
+    }
+
+    #[inline(always)]
+    fn sized(prefix: u8, value: u32, width: Width) -> Self {
+        let (payload, length) = match width {
+            Width::One => (value & 0xFF, 2),
+            Width::Two => ((value as u16).swap_bytes().into(), 3),
+            Width::Four => (value.swap_bytes(), 5),
+        };
+        Self {
+            bytes: u64::from(prefix + width as u8) | u64::from(payload) << 8,
+            length,
+        }
+    }
+
+    /// Both, which must fit together.
+    #[inline(always)]
+    pub(crate) fn then(self, next: Self) -> Self {
+        Self {
+            bytes: self.bytes | next.bytes << (8 * self.length % 64),
+            length: self.length + next.length,
+        }
+    }
+
+    pub(crate) fn push_to(self, code: &mut Vec<u8>) {
+        code.extend_from_slice(&self.bytes.to_le_bytes()[..self.length as usize]);
+    }
+}
+
+/// The pieces of an operand that is a number as text, which must hold no NUL.
+pub(crate) fn text_operand(text: &[u8]) -> [&[u8]; 3] {
+    [&[TEXT_PREFIX], text, &[0]]
 }
 
 /// Whether `bytes` are whole operands, with no opcode among them.

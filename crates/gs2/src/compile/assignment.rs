@@ -57,6 +57,19 @@ impl Generator<'_> {
         Type::Any
     }
 
+    /// Whether `target = value` is nothing but its two sides and a store, in either mode.
+    #[inline(always)]
+    pub(super) fn is_plain_store(&self, target: ExprId, value: ExprId) -> bool {
+        let is_variable = match self.tree[target].kind {
+            ExprKind::Member { member, .. } => matches!(self.tree[member].kind, ExprKind::Name(_)),
+            kind => matches!(kind, ExprKind::Name(_)),
+        };
+        is_variable
+            && !(self.quirks.has(Quirk::AssignmentYieldsNothing)
+                && (self.reference.owes_copy
+                    || matches!(self.tree[value].kind, ExprKind::Assign { .. })))
+    }
+
     /// Writes what a store to `target` needs: a reference, or an array and its indices.
     #[inline]
     fn place(&mut self, target: ExprId, span: Span) -> Type {

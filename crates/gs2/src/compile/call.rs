@@ -7,7 +7,7 @@ use crate::builtin::{BUILTINS, Builtin, Conversion, Layout, Omitted};
 use crate::bytecode::Op;
 use crate::codes;
 use crate::quirk::Quirk;
-use crate::syntax::{Expr, ExprId, ExprKind, List};
+use crate::syntax::{ExprId, ExprKind, List};
 use bytewright_core::{Diagnostic, Span};
 
 /// What a name is when it is called.
@@ -22,10 +22,21 @@ pub(super) enum Callable {
     Builtin(u8),
 }
 
+impl Callable {
+    #[inline(never)]
+    fn of(name: &[u8]) -> Self {
+        if name == b"join" {
+            Self::Join
+        } else {
+            Builtin::row_of(name).map_or(Self::Ordinary, Self::Builtin)
+        }
+    }
+}
+
 impl Generator<'_> {
     /// Writes what comes before a call's receiver, or before its callee if it has no receiver.
     /// Gives that expression, if there is one to write, and the built-in that is called.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn open_call(
         &mut self,
         id: ExprId,
@@ -41,12 +52,13 @@ impl Generator<'_> {
                 self.joined_classes.push(class);
             }
             self.list(arguments);
-            return match self.tree[callee] {
-                Expr {
-                    kind: ExprKind::Index { object, .. },
-                    parenthesized: false,
-                    ..
-                } if self.quirks.has(Quirk::StrayMemberAccess) => (Some(object), None),
+            return match self.tree[callee].kind {
+                ExprKind::Index { object, .. }
+                    if self.quirks.has(Quirk::StrayMemberAccess)
+                        && !self.tree.is_parenthesized(callee) =>
+                {
+                    (Some(object), None)
+                }
                 _ => (Some(receiver.unwrap_or(callee)), None),
             };
         };
@@ -58,7 +70,7 @@ impl Generator<'_> {
     }
 
     /// Writes the rest of an opened call.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn close_call(
         &mut self,
         builtin: Option<&'static Builtin>,
@@ -68,22 +80,19 @@ impl Generator<'_> {
         if let Some(builtin) = builtin {
             return self.close_builtin(builtin, arguments);
         }
-        match self.tree[callee] {
-            Expr {
-                kind: ExprKind::Member { member, .. },
-                parenthesized: false,
-                ..
-            } => {
+        match self.tree[callee].kind {
+            ExprKind::Member { member, .. } if !self.tree.is_parenthesized(callee) => {
                 self.ensure_object();
                 self.access(member, true);
             }
-            Expr {
-                kind: ExprKind::Index { indices, .. },
-                parenthesized: false,
-                span,
-            } if self.quirks.apply(Quirk::StrayMemberAccess, span) => {
+            ExprKind::Index { indices, .. }
+                if !self.tree.is_parenthesized(callee)
+                    && self
+                        .quirks
+                        .apply(Quirk::StrayMemberAccess, self.tree[callee].span) =>
+            {
                 self.ensure_object();
-                let element = self.bare_indices(indices, span);
+                let element = self.bare_indices(indices, self.tree[callee].span);
                 self.load_element(element);
                 self.code.op(Op::MEMBER);
             }
@@ -145,17 +154,15 @@ impl Generator<'_> {
     /// The receiver, if any, and the expression that names the function.
     #[inline]
     fn split_callee(&self, callee: ExprId) -> (Option<ExprId>, ExprId) {
-        match self.tree[callee] {
-            Expr {
-                kind: ExprKind::Member { object, member },
-                parenthesized: false,
-                ..
-            } => (Some(object), member),
+        match self.tree[callee].kind {
+            ExprKind::Member { object, member } if !self.tree.is_parenthesized(callee) => {
+                (Some(object), member)
+            }
             _ => (None, callee),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn callable(&mut self, mut name: ExprId) -> Callable {
         // The reference looks through casts for a built-in's name.
         while let ExprKind::Cast { operand, .. } = self.tree[name].kind {
@@ -166,10 +173,7 @@ impl Generator<'_> {
         };
         let known = &mut self.names[name.index()].callable;
         if *known == Callable::Unknown {
-            *known = match self.symbols.text(name) {
-                b"join" => Callable::Join,
-                name => Builtin::row_of(name).map_or(Callable::Ordinary, Callable::Builtin),
-            };
+            *known = Callable::of(self.symbols.text(name));
         }
         *known
     }
@@ -181,6 +185,7 @@ impl Generator<'_> {
         }
     }
 
+    #[inline(never)]
     fn check_builtin(&mut self, builtin: &Builtin, given: usize, span: Span) {
         if let Some((quirk, _)) = builtin.in_reference {
             self.quirks.apply(quirk, span);
@@ -215,6 +220,7 @@ impl Generator<'_> {
         self.report(error.with_help(format!("it is called as `{receiver}{name}({parameters})`; a function of your own needs another name")));
     }
 
+    #[inline(never)]
     fn close_builtin(&mut self, builtin: &'static Builtin, arguments: List<ExprId>) -> Type {
         let layout = self.layout(builtin);
         match layout.receiver {

@@ -22,7 +22,9 @@ impl Generator<'_> {
     pub(super) fn access(&mut self, member: ExprId, is_callee: bool) -> Type {
         match self.tree[member].kind {
             ExprKind::Name(name) if !self.names[name.index()].is_constant => {
-                self.symbol_op(Op::NAME, name);
+                if !self.try_known(Op::NAME, name) {
+                    self.symbol_op(Op::NAME, name);
+                }
                 self.code.op(Op::MEMBER);
                 Type::Name
             }
@@ -36,7 +38,8 @@ impl Generator<'_> {
         let expr = self.tree[member];
         let found = match expr.kind {
             ExprKind::Name(name) => {
-                if expr.parenthesized || self.quirks.apply(Quirk::ConstantReplacesMember, expr.span)
+                if self.tree.is_parenthesized(member)
+                    || self.quirks.apply(Quirk::ConstantReplacesMember, expr.span)
                 {
                     self.constant(name, expr.span);
                 } else {

@@ -37,8 +37,9 @@ pub(super) struct Constants {
 impl Generator<'_> {
     pub(super) fn define_keywords(&mut self) {
         for (name, op) in KEYWORD_VALUES {
-            let symbol = self.intern(name);
-            self.names[symbol.index()].keyword = op;
+            if let Some(symbol) = self.symbols.find_short(name) {
+                self.names[symbol.index()].keyword = op;
+            }
         }
     }
 
@@ -147,16 +148,17 @@ impl Generator<'_> {
         }
         self.constants.values.insert(name, (value, span));
         self.constants.order.push(name);
-        self.names[name.index()].is_constant = true;
+        let known = &mut self.names[name.index()];
+        (known.is_constant, known.shortcut_length) = (true, 0);
     }
 
     /// Writes a name that does not follow a dot.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn name(&mut self, name: Symbol, span: Span) -> Type {
-        match self.names[name.index()] {
+        match &self.names[name.index()] {
             known if known.keyword != Op::NONE => self.code.op(known.keyword),
             known if known.is_constant => self.constant(name, span),
-            _ => self.symbol_op(Op::NAME, name),
+            _ => self.inline_symbol_op(Op::NAME, name),
         }
         Type::Name
     }

@@ -1,6 +1,7 @@
 //! Writes instructions straight into the output, and patches the jumps at the end.
 
-use crate::bytecode::{self, Op, Width};
+use crate::bytecode::{self, Encoded, Op, Width};
+use bytewright_core::limits;
 
 /// An address that jumps can name before it is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,12 +12,17 @@ impl Label {
     pub(super) const START: Self = Self(0);
 }
 
+/// The size of a jump with a two-byte operand.
+const JUMP_BYTES: usize = 4;
+
 pub(super) struct Emitter {
-    code: Vec<u8>,
+    /// The code, and then zeros, so that eight bytes can be written whatever their length.
+    buffer: Vec<u8>,
+    length: u32,
     address: u32,
     last_op: Op,
     labels: Vec<u32>,
-    /// For each jump to a label, the offset of its two-byte operand's prefix.
+    /// For each jump to a label, its offset.
     jumps: Vec<(u32, Label)>,
 }
 
@@ -24,15 +30,17 @@ impl Emitter {
     /// The first address that a two-byte operand cannot hold.
     pub(super) const NEAR_LIMIT: u32 = 1 << 15;
 
-    pub(super) fn with_capacity(instructions: usize) -> Self {
-        let mut labels = Vec::with_capacity(instructions / 8 + 1);
+    /// An emitter with room for the code of about this many expressions.
+    pub(super) fn with_capacity(expressions: usize) -> Self {
+        let mut labels = Vec::with_capacity(expressions / 6 + 4);
         labels.push(0);
         Self {
-            code: Vec::with_capacity(instructions * 3),
+            buffer: vec![0; expressions * 3 + 64],
+            length: 0,
             address: 0,
             last_op: Op::NONE,
             labels,
-            jumps: Vec::with_capacity(instructions / 12),
+            jumps: Vec::with_capacity(expressions / 8 + 4),
         }
     }
 
@@ -43,7 +51,7 @@ impl Emitter {
     }
 
     pub(super) fn size(&self) -> usize {
-        self.code.len()
+        self.length as usize
     }
 
     /// The opcode written most recently, whatever jumps lead past it.
@@ -54,37 +62,72 @@ impl Emitter {
 
     #[inline(always)]
     pub(super) fn op(&mut self, op: Op) {
-        self.write(op, [op.0]);
+        self.write(Encoded::op(op), 1, op);
     }
 
     #[inline(always)]
     pub(super) fn ops<const N: usize>(&mut self, ops: [Op; N]) {
-        self.write(ops[N - 1], ops.map(|op| op.0));
-        self.address += N as u32 - 1;
-    }
-
-    #[inline(always)]
-    fn write<const N: usize>(&mut self, op: Op, bytes: [u8; N]) {
-        self.address += 1;
-        self.last_op = op;
-        self.code.extend_from_slice(&bytes);
+        let encoded = ops[1..].iter().fold(Encoded::op(ops[0]), |earlier, &op| {
+            earlier.then(Encoded::op(op))
+        });
+        self.write(encoded, N as u32, ops[N - 1]);
     }
 
     #[inline]
     pub(super) fn integer(&mut self, op: Op, value: i32) {
-        self.op(op);
-        bytecode::push_integer(&mut self.code, value, Width::of_integer(value));
-    }
-
-    #[inline(always)]
-    pub(super) fn string(&mut self, op: Op, index: u32) {
-        self.op(op);
-        bytecode::push_string_index(&mut self.code, index, Width::of_index(index));
+        self.write(
+            Encoded::op(op).then(Encoded::integer(value, Width::of_integer(value))),
+            1,
+            op,
+        );
     }
 
     pub(super) fn number_text(&mut self, text: &[u8]) {
         self.op(Op::NUMBER);
-        bytecode::push_text(&mut self.code, text);
+        for &byte in bytecode::text_operand(text).into_iter().flatten() {
+            self.write(
+                Encoded {
+                    bytes: byte.into(),
+                    length: 1,
+                },
+                0,
+                Op::NUMBER,
+            );
+        }
+    }
+
+    /// Writes `count` instructions.
+    #[inline(always)]
+    pub(super) fn write(&mut self, encoded: Encoded, count: u32, last_op: Op) {
+        if !self.try_write(encoded, count, last_op) {
+            self.grow_and_write(encoded, count, last_op);
+        }
+    }
+
+    /// The same, unless that needs more memory.
+    #[inline(always)]
+    pub(super) fn try_write(&mut self, encoded: Encoded, count: u32, last_op: Op) -> bool {
+        let start = self.size();
+        let Some(room) = self.buffer.get_mut(start..start + size_of::<u64>()) else {
+            return false;
+        };
+        room.copy_from_slice(&encoded.bytes.to_le_bytes());
+        (self.length, self.address, self.last_op) =
+            (self.length + encoded.length, self.address + count, last_op);
+        true
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_and_write(&mut self, encoded: Encoded, count: u32, last_op: Op) {
+        // Far past the size limit the output is refused anyway, so its bytes need not be kept.
+        if self.size() > 2 * limits::SCRIPT_BYTES {
+            self.jumps.clear();
+            self.length = limits::SCRIPT_BYTES as u32 + 1;
+        } else {
+            self.buffer.resize(self.size() + self.size() / 4 + 64, 0);
+        }
+        self.try_write(encoded, count, last_op);
     }
 
     /// A label, which names the start of the script until it is bound.
@@ -108,9 +151,8 @@ impl Emitter {
     /// A jump with a two-byte operand, or four bytes if the address turns out to need them.
     #[inline]
     pub(super) fn jump(&mut self, op: Op, label: Label) {
-        self.op(op);
-        self.jumps.push((self.code.len() as u32, label));
-        bytecode::push_integer(&mut self.code, 0, Width::Two);
+        self.write(Encoded::op(op).then(Encoded::integer(0, Width::Two)), 1, op);
+        self.jumps.push((self.length - JUMP_BYTES as u32, label));
     }
 
     /// A jump to an earlier address, with the narrowest operand.
@@ -129,30 +171,29 @@ impl Emitter {
 
     /// The code, with every jump's address in place, and cut to two bytes unless it may `widen`.
     pub(super) fn finish(mut self, widen: bool) -> Vec<u8> {
+        self.buffer.truncate(self.size());
         let jumps = self
             .jumps
             .iter()
             .map(|&(offset, label)| (offset as usize, self.labels[label.0 as usize]));
         if !widen {
             for (offset, address) in jumps {
-                self.code[offset + 1..offset + 3].copy_from_slice(&(address as u16).to_be_bytes());
+                self.buffer[offset + 2..offset + JUMP_BYTES]
+                    .copy_from_slice(&(address as u16).to_be_bytes());
             }
-            return self.code;
+            return self.buffer;
         }
         // Addresses count instructions, so a wider operand moves no target.
-        let mut wide = Vec::with_capacity(self.code.len() + 2 * self.jumps.len());
+        let mut wide = Vec::with_capacity(self.buffer.len() + 2 * self.jumps.len());
         let mut copied = 0;
         for (offset, address) in jumps {
-            wide.extend_from_slice(&self.code[copied..offset]);
+            wide.extend_from_slice(&self.buffer[copied..=offset]);
             let address = address.cast_signed();
-            bytecode::push_integer(
-                &mut wide,
-                address,
-                Width::of_integer(address).max(Width::Two),
-            );
-            copied = offset + 3;
+            Encoded::integer(address, Width::of_integer(address).max(Width::Two))
+                .push_to(&mut wide);
+            copied = offset + JUMP_BYTES;
         }
-        wide.extend_from_slice(&self.code[copied..]);
+        wide.extend_from_slice(&self.buffer[copied..]);
         wide
     }
 }

@@ -2,10 +2,9 @@
 //!
 //! Flat text such as `a + b + c` or `a.b.c` makes a tree that is deep on its left. So an expression
 //! is first opened, which leads to its leftmost operand, and closed once that has been written.
-//! The open ones wait in a list instead of on the call stack.
+//! In long text the open ones wait in a list instead of on the call stack.
 
 use super::generator::Generator;
-use super::literal::Literal;
 use super::logic::Use;
 use super::types::Type;
 use crate::builtin::Builtin;
@@ -14,6 +13,15 @@ use crate::codes;
 use crate::quirk::Quirk;
 use crate::syntax::{self, BinaryOp, Cast, ExprId, ExprKind, List, PrefixOp, RangeMode, Step};
 use bytewright_core::{Diagnostic, Span, limits};
+
+/// Text no longer than this cannot make a deep tree, so it is simply written by recursion.
+const SHALLOW_BYTES: usize = 80;
+
+enum Opened {
+    Done(Type),
+    /// With the leftmost operand, which a built-in function does not have.
+    Pending(Pending, Option<ExprId>),
+}
 
 /// An expression that has been opened.
 #[derive(Clone, Copy)]
@@ -60,56 +68,45 @@ impl Step {
 }
 
 impl Generator<'_> {
-    /// Writes an expression that leaves one value.
+    /// Writes any expression that is not a name or a string.
     #[inline(never)]
-    pub(super) fn expression(&mut self, id: ExprId) -> Type {
-        let expr = &self.tree[id];
-        match expr.kind {
-            ExprKind::Name(name) => self.name(name, expr.span),
-            ExprKind::Integer(value) => self.literal(Literal::Integer(value), expr.span),
-            ExprKind::String(text) => self.literal(Literal::String(text), expr.span),
-            ExprKind::Member { object, member }
-                if let ExprKind::Name(name) = self.tree[object].kind =>
-            {
-                if self.try_enum_member(object, member, expr.span) {
-                    return Type::Name;
-                }
-                self.name(name, self.tree[object].span);
-                self.member(Type::Name, member)
+    pub(super) fn general_expression(&mut self, id: ExprId) -> Type {
+        if self.tree[id].span.range().len() > SHALLOW_BYTES {
+            return self.long_expression(id);
+        }
+        match self.open(id) {
+            Opened::Done(found) => found,
+            Opened::Pending(pending, left) => {
+                let found = left.map_or(Type::Any, |left| self.expression(left));
+                self.close(pending, found)
             }
-            _ => self.compound(id),
         }
     }
 
     #[inline(never)]
-    fn compound(&mut self, mut id: ExprId) -> Type {
-        let (tree, base) = (self.tree, self.pending.len());
+    fn long_expression(&mut self, mut id: ExprId) -> Type {
+        let base = self.pending.len();
         let mut found = loop {
-            let (left, builtin) = match tree[id].kind {
-                ExprKind::Member { object, .. }
-                    if matches!(tree[object].kind, ExprKind::Name(_)) =>
-                {
-                    break self.expression(id);
+            let left = match self.open(id) {
+                Opened::Done(found) => break found,
+                Opened::Pending(pending, left) => {
+                    self.pending.push(pending);
+                    left
                 }
-                ExprKind::Name(_) | ExprKind::Integer(_) | ExprKind::String(_) => {
-                    break self.expression(id);
-                }
-                ExprKind::Binary { left, .. }
-                | ExprKind::Member { object: left, .. }
-                | ExprKind::Index { object: left, .. }
-                | ExprKind::InRange { value: left, .. }
-                | ExprKind::Ternary {
-                    condition: left, ..
-                } => (left, None),
-                ExprKind::Call { callee, arguments } => match self.open_call(id, callee, arguments)
-                {
-                    (Some(left), builtin) => (left, builtin),
-                    (None, builtin) => break self.close(Pending { id, builtin }, Type::Any),
-                },
-                _ => break self.self_contained(id),
             };
-            self.pending.push(Pending { id, builtin });
-            id = left;
+            match left {
+                Some(left)
+                    if self.tree[left].span.range().len() > SHALLOW_BYTES
+                        && !matches!(
+                            self.tree[left].kind,
+                            ExprKind::Name(_) | ExprKind::String(_)
+                        ) =>
+                {
+                    id = left
+                }
+                Some(left) => break self.expression(left),
+                None => break Type::Any,
+            }
         };
         while self.pending.len() > base
             && let Some(pending) = self.pending.pop()
@@ -117,6 +114,33 @@ impl Generator<'_> {
             found = self.close(pending, found);
         }
         found
+    }
+
+    /// Writes what comes before an expression's leftmost operand.
+    #[inline(always)]
+    fn open(&mut self, id: ExprId) -> Opened {
+        let expr = &self.tree[id];
+        let (left, builtin) = match expr.kind {
+            ExprKind::Member { object, member }
+                if self.try_enum_member(object, member, expr.span) =>
+            {
+                return Opened::Done(Type::Name);
+            }
+            ExprKind::Binary { left, .. }
+            | ExprKind::Member { object: left, .. }
+            | ExprKind::Index { object: left, .. }
+            | ExprKind::InRange { value: left, .. }
+            | ExprKind::Ternary {
+                condition: left, ..
+            } => (Some(left), None),
+            ExprKind::Call { callee, arguments } => self.open_call(id, callee, arguments),
+            ExprKind::Integer(value) => {
+                self.code.integer(Op::NUMBER, value);
+                return Opened::Done(Type::Integer);
+            }
+            _ => return Opened::Done(self.self_contained(id)),
+        };
+        Opened::Pending(Pending { id, builtin }, left)
     }
 
     /// Writes the rest of an expression whose leftmost operand has left a value of type `left`.
@@ -385,12 +409,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn class_name(&self, class: ExprId) -> Option<syntax::Symbol> {
-        match self.tree[class] {
-            syntax::Expr {
-                kind: ExprKind::Name(name),
-                parenthesized: false,
-                ..
-            } => Some(name),
+        match self.tree.bare(class) {
+            Some(ExprKind::Name(name)) => Some(name),
             _ => None,
         }
     }

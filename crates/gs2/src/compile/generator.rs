@@ -10,7 +10,7 @@ use super::jump::Enclosing;
 use super::logic::PendingOperator;
 use super::shared_exits::SharedExits;
 use super::statement::Position;
-use crate::bytecode::{Container, Function, Op, Segment};
+use crate::bytecode::{Container, Encoded, Function, Op, Segment, Width};
 use crate::quirk::{Quirk, Quirks};
 use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Tree};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, Span, codes, limits};
@@ -26,6 +26,10 @@ pub(super) struct NameUse {
     pub(super) is_constant: bool,
     /// What it is as a callee, once that has been looked up.
     pub(super) callable: Callable,
+    /// An instruction that refers to it, with 0 for the opcode, and the length of that. The length is
+    /// 0 until it is in the string table, and for a keyword or a constant.
+    pub(super) shortcut: u32,
+    pub(super) shortcut_length: u8,
 }
 
 const UNLISTED: u32 = u32::MAX;
@@ -34,6 +38,8 @@ const UNUSED: NameUse = NameUse {
     keyword: Op::NONE,
     is_constant: false,
     callable: Callable::Unknown,
+    shortcut: 0,
+    shortcut_length: 0,
 };
 
 pub(super) struct Generator<'a> {
@@ -53,6 +59,8 @@ pub(super) struct Generator<'a> {
     pub(super) functions: FxHashMap<Symbol, (u32, Span)>,
     pub(super) joined_classes: Vec<Symbol>,
     source_map: Option<Vec<SourceMark>>,
+    /// The first address at which it matters where the code comes from.
+    marks_from: u32,
     /// Expressions whose leftmost operand is being written.
     pub(super) pending: Vec<Pending>,
     pub(super) pending_operators: Vec<PendingOperator>,
@@ -87,9 +95,9 @@ pub(super) fn generate(
     diagnostics: &mut Diagnostics,
 ) -> Script {
     let mut generator = Generator {
-        code: Emitter::with_capacity(tree.exprs().len() * 3 / 2 + 16),
+        code: Emitter::with_capacity(tree.exprs().len()),
         names: vec![UNUSED; symbols.len()],
-        strings: Vec::with_capacity(symbols.len() * 12),
+        strings: Vec::with_capacity(symbols.len() * 16 + 32),
         tree,
         symbols,
         quirks,
@@ -97,10 +105,14 @@ pub(super) fn generate(
         is_parsed,
         constants: Constants::default(),
         string_count: 0,
-        functions: FxHashMap::default(),
+        functions: FxHashMap::with_capacity_and_hasher(
+            tree.top.len().min(1024),
+            Default::default(),
+        ),
         joined_classes: Vec::new(),
         source_map: source_map.then(Vec::new),
-        pending: Vec::with_capacity(32),
+        marks_from: if source_map { 0 } else { Emitter::NEAR_LIMIT },
+        pending: Vec::new(),
         pending_operators: Vec::new(),
         enclosing: Vec::with_capacity(8),
         left_depth: 0,
@@ -224,26 +236,31 @@ impl Generator<'_> {
     /// The index of a symbol in the string table, which it enters at its first use.
     #[inline(always)]
     pub(super) fn string_index(&mut self, symbol: Symbol) -> u32 {
-        match self.names[symbol.index()].string {
-            UNLISTED => self.enter_string(symbol),
-            index => index,
+        let known = &mut self.names[symbol.index()];
+        if known.string == UNLISTED {
+            known.string = self.string_count;
+            self.string_count += 1;
+            self.symbols.push_terminated(symbol, &mut self.strings);
         }
-    }
-
-    #[inline(never)]
-    fn enter_string(&mut self, symbol: Symbol) -> u32 {
-        self.strings.extend_from_slice(self.symbols.text(symbol));
-        self.strings.push(0);
-        self.names[symbol.index()].string = self.string_count;
-        self.string_count += 1;
-        self.string_count - 1
+        known.string
     }
 
     /// Writes an instruction whose operand is a symbol.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn symbol_op(&mut self, op: Op, symbol: Symbol) {
+        self.inline_symbol_op(op, symbol);
+    }
+
+    #[inline(always)]
+    pub(super) fn inline_symbol_op(&mut self, op: Op, symbol: Symbol) {
         let index = self.string_index(symbol);
-        self.code.string(op, index);
+        let operand = Encoded::string(index, Width::of_index(index));
+        let known = &mut self.names[symbol.index()];
+        if known.keyword == Op::NONE && !known.is_constant && operand.length < 4 {
+            (known.shortcut, known.shortcut_length) =
+                ((operand.bytes as u32) << 8, operand.length as u8 + 1);
+        }
+        self.code.write(Encoded::op(op).then(operand), 1, op);
     }
 
     pub(super) fn text_op(&mut self, op: Op, text: &[u8]) {
@@ -254,7 +271,7 @@ impl Generator<'_> {
     /// Notes that the next instructions come from the source at `span`.
     #[inline(always)]
     pub(super) fn mark(&mut self, span: Span) {
-        if self.source_map.is_some() || self.code.address() >= Emitter::NEAR_LIMIT {
+        if self.code.address() >= self.marks_from {
             self.record_mark(span);
         }
     }

@@ -57,7 +57,7 @@ pub(super) fn check(
             ExprKind::Prefix {
                 op: PrefixOp::Text,
                 operand,
-            } => linter.check_text_operand(expr, operand),
+            } => linter.check_text_operand(operand),
             _ => {}
         }
     }
@@ -71,17 +71,12 @@ pub(super) fn check(
                 condition: Some(condition),
                 ..
             } => {
-                if let Expr {
-                    kind:
-                        ExprKind::Assign {
-                            op: None,
-                            target,
-                            value,
-                            ..
-                        },
-                    parenthesized: false,
+                if let Some(ExprKind::Assign {
+                    op: None,
+                    target,
+                    value,
                     ..
-                } = tree[condition]
+                }) = tree.bare(condition)
                 {
                     linter.assignment_in_condition(target, value, false);
                 }
@@ -153,8 +148,10 @@ impl Linter<'_> {
             | ExprKind::Prefix {
                 op: PrefixOp::Text | PrefixOp::Step(_),
                 ..
-            } => expr.parenthesized,
-            ExprKind::Binary { op, .. } => expr.parenthesized && op.level() == Level::Concatenation,
+            } => self.tree.is_parenthesized(target),
+            ExprKind::Binary { op, .. } => {
+                self.tree.is_parenthesized(target) && op.level() == Level::Concatenation
+            }
             _ => false,
         };
         if !is_storable {
@@ -209,9 +206,9 @@ impl Linter<'_> {
         for (operand, is_right) in [(left, false), (right, true)] {
             if let Expr {
                 kind: ExprKind::Binary { op: inner, .. },
-                parenthesized: false,
                 span,
             } = self.tree[operand]
+                && !self.tree.is_parenthesized(operand)
                 && inner.expected_rank() < op.expected_rank() + u8::from(is_right)
             {
                 self.mixed(
@@ -226,14 +223,13 @@ impl Linter<'_> {
         }
     }
 
-    fn check_text_operand(&mut self, prefix: &Expr, operand: ExprId) {
+    fn check_text_operand(&mut self, operand: ExprId) {
         if let Expr {
             kind: ExprKind::Binary { op, .. },
-            parenthesized: false,
             span,
         } = self.tree[operand]
             && op.level() < Level::Sum
-            && !prefix.parenthesized
+            && !self.tree.is_parenthesized(operand)
         {
             self.mixed(span, format!("the `@` before this turns the result of `{}` into text, not only its left operand", op.spelling()));
         }

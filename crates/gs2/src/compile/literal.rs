@@ -68,11 +68,7 @@ impl Generator<'_> {
                 self.code.integer(Op::NUMBER, value);
                 return Type::Integer;
             }
-            Literal::String(text) => {
-                let text = self.with_spread_signs(text, 0, span);
-                self.symbol_op(Op::STRING, text);
-                return Type::String;
-            }
+            Literal::String(text) => return self.string_literal(text, span),
             Literal::Decimal(text) => {
                 let text = self.with_spread_signs(text, 0, span);
                 self.code.number_text(self.symbols.text(text));
@@ -89,6 +85,13 @@ impl Generator<'_> {
             Literal::Keyword(op) => self.code.op(op),
         }
         Type::Number
+    }
+
+    #[inline(never)]
+    pub(super) fn string_literal(&mut self, text: Symbol, span: Span) -> Type {
+        let text = self.with_spread_signs(text, 0, span);
+        self.inline_symbol_op(Op::STRING, text);
+        Type::String
     }
 
     /// The reference negates a literal by changing its text, which all equal literals share.

@@ -21,26 +21,27 @@ pub(super) enum Position {
 }
 
 impl Generator<'_> {
-    #[inline(never)]
+    #[inline]
     pub(super) fn statement(&mut self, id: StmtId, position: Position) {
-        let stmt = &self.tree[id];
-        self.mark(stmt.span);
-        match stmt.kind {
-            StmtKind::Expr(expr) => self.effect(expr, position),
-            StmtKind::Block(statements) => self.statements(statements),
-            StmtKind::If { .. } => self.if_chain(id),
-            StmtKind::Empty
-            | StmtKind::Const { .. }
-            | StmtKind::Enum { .. }
-            | StmtKind::Function(_) => {}
-            _ => self.other_statement(id, None),
+        match self.tree[id].kind {
+            StmtKind::Block(statements) => {
+                self.statements(&self.tree[statements], Position::Listed)
+            }
+            _ => self.statements(&[id], position),
         }
     }
 
-    #[inline]
-    pub(super) fn statements(&mut self, statements: List<StmtId>) {
-        for &statement in &self.tree[statements] {
-            self.statement(statement, Position::Listed);
+    #[inline(never)]
+    pub(super) fn statements(&mut self, statements: &[StmtId], position: Position) {
+        let tree = self.tree;
+        for &id in statements {
+            let stmt = &tree[id];
+            self.mark(stmt.span);
+            match stmt.kind {
+                StmtKind::Expr(expr) => self.effect(expr, position),
+                StmtKind::If { .. } => self.if_chain(id),
+                _ => self.other_statement(id, None),
+            }
         }
     }
 
@@ -79,7 +80,13 @@ impl Generator<'_> {
             StmtKind::Break(label) => self.leave(true, label, span),
             StmtKind::Continue(label) => self.leave(false, label, span),
             StmtKind::Return(value) => self.return_statement(value, span),
-            _ => self.statement(id, Position::Lone),
+            StmtKind::Expr(_) | StmtKind::If { .. } | StmtKind::Block(_) => {
+                self.statement(id, Position::Lone)
+            }
+            StmtKind::Empty
+            | StmtKind::Const { .. }
+            | StmtKind::Enum { .. }
+            | StmtKind::Function(_) => {}
         }
     }
 
@@ -99,6 +106,17 @@ impl Generator<'_> {
     #[inline(always)]
     fn effect(&mut self, id: ExprId, position: Position) {
         match self.tree[id].kind {
+            // The commonest statement has a path of its own.
+            ExprKind::Assign {
+                op: None,
+                target,
+                value,
+                ..
+            } if self.is_plain_store(target, value) => {
+                self.expression(target);
+                self.expression(value);
+                self.code.op(Op::ASSIGN);
+            }
             ExprKind::Assign { .. } => _ = self.assignment(id, false),
             ExprKind::Call { callee, arguments } => {
                 let (first, builtin) = self.open_call(id, callee, arguments);
@@ -183,7 +201,7 @@ impl Generator<'_> {
                 note(member);
             }
             note(object);
-            if tree[object].parenthesized {
+            if tree.is_parenthesized(object) {
                 break;
             }
             id = object;

@@ -2,6 +2,7 @@
 
 use super::generator::Generator;
 use super::jump::{Construct, Enclosing};
+use super::statement::Position;
 use crate::bytecode::Op;
 use crate::quirk::Quirk;
 use crate::syntax::{CaseGroup, ExprId, List, Symbol};
@@ -27,7 +28,7 @@ impl Generator<'_> {
                 label,
                 construct: Construct::Switch { exit, group: entry },
             });
-            self.statements(group.body);
+            self.statements(&tree[group.body], Position::Listed);
             self.enclosing.pop();
         }
         self.mark(span);

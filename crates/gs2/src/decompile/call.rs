@@ -16,7 +16,7 @@ impl Lifter<'_> {
     pub(super) fn call(&mut self) -> Result<()> {
         let value = self.pop_later(Conversion::None)?;
         let callee = self.claim(value, Conversion::None);
-        self.tree[callee].parenthesized |= match self.tree[callee].kind {
+        let needs_parentheses = match self.tree[callee].kind {
             // Without parentheses, these would be a built-in and a stray member access.
             ExprKind::Member { member, .. } => self.names_builtin(member, true),
             ExprKind::Index { .. } => {
@@ -24,6 +24,9 @@ impl Lifter<'_> {
             }
             _ => false,
         };
+        if needs_parentheses {
+            self.tree.parenthesize(callee);
+        }
         let (arguments, start) = self.pop_list()?;
         let arguments = self.tree.add_list(&arguments);
         self.function.has_call = true;
@@ -191,14 +194,7 @@ impl Lifter<'_> {
     fn argument_count(&self, builtin: &Builtin, layout: &Layout, arity: usize) -> usize {
         if layout.receiver_last {
             // Nothing marks where the arguments start, so take those that the rest can spare.
-            let values = self
-                .own_items()
-                .iter()
-                .rev()
-                .take(LOOKAHEAD)
-                .take_while(|item| matches!(item.kind, ItemKind::Value(_) | ItemKind::Copy))
-                .count();
-            return arity.min(values.saturating_sub(1 + self.values_needed_later()).max(1));
+            return arity.min(self.spare_values().saturating_sub(1).max(1));
         }
         let fits = |&count: &usize| {
             let wanted = |position| {
@@ -226,8 +222,12 @@ impl Lifter<'_> {
             .unwrap_or(arity)
     }
 
-    /// How many values the rest of the statement takes from under the result of the instruction at hand.
-    fn values_needed_later(&self) -> usize {
+    /// How many values the instruction at hand can take and still leave the rest of the statement enough.
+    pub(super) fn spare_values(&self) -> usize {
+        let items = self.own_items().iter().rev().take(LOOKAHEAD);
+        let present = items
+            .take_while(|item| matches!(item.kind, ItemKind::Value(_) | ItemKind::Copy))
+            .count();
         let (mut height, mut needed) = (1, 0);
         for instruction in self.module.code[self.index + 1..].iter().take(LOOKAHEAD) {
             let Some(effect) = instruction
@@ -244,6 +244,6 @@ impl Lifter<'_> {
                 break;
             }
         }
-        needed
+        present.saturating_sub(needed)
     }
 }

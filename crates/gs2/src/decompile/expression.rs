@@ -180,18 +180,25 @@ impl Lifter<'_> {
     }
 
     /// Whether the value `depth` below the top is as a compiler leaves one to take a member from.
-    fn is_container(&self, depth: usize) -> bool {
+    pub(super) fn is_container(&self, depth: usize) -> bool {
         self.peek(depth).is_some_and(|value| {
             value.suits(Object) || (value.found.is_element() && value.conversion == AsIs)
         })
     }
 
+    /// Whether the member access at hand has no object of its own, or would take one that the rest
+    /// of the statement needs.
+    fn is_stray_access(&self) -> bool {
+        let is_converted = self
+            .peek(1)
+            .is_some_and(|object| object.conversion == Object);
+        self.peek(0).is_some_and(|top| top.found.is_element())
+            && (!self.is_container(1) || (!is_converted && self.spare_values() < 2))
+    }
+
     fn member(&mut self) -> Result<()> {
         let is_callee = self.op_at(self.index + 1) == Op::CALL;
-        if self.dialect == Dialect::Reference
-            && self.peek(0).is_some_and(|top| top.found.is_element())
-            && !self.is_container(1)
-        {
+        if self.dialect == Dialect::Reference && self.is_stray_access() {
             // The reference's stray access after `@a[0]`, or after an element that is called.
             let stray = self.pop()?;
             let stray = Value {
@@ -231,8 +238,9 @@ impl Lifter<'_> {
         };
         let value = self.value(kind, object.start, name.found.inherited());
         // A receiver is always converted, so a callee whose object is not had no receiver.
-        self.tree[value.expr].parenthesized =
-            is_callee && !object.suits(Object) && self.dialect != Dialect::Official;
+        if is_callee && !object.suits(Object) && self.dialect != Dialect::Official {
+            self.tree.parenthesize(value.expr);
+        }
         self.push(value.start, ItemKind::Value(value));
         Ok(())
     }

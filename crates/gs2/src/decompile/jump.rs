@@ -87,8 +87,12 @@ impl Lifter<'_> {
         let leads_there = |&index: &usize| {
             index > self.index && self.destination(index) == self.destination(target)
         };
-        [end.saturating_sub(1), end]
-            .into_iter()
+        let ends = if matches!(frame.kind, FrameKind::Loop(_)) {
+            [end, end.saturating_sub(1)]
+        } else {
+            [end.saturating_sub(1), end]
+        };
+        ends.into_iter()
             .filter(|&index| self.op_at(index) == Op::JUMP)
             .find(leads_there)
             .unwrap_or(target)

@@ -5,11 +5,12 @@ use super::{Attempt, Dialect};
 use crate::asm::{Labels, push_instruction};
 use crate::bytecode::{Module, Outline};
 use crate::codes;
-use crate::quirk::as_clause;
+use crate::quirk::{Quirk, as_clause};
 use bytewright_core::escape::printable;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Verdict};
 use std::ops::Range;
 
+const COMMENT_WIDTH: usize = 88;
 const EVENT_MASK: &str = "the bytecode subscribes to GS1 events, which source cannot express, so its top-level code may no longer be run for them";
 
 /// The finished text: the verdict, the client marker, and the source with its defects pointed out.
@@ -36,8 +37,9 @@ pub(super) fn annotate(module: &Module<'_>, attempt: &Attempt, verdict: Verdict)
         );
     }
     if module.events != 0 {
-        push_comment(
+        push_paragraph(
             &mut text,
+            0,
             &format!("Warning: {EVENT_MASK} (mask {:#x}).", module.events),
         );
     }
@@ -57,16 +59,14 @@ pub(super) fn annotate(module: &Module<'_>, attempt: &Attempt, verdict: Verdict)
         let mut quirks: Vec<_> = on_line.iter().map(|&(_, quirk)| quirk).collect();
         quirks.sort_unstable();
         quirks.dedup();
-        let (harmful, harmless): (Vec<_>, Vec<_>) =
+        let (harmful, harmless): (Vec<Quirk>, Vec<Quirk>) =
             quirks.iter().partition(|quirk| quirk.code().is_some());
-        for quirk in harmful
-            .iter()
-            .map(|quirk: &&crate::quirk::Quirk| quirk.effect())
-        {
-            text.extend_from_slice(&line[..line.len() - line.trim_ascii_start().len()]);
-            push_comment(
+        for quirk in harmful {
+            let indent = line.len() - line.trim_ascii_start().len();
+            push_paragraph(
                 &mut text,
-                &format!("Defect kept by --compat: {}.", as_clause(quirk)),
+                indent,
+                &format!("Defect kept by --compat: {}.", as_clause(quirk.effect())),
             );
         }
         text.extend_from_slice(line);
@@ -80,6 +80,19 @@ pub(super) fn annotate(module: &Module<'_>, attempt: &Attempt, verdict: Verdict)
         }
     }
     text
+}
+
+/// Appends a comment, wrapped into lines.
+fn push_paragraph(text: &mut Vec<u8>, indent: usize, mut rest: &str) {
+    while !rest.is_empty() {
+        let end = rest
+            .get(..COMMENT_WIDTH)
+            .and_then(|line| line.rfind(' '))
+            .unwrap_or(rest.len());
+        text.resize(text.len() + indent, b' ');
+        push_comment(text, &rest[..end]);
+        rest = rest[end..].trim_start();
+    }
 }
 
 fn push_comment(text: &mut Vec<u8>, comment: &str) {

@@ -130,7 +130,7 @@ impl Lifter<'_> {
                 } else {
                     self.claim(value, Conversion::String)
                 };
-                self.tree[class].parenthesized = true;
+                self.tree.parenthesize(class);
                 class
             }
         }

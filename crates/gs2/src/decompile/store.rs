@@ -64,7 +64,12 @@ impl Lifter<'_> {
         if indices > 0 && (is_used || op.is_some()) && self.dialect != Dialect::Reference {
             return Err(self.failure("an index is copied in place of its element"));
         }
-        let target = if indices == 0 {
+        // The reference stores to `o.(@a[0])` as to an element, though it has no index.
+        let is_mistyped = self.dialect == Dialect::Reference
+            && self.peek(0).is_some_and(|target| {
+                target.found.is_element() && !target.suits(Conversion::Number)
+            });
+        let target = if indices == 0 || is_mistyped {
             self.pop()?
         } else {
             self.pop_element(indices)?

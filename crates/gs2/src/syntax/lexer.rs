@@ -1,11 +1,12 @@
 //! Turns bytes into tokens, one at a time. It can start anywhere, which error recovery relies on.
 
+mod block;
 mod literal;
 mod trivia;
 
-use super::Symbols;
-use super::symbols::head_of;
+use super::symbols::{BLOCK, Short};
 use super::token::{Kind, Token};
+use super::{Symbol, Symbols};
 use crate::quirk::Quirks;
 use bytewright_core::{Diagnostics, Span};
 
@@ -14,7 +15,10 @@ pub(crate) use literal::{is_decimal, large_integer, string_end};
 pub(super) struct Lexer<'a> {
     /// The text up to the end of the part being read, so that spans count from the file's start.
     pub(super) text: &'a [u8],
-    pub(super) position: usize,
+    /// The token at hand. The next one is looked for from its end.
+    pub(super) token: Token,
+    /// The end of the token before it.
+    pub(super) previous_end: u32,
     pub(super) symbols: Symbols,
     pub(super) quirks: &'a mut Quirks,
     pub(super) diagnostics: &'a mut Diagnostics,
@@ -26,14 +30,9 @@ pub(super) struct Lexer<'a> {
     pub(super) scratch: Vec<u8>,
 }
 
-static IS_WORD_BYTE: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-        byte += 1;
-    }
-    table
-};
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
+}
 
 /// Whether `text` is one word, and so can follow a dot.
 pub(crate) fn is_word(text: &[u8]) -> bool {
@@ -42,11 +41,7 @@ pub(crate) fn is_word(text: &[u8]) -> bool {
         let [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', tail @ ..] = rest else {
             return false;
         };
-        match &tail[tail
-            .iter()
-            .take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)])
-            .count()..]
-        {
+        match &tail[tail.iter().take_while(|&&byte| is_word_byte(byte)).count()..] {
             [b':', b':', next @ ..] => rest = next,
             other => return other.is_empty(),
         }
@@ -58,87 +53,149 @@ pub(crate) fn is_name(text: &[u8]) -> bool {
     is_word(text) && Kind::of_word(text) == Kind::Name
 }
 
-impl Lexer<'_> {
-    #[inline(always)]
-    pub(super) fn next(&mut self) -> Token {
-        let text = self.text;
-        let mut start = self.position;
-        loop {
-            let Some(&byte) = text.get(start) else {
-                return self.token(Kind::End, 0, text.len(), text.len());
-            };
-            let kind = match byte {
-                b' ' | b'\n' | b'\t' | b'\r' | 0x0B | 0x0C => {
-                    start += 1;
-                    while text.get(start) == Some(&b' ') {
-                        start += 1;
-                    }
-                    continue;
-                }
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => return self.word(start),
-                b'(' => Kind::OpenParen,
-                b')' => Kind::CloseParen,
-                b'{' => Kind::OpenBrace,
-                b'}' => Kind::CloseBrace,
-                b'[' => Kind::OpenBracket,
-                b']' => Kind::CloseBracket,
-                b';' => Kind::Semicolon,
-                b',' => Kind::Comma,
-                b'?' => Kind::Question,
-                b'~' => Kind::Tilde,
-                b'.' if !self.byte(start + 1).is_ascii_digit() => Kind::Dot,
-                b'0'..=b'9' | b'.' => return self.number(start),
-                b'/' if matches!(self.byte(start + 1), b'/' | b'*') => {
-                    start = self.comment_end(start);
-                    continue;
-                }
-                _ => match self.uncommon(start) {
-                    Some(token) => return token,
-                    None => {
-                        start = self.position;
-                        continue;
-                    }
-                },
-            };
-            return self.token(kind, 0, start, start + 1);
-        }
-    }
-
-    #[inline(always)]
-    fn word(&mut self, start: usize) -> Token {
-        let mut end = self.word_end(start + 1);
-        if self.byte(end) == b':' {
-            end = self.qualified_end(end);
-        }
-        let word = &self.text[start..end];
-        let head = match self.text[start..].first_chunk() {
-            Some(&bytes) => u64::from_le_bytes(bytes) & (u64::MAX >> (64 - 8 * word.len().min(8))),
-            None => head_of(word),
+/// The token that each byte is by itself, or else the kind that stands for what it starts: `Name`,
+/// `Integer`, `String`, `End` for white space, and `Stray` for all the rest.
+static STARTS: [Kind; 256] = {
+    let (mut table, mut byte) = ([Kind::Stray; 256], 0);
+    while byte < table.len() {
+        table[byte] = match byte as u8 {
+            b' ' | b'\n' | b'\t' | b'\r' | 0x0B | 0x0C => SPACE,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Kind::Name,
+            b'0'..=b'9' => Kind::Integer,
+            b'"' => Kind::String,
+            b'(' => Kind::OpenParen,
+            b')' => Kind::CloseParen,
+            b'{' => Kind::OpenBrace,
+            b'}' => Kind::CloseBrace,
+            b'[' => Kind::OpenBracket,
+            b']' => Kind::CloseBracket,
+            b';' => Kind::Semicolon,
+            b',' => Kind::Comma,
+            _ => Kind::Stray,
         };
-        let (symbol, kind) = self.symbols.intern_word(word, head);
-        self.token(kind, symbol.0, start, end)
+        byte += 1;
+    }
+    table
+};
+
+const SPACE: Kind = Kind::End;
+
+// The common tokens each have a small function that calls no other except as its last act. Such a
+// function saves no registers, which would otherwise cost more than its work.
+impl Lexer<'_> {
+    /// Moves on to the next token.
+    #[inline(never)]
+    pub(super) fn advance(&mut self) {
+        self.previous_end = self.token.span.end;
+        self.scan(self.token.span.end as usize);
+    }
+
+    /// Reads the token at `start`, or after one space.
+    #[inline(always)]
+    fn scan(&mut self, mut start: usize) {
+        let Some(&[mut byte, next]) = self.text.get(start..start + 2) else {
+            return self.scan_past_space(start);
+        };
+        if byte == b' ' {
+            (start, byte) = (start + 1, next);
+        }
+        match STARTS[usize::from(byte)] {
+            kind if kind.is_delimiter() => self.set(kind, start, start + 1),
+            Kind::Name => self.word(start),
+            SPACE => self.scan_past_space(start),
+            kind => self.other(start, kind),
+        }
+    }
+
+    #[inline(never)]
+    fn scan_past_space(&mut self, mut start: usize) {
+        while let Some(&byte) = self.text.get(start) {
+            match STARTS[usize::from(byte)] {
+                SPACE => start += 1 + self.block(start + 1).map_or(0, block::spaces),
+                Kind::Name => return self.word(start),
+                kind if kind.is_delimiter() => return self.set(kind, start, start + 1),
+                kind => return self.other(start, kind),
+            }
+        }
+        self.set(Kind::End, start, start);
     }
 
     #[inline(always)]
+    fn other(&mut self, start: usize, kind: Kind) {
+        match kind {
+            Kind::Integer => self.small_integer(start),
+            Kind::String => self.short_string(start),
+            _ => self.operator(start),
+        }
+    }
+
+    /// If ` = ` directly follows the token at hand, moves on to the token after that.
+    #[inline(always)]
+    pub(super) fn advance_past_equals(&mut self) -> bool {
+        let end = self.token.span.end as usize;
+        let is_assignment = matches!(self.text.get(end..end + 3), Some(b" = "));
+        if is_assignment {
+            self.token.span.end += 2;
+            self.advance();
+        }
+        is_assignment
+    }
+
+    /// If a dot and a letter directly follow the token at hand, moves on to that word.
+    #[inline(always)]
+    pub(super) fn advance_to_member(&mut self) -> bool {
+        let dot = self.token.span.end as usize;
+        let is_member = matches!(self.text.get(dot..dot + 2), Some(&[b'.', first]) if STARTS[usize::from(first)] == Kind::Name);
+        if is_member {
+            self.previous_end = dot as u32 + 1;
+            self.word(dot + 1);
+        }
+        is_member
+    }
+
+    #[inline(never)]
+    fn word(&mut self, start: usize) {
+        if let Some(block) = self.block(start)
+            && let length @ 1..BLOCK = block::word_length(block)
+            && block[length] != b':'
+        {
+            self.token.span = Span::new(start, start + length);
+            return match self.symbols.find(Short::new(block, length)) {
+                Some((symbol, kind)) => (self.token.kind, self.token.value) = (kind, symbol.0),
+                None => self.new_word(block, length),
+            };
+        }
+        self.long_word(start);
+    }
+
+    #[inline(never)]
+    fn new_word(&mut self, block: &[u8; BLOCK], length: usize) {
+        let (symbol, kind) = self.symbols.add_short(Short::new(block, length), length);
+        (self.token.kind, self.token.value) = (kind, symbol.0);
+    }
+
+    #[inline(never)]
+    fn long_word(&mut self, start: usize) {
+        let end = self.qualified_end(self.word_end(start + 1));
+        let (symbol, kind) = self.symbols.intern_word(&self.text[start..end]);
+        self.token.value = symbol.0;
+        self.set(kind, start, end);
+    }
+
     fn word_end(&self, mut end: usize) -> usize {
-        // Whole chunks spare a bounds check for each byte.
-        while let Some(chunk) = self.text.get(end..end + 16) {
-            match chunk
-                .iter()
-                .position(|&byte| !IS_WORD_BYTE[usize::from(byte)])
-            {
-                Some(length) => return end + length,
-                None => end += 16,
+        while let Some(block) = self.block(end) {
+            match block::word_length(block) {
+                BLOCK => end += BLOCK,
+                length => return end + length,
             }
         }
         end + self.text[end..]
             .iter()
-            .take_while(|&&byte| IS_WORD_BYTE[usize::from(byte)])
+            .take_while(|&&byte| is_word_byte(byte))
             .count()
     }
 
     /// The end of a name that may go on with `::`, as `$pref::Video::width` does.
-    #[cold]
     fn qualified_end(&self, mut end: usize) -> usize {
         while matches!(
             self.text[end..],
@@ -149,12 +206,9 @@ impl Lexer<'_> {
         end
     }
 
-    /// An operator, a quoted literal or a stray character. `None` if the text was skipped.
     #[inline(never)]
-    fn uncommon(&mut self, start: usize) -> Option<Token> {
-        let (kind, length) = match (self.text[start], self.byte(start + 1)) {
-            (b'"', _) => return self.string(start),
-            (b'\'', _) => return self.character(start),
+    fn operator(&mut self, start: usize) {
+        let (kind, length) = match (self.byte(start), self.byte(start + 1)) {
             (b'=', b'=') => (Kind::Equal, 2),
             (b'=', b'<') | (b'<', b'=') => (Kind::LessEqual, 2),
             (b'=', b'>') | (b'>', b'=') => (Kind::GreaterEqual, 2),
@@ -184,16 +238,53 @@ impl Lexer<'_> {
             (b'*', b'=') => (Kind::StarAssign, 2),
             (b'*', _) => (Kind::Star, 1),
             (b'/', b'=') => (Kind::SlashAssign, 2),
-            (b'/', _) => (Kind::Slash, 1),
+            (b'/', next) if next != b'/' && next != b'*' => (Kind::Slash, 1),
             (b'%', b'=') => (Kind::PercentAssign, 2),
             (b'%', _) => (Kind::Percent, 1),
             (b'^', b'=') => (Kind::CaretAssign, 2),
             (b'^', _) => (Kind::Caret, 1),
+            (b'.', next) if !next.is_ascii_digit() => (Kind::Dot, 1),
+            (b'?', _) => (Kind::Question, 1),
+            (b'~', _) => (Kind::Tilde, 1),
             (b'@', b'=') => (Kind::AtAssign, 2),
             (b'@', _) => (Kind::At, 1),
-            _ => return self.stray(start),
+            _ => return self.rare(start),
         };
-        Some(self.token(kind, 0, start, start + length))
+        self.set(kind, start, start + length);
+    }
+
+    /// A comment, an unusual literal or a stray character.
+    #[inline(never)]
+    fn rare(&mut self, mut start: usize) {
+        loop {
+            let skipped_to = match self.text[start..] {
+                [b'/', b'/' | b'*', ..] => Some(self.comment_end(start)),
+                [b'.' | b'0'..=b'9', ..] => return self.number(start),
+                [b'"', ..] => self.string(start),
+                [b'\'', ..] => self.character(start),
+                _ => self.stray(start),
+            };
+            let Some(end) = skipped_to else { return };
+            // Whatever else is skipped is dealt with here, so that no run of such things recurses.
+            start = end
+                + self.text[end..]
+                    .iter()
+                    .take_while(|&&byte| STARTS[usize::from(byte)] == SPACE)
+                    .count();
+            if !self.may_be_skipped(start) {
+                return self.scan_past_space(start);
+            }
+        }
+    }
+
+    fn may_be_skipped(&self, start: usize) -> bool {
+        match self.text[start..] {
+            [] => false,
+            [b'/', b'/' | b'*', ..] | [b'"', ..] => true,
+            [byte, ..] => {
+                STARTS[usize::from(byte)] == Kind::Stray && !b".=:!<>+-&|*/%^@?~".contains(&byte)
+            }
+        }
     }
 
     /// The byte at an offset, or 0 past the end.
@@ -203,12 +294,21 @@ impl Lexer<'_> {
     }
 
     #[inline(always)]
-    fn token(&mut self, kind: Kind, value: u32, start: usize, end: usize) -> Token {
-        self.position = end;
-        Token {
-            kind,
-            value,
-            span: Span::new(start, end),
-        }
+    fn set(&mut self, kind: Kind, start: usize, end: usize) {
+        (self.token.kind, self.token.span) = (kind, Span::new(start, end));
+    }
+
+    fn set_symbol(&mut self, kind: Kind, symbol: Symbol, start: usize, end: usize) {
+        self.token.value = symbol.0;
+        self.set(kind, start, end);
+    }
+}
+
+impl<'a> Lexer<'a> {
+    /// The block of bytes from an offset on, unless the text ends inside it.
+    #[inline(always)]
+    fn block(&self, offset: usize) -> Option<&'a [u8; BLOCK]> {
+        let offset = offset as u32 as usize;
+        self.text.get(offset..offset + BLOCK)?.try_into().ok()
     }
 }

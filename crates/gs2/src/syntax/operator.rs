@@ -185,7 +185,7 @@ impl Kind {
         const fn compound(op: BinaryOp) -> (Infix, Level) {
             (Infix::Assign(Some(op)), Level::Assignment)
         }
-        static TABLE: [Option<(Infix, Level)>; Kind::End as usize + 1] = {
+        static TABLE: [Option<(Infix, Level)>; Kind::CloseBrace as usize + 1] = {
             let rows = [
                 (Kind::Plus, binary(BinaryOp::Add)),
                 (Kind::Minus, binary(BinaryOp::Subtract)),
@@ -236,7 +236,7 @@ impl Kind {
                 (Kind::ShiftLeftAssign, compound(BinaryOp::ShiftLeft)),
                 (Kind::ShiftRightAssign, compound(BinaryOp::ShiftRight)),
             ];
-            let (mut table, mut row) = ([None; Kind::End as usize + 1], 0);
+            let (mut table, mut row) = ([None; Kind::CloseBrace as usize + 1], 0);
             while row < rows.len() {
                 table[rows[row].0 as usize] = Some(rows[row].1);
                 row += 1;

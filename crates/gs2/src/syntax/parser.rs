@@ -28,7 +28,12 @@ pub(crate) fn parse(
     let symbols = Symbols::with_capacity(size / 48 + 16);
     let lexer = Lexer {
         text,
-        position: 0,
+        token: Token {
+            kind: Kind::End,
+            value: 0,
+            span: Span::default(),
+        },
+        previous_end: 0,
         symbols,
         quirks,
         diagnostics,
@@ -38,12 +43,6 @@ pub(crate) fn parse(
     };
     let mut parser = Parser {
         lexer,
-        token: Token {
-            kind: Kind::End,
-            value: 0,
-            span: Span::default(),
-        },
-        previous_end: 0,
         tree: Tree::with_capacity(size / 5),
         expr_stack: Vec::with_capacity(32),
         stmt_stack: Vec::with_capacity(64),
@@ -67,9 +66,6 @@ type Result<T> = std::result::Result<T, Stop>;
 
 struct Parser<'a> {
     lexer: Lexer<'a>,
-    /// The next token to be used.
-    token: Token,
-    previous_end: u32,
     tree: Tree,
     /// The items of the lists that are being read; inner lists are on top.
     expr_stack: Vec<ExprId>,
@@ -111,41 +107,39 @@ impl<'a> Parser<'a> {
     /// Moves on to the next token, and gives the one that was current.
     #[inline(always)]
     fn bump(&mut self) -> Token {
-        let token = self.token;
+        let token = self.lexer.token;
         self.advance();
         token
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn advance(&mut self) {
-        self.previous_end = self.token.span.end;
-        self.token = self.lexer.next();
+        self.lexer.advance();
     }
 
     fn restart_at(&mut self, offset: usize) {
-        self.lexer.position = offset;
-        self.token.span = Span::new(offset, offset);
+        self.lexer.token.span = Span::new(offset, offset);
         self.advance();
     }
 
     /// The token that comes `distance` after the current one.
     #[cold]
     fn peek(&mut self, distance: usize) -> Token {
-        let (token, previous_end, position) = (self.token, self.previous_end, self.lexer.position);
+        let (token, previous_end) = (self.lexer.token, self.lexer.previous_end);
         (0..distance).for_each(|_| self.advance());
-        let ahead = self.token;
-        (self.token, self.previous_end, self.lexer.position) = (token, previous_end, position);
+        let ahead = self.lexer.token;
+        (self.lexer.token, self.lexer.previous_end) = (token, previous_end);
         ahead
     }
 
     #[inline(always)]
     fn kind(&self) -> Kind {
-        self.token.kind
+        self.lexer.token.kind
     }
 
     #[inline(always)]
     fn at(&self, kind: Kind) -> bool {
-        self.token.kind == kind
+        self.lexer.token.kind == kind
     }
 
     #[inline(always)]
@@ -172,16 +166,16 @@ impl<'a> Parser<'a> {
         if self.eat(kind) {
             Ok(())
         } else {
-            self.unclosed(opening, false)
+            Err(self.unclosed(opening, false))
         }
     }
 
     fn name(&mut self, what: &str) -> Result<Symbol> {
-        match self.token.kind {
+        match self.lexer.token.kind {
             Kind::Name => Ok(self.bump().symbol()),
             kind if kind.is_word() => Err(self.fail(messages::keyword_as_name(
-                self.token.span,
-                self.text(self.token.span),
+                self.lexer.token.span,
+                self.text(self.lexer.token.span),
             ))),
             _ => Err(self.unexpected(what)),
         }
@@ -208,7 +202,7 @@ impl<'a> Parser<'a> {
     fn span_from(&self, start: u32) -> Span {
         Span {
             start,
-            end: self.previous_end.max(start),
+            end: self.lexer.previous_end.max(start),
         }
     }
 
@@ -218,14 +212,20 @@ impl<'a> Parser<'a> {
             kind,
             Span {
                 start,
-                end: self.previous_end,
+                end: self.lexer.previous_end,
             },
         )
     }
 
     #[inline(always)]
     fn stmt(&mut self, kind: StmtKind, start: u32) -> StmtId {
-        self.tree.add_stmt(kind, self.span_from(start))
+        self.tree.add_stmt(
+            kind,
+            Span {
+                start,
+                end: self.lexer.previous_end,
+            },
+        )
     }
 
     /// Moves the expressions above `base` from the stack into the tree.
@@ -236,6 +236,7 @@ impl<'a> Parser<'a> {
         list
     }
 
+    #[inline]
     fn take_stmts(&mut self, base: usize) -> List<StmtId> {
         let list = self.tree.add_list(&self.stmt_stack[base..]);
         self.stmt_stack.truncate(base);

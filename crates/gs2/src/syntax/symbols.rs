@@ -1,29 +1,67 @@
 //! Gives each distinct name, string and number text one small number.
 //!
 //! The lexer looks up every word here, so this table is the hottest code in the compiler. It is
-//! written out, and not a library's, to compare the first eight bytes of a word in one step.
+//! written out, and not a library's, so that a short text is hashed, compared and copied as one
+//! 16-byte block.
 
 use super::token::Kind;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
+use wide::u8x16;
 
 /// A text in [`Symbols`]. Equal texts have equal symbols, whether they are names or literals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(pub(super) u32);
 
 impl Symbol {
+    #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
+pub(super) const BLOCK: usize = 16;
+
+/// A text shorter than a block, padded with NULs, which no text holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Short(u8x16);
+
+impl Short {
+    /// The first `length` bytes of a block, which must be fewer than all.
+    #[inline(always)]
+    pub(super) fn new(block: &[u8; BLOCK], length: usize) -> Self {
+        static MASKS: [u8; 2 * BLOCK] = *b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+        let mask = MASKS[BLOCK - length % BLOCK..]
+            .first_chunk()
+            .copied()
+            .unwrap_or_default();
+        Self(u8x16::from_array(*block) & u8x16::from_array(mask))
+    }
+
+    fn of(text: &[u8]) -> Self {
+        let mut block = [0; BLOCK];
+        block[..text.len()].copy_from_slice(text);
+        Self(u8x16::from_array(block))
+    }
+
+    /// A hash whose high bits depend on every byte.
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let bits = u128::from_le_bytes(self.0.to_array());
+        ((bits >> 64) as u64)
+            .wrapping_mul(0x4F1B_BCDD)
+            .wrapping_add(bits as u64)
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The first eight bytes, padded with zeros.
-    head: u64,
-    start: u32,
+    /// The text if it is short. For a longer one, its hash and then bytes that no short text ends in.
+    key: Short,
     length: u32,
-    hash: u32,
+    /// Where a longer text starts in `long_texts`.
+    start: u32,
     /// The next entry in the same bucket, or `NONE`.
     next: u32,
     /// What the text is as a word.
@@ -33,18 +71,21 @@ struct Entry {
 const NONE: u32 = u32::MAX;
 
 pub(crate) struct Symbols {
-    bytes: Vec<u8>,
     entries: Vec<Entry>,
+    long_texts: Vec<u8>,
     /// The newest entry of each bucket. The length is a power of two.
     buckets: Vec<u32>,
+    /// How far a hash is shifted to leave the number of a bucket.
+    shift: u32,
 }
 
 impl Symbols {
     pub(crate) fn with_capacity(count: usize) -> Self {
-        let buckets = vec![NONE; count.next_power_of_two()];
+        let buckets = vec![NONE; (2 * count).next_power_of_two()];
         Self {
-            bytes: Vec::with_capacity(count * 8),
             entries: Vec::with_capacity(count),
+            long_texts: Vec::with_capacity(count * 8),
+            shift: 64 - buckets.len().ilog2(),
             buckets,
         }
     }
@@ -56,70 +97,122 @@ impl Symbols {
     #[inline]
     pub(crate) fn text(&self, symbol: Symbol) -> &[u8] {
         let entry = &self.entries[symbol.index()];
-        &self.bytes[entry.start as usize..][..entry.length as usize]
+        match entry.length as usize {
+            length @ ..BLOCK => &entry.key.0.as_array()[..length],
+            length => &self.long_texts[entry.start as usize..][..length],
+        }
     }
 
-    pub(crate) fn intern(&mut self, text: &[u8]) -> Symbol {
-        self.intern_word(text, head_of(text)).0
-    }
-
-    /// Interns `text`, whose [`head_of`] the lexer already has, and says which word it is.
+    /// Appends a symbol's text and a NUL.
     #[inline(always)]
-    pub(super) fn intern_word(&mut self, text: &[u8], head: u64) -> (Symbol, Kind) {
-        let mixed = if text.len() <= 8 {
-            head
+    pub(crate) fn push_terminated(&self, symbol: Symbol, out: &mut Vec<u8>) {
+        let entry = &self.entries[symbol.index()];
+        if (entry.length as usize) < BLOCK {
+            let end = out.len() + entry.length as usize + 1;
+            out.extend(entry.key.0.to_array());
+            out.truncate(end);
         } else {
-            FxBuildHasher.hash_one(text)
-        };
-        let hash = ((mixed ^ (mixed >> 29)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-        let mut index = self.buckets[hash as usize & (self.buckets.len() - 1)];
+            out.extend_from_slice(self.text(symbol));
+            out.push(0);
+        }
+    }
+
+    /// The symbol of a text that has one.
+    #[inline]
+    pub(crate) fn find_short(&self, text: &[u8]) -> Option<Symbol> {
+        self.find(Short::of(text)).map(|(symbol, _)| symbol)
+    }
+
+    /// The symbol of a text, which must hold no NUL.
+    pub(crate) fn intern(&mut self, text: &[u8]) -> Symbol {
+        self.intern_word(text).0
+    }
+
+    /// As [`Self::intern`], and says which word the text is.
+    pub(super) fn intern_word(&mut self, text: &[u8]) -> (Symbol, Kind) {
+        if text.len() < BLOCK {
+            let key = Short::of(text);
+            return self
+                .find(key)
+                .unwrap_or_else(|| self.add_short(key, text.len()));
+        }
+        let key = Short(u8x16::from_array(
+            (u128::from(FxBuildHasher.hash_one(text)) | (u128::MAX << 64)).to_le_bytes(),
+        ));
+        let mut index = self.buckets[self.bucket_of(key)];
         while let Some(entry) = self.entries.get(index as usize) {
-            let same_start = entry.head == head && entry.length as usize == text.len();
-            if same_start && (text.len() <= 8 || self.text(Symbol(index)) == text) {
-                return (Symbol(index), entry.kind);
+            if entry.key == key && self.text(Symbol(index)) == text {
+                return (Symbol(index), Kind::Name);
             }
             index = entry.next;
         }
-        self.add(text, head, hash)
+        let start = self.long_texts.len() as u32;
+        self.long_texts.extend_from_slice(text);
+        (
+            self.add(Entry {
+                key,
+                length: text.len() as u32,
+                start,
+                next: NONE,
+                kind: Kind::Name,
+            }),
+            Kind::Name,
+        )
     }
 
-    #[inline(never)]
-    fn add(&mut self, text: &[u8], head: u64, hash: u32) -> (Symbol, Kind) {
-        if self.entries.len() >= self.buckets.len() {
-            self.buckets = vec![NONE; self.buckets.len() * 4];
-            let mask = self.buckets.len() - 1;
-            for (index, entry) in self.entries.iter_mut().enumerate() {
-                entry.next =
-                    std::mem::replace(&mut self.buckets[entry.hash as usize & mask], index as u32);
+    #[inline(always)]
+    pub(super) fn find(&self, text: Short) -> Option<(Symbol, Kind)> {
+        let mut index = *self.buckets.get(self.bucket_of(text))?;
+        loop {
+            let entry = self.entries.get(index as usize)?;
+            if entry.key == text {
+                return Some((Symbol(index), entry.kind));
             }
+            index = entry.next;
         }
-        let (index, kind, mask) = (
-            self.entries.len() as u32,
-            Kind::of_word(text),
-            self.buckets.len() - 1,
-        );
-        let next = std::mem::replace(&mut self.buckets[hash as usize & mask], index);
-        self.entries.push(Entry {
-            head,
-            start: self.bytes.len() as u32,
-            length: text.len() as u32,
-            hash,
-            next,
-            kind,
-        });
-        self.bytes.extend_from_slice(text);
-        (Symbol(index), kind)
     }
-}
 
-/// The first eight bytes of `text` as a little-endian number, padded with zeros.
-#[inline]
-pub(super) fn head_of(text: &[u8]) -> u64 {
-    match text.first_chunk() {
-        Some(&head) => u64::from_le_bytes(head),
-        None => text
-            .iter()
-            .rev()
-            .fold(0, |head, &byte| head << 8 | u64::from(byte)),
+    /// Adds a text that [`Self::find`] has not found.
+    #[inline(always)]
+    pub(super) fn add_short(&mut self, key: Short, length: usize) -> (Symbol, Kind) {
+        let kind = Kind::of_word(&key.0.as_array()[..length % BLOCK]);
+        (
+            self.add(Entry {
+                key,
+                length: length as u32,
+                start: 0,
+                next: NONE,
+                kind,
+            }),
+            kind,
+        )
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entry: Entry) -> Symbol {
+        if self.entries.len() >= self.buckets.len() {
+            self.grow();
+        }
+        let (index, bucket) = (self.entries.len() as u32, self.bucket_of(entry.key));
+        self.entries.push(Entry {
+            next: std::mem::replace(&mut self.buckets[bucket], index),
+            ..entry
+        });
+        Symbol(index)
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.buckets = vec![NONE; self.buckets.len() * 4];
+        self.shift -= 2;
+        for index in 0..self.entries.len() {
+            let bucket = self.bucket_of(self.entries[index].key);
+            self.entries[index].next = std::mem::replace(&mut self.buckets[bucket], index as u32);
+        }
+    }
+
+    #[inline(always)]
+    fn bucket_of(&self, key: Short) -> usize {
+        (key.hash() >> (self.shift % 64)) as usize
     }
 }

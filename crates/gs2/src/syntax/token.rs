@@ -29,8 +29,7 @@ pub(super) enum Kind {
     /// An integer past 31 bits.
     LargeInteger,
 
-    Dot, Comma, Colon, Semicolon, Question,
-    OpenParen, CloseParen, OpenBracket, CloseBracket, OpenBrace, CloseBrace,
+    Colon, Question,
     Plus, Minus, Star, Slash, Percent, Caret, At, Ampersand, Bar, ShiftLeft, ShiftRight,
     Less, LessEqual, Greater, GreaterEqual, Equal, NotEqual, AndAnd, OrOr, Bang, Tilde, PlusPlus, MinusMinus,
     Assign, PlusAssign, MinusAssign, StarAssign, SlashAssign, PercentAssign, CaretAssign, AtAssign,
@@ -39,6 +38,10 @@ pub(super) enum Kind {
     /// A character that starts no token, or a quote that opens no literal.
     Stray,
     End,
+
+    // These come last and in this order, so that each group is tested with one comparison.
+    Dot, OpenParen, OpenBracket,
+    Comma, Semicolon, CloseParen, CloseBracket, OpenBrace, CloseBrace,
 }
 
 pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 14] = [
@@ -94,6 +97,18 @@ impl Kind {
     /// Whether it is a name or a keyword.
     pub(super) fn is_word(self) -> bool {
         self <= Self::Tab
+    }
+
+    /// Whether it is a bracket, a comma or a semicolon.
+    #[inline(always)]
+    pub(super) fn is_delimiter(self) -> bool {
+        self >= Self::OpenParen
+    }
+
+    /// Whether it goes on with a chain.
+    #[inline(always)]
+    pub(super) fn links_chain(self) -> bool {
+        matches!(self, Self::Dot | Self::OpenParen | Self::OpenBracket)
     }
 
     /// Whether it can stand first in a chain, or after a dot.

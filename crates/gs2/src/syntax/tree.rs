@@ -51,7 +51,6 @@ pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     /// With any parentheses around it.
     pub(crate) span: Span,
-    pub(crate) parenthesized: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -266,6 +265,8 @@ pub(crate) struct Tree {
     /// The `const` and `enum` statements outside all functions.
     pub(crate) declarations: Vec<StmtId>,
     exprs: Vec<Expr>,
+    /// One bit for each expression, as far as any is set.
+    parenthesized: Vec<u64>,
     stmts: Vec<Stmt>,
     functions: Vec<Function>,
     expr_lists: Vec<ExprId>,
@@ -283,6 +284,8 @@ impl Tree {
             stmts: Vec::with_capacity(exprs / 4),
             expr_lists: Vec::with_capacity(exprs / 4),
             stmt_lists: Vec::with_capacity(exprs / 4),
+            top: Vec::with_capacity(exprs / 48 + 4),
+            functions: Vec::with_capacity(exprs / 48 + 4),
             ..Self::default()
         }
     }
@@ -290,11 +293,7 @@ impl Tree {
     #[inline]
     pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         let id = ExprId(self.exprs.len() as u32);
-        self.exprs.push(Expr {
-            kind,
-            span,
-            parenthesized: false,
-        });
+        self.exprs.push(Expr { kind, span });
         id
     }
 
@@ -324,6 +323,26 @@ impl Tree {
             length: items.len() as u32,
             item: PhantomData,
         }
+    }
+
+    pub(crate) fn parenthesize(&mut self, id: ExprId) {
+        if self.parenthesized.len() <= id.index() / 64 {
+            self.parenthesized.resize(self.exprs.capacity() / 64 + 1, 0);
+        }
+        self.parenthesized[id.index() / 64] |= 1 << (id.index() % 64);
+    }
+
+    #[inline]
+    pub(crate) fn is_parenthesized(&self, id: ExprId) -> bool {
+        self.parenthesized
+            .get(id.index() / 64)
+            .is_some_and(|bits| bits & (1 << (id.index() % 64)) != 0)
+    }
+
+    /// The kind of an expression, unless it stands in parentheses.
+    #[inline]
+    pub(crate) fn bare(&self, id: ExprId) -> Option<ExprKind> {
+        (!self.is_parenthesized(id)).then(|| self[id].kind)
     }
 
     /// Visits the operands of an expression. The body of an anonymous function is not one.
@@ -505,4 +524,4 @@ lists! {
 }
 
 // Most of the compiler's memory is these nodes.
-const _: () = assert!(size_of::<Expr>() <= 28 && size_of::<Stmt>() <= 36);
+const _: () = assert!(size_of::<Expr>() <= 24 && size_of::<Stmt>() <= 36);

@@ -1,13 +1,33 @@
 //! Numbers and strings.
 
-use super::Lexer;
+use super::{Lexer, block};
 use crate::quirk::Quirk;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::symbols::{BLOCK, Short};
+use crate::syntax::token::Kind;
 use bytewright_core::Span;
 
 impl Lexer<'_> {
+    /// Most numbers are a few digits and nothing else.
     #[inline(never)]
-    pub(super) fn number(&mut self, start: usize) -> Token {
+    pub(super) fn small_integer(&mut self, start: usize) {
+        if let Some(block) = self.block(start) {
+            let mut value = 0;
+            for (length, &byte) in block[..6].iter().enumerate() {
+                if byte.is_ascii_digit() {
+                    value = value * 10 + u32::from(byte - b'0');
+                } else if byte < b'.' || byte == b';' || byte == b']' {
+                    self.token.value = value;
+                    return self.set(Kind::Integer, start, start + length);
+                } else {
+                    break;
+                }
+            }
+        }
+        self.number(start);
+    }
+
+    #[inline(never)]
+    pub(super) fn number(&mut self, start: usize) {
         let (mut end, mut value) = (start, 0_u64);
         while let digit @ b'0'..=b'9' = self.byte(end) {
             value = (value * 10 + u64::from(digit - b'0')).min(u32::MAX.into());
@@ -27,7 +47,7 @@ impl Lexer<'_> {
             let decimal_end = self.decimal_end(end);
             if decimal_end > end {
                 let symbol = self.symbols.intern(&self.text[start..decimal_end]);
-                return self.token(Kind::Decimal, symbol.0, start, decimal_end);
+                return self.set_symbol(Kind::Decimal, symbol, start, decimal_end);
             }
         }
         let kind = if value <= i32::MAX as u64 {
@@ -35,7 +55,8 @@ impl Lexer<'_> {
         } else {
             Kind::LargeInteger
         };
-        self.token(kind, value as u32, start, end)
+        self.token.value = value as u32;
+        self.set(kind, start, end);
     }
 
     /// The end of the fraction and the exponent that may follow a number's first digits.
@@ -57,13 +78,37 @@ impl Lexer<'_> {
         }
     }
 
-    pub(super) fn string(&mut self, start: usize) -> Option<Token> {
+    /// Most strings are short and have no escapes.
+    #[inline(never)]
+    pub(super) fn short_string(&mut self, start: usize) {
+        if let Some(block) = self.block(start + 1)
+            && let length @ ..BLOCK = block::plain_text_length(block)
+            && block[length] == b'"'
+        {
+            self.set(Kind::String, start, start + length + 2);
+            return match self.symbols.find(Short::new(block, length)) {
+                Some((symbol, _)) => self.token.value = symbol.0,
+                None => self.new_string(block, length),
+            };
+        }
+        self.rare(start);
+    }
+
+    #[inline(never)]
+    fn new_string(&mut self, block: &[u8; BLOCK], length: usize) {
+        self.new_word(block, length);
+        self.token.kind = Kind::String;
+    }
+
+    /// Reads a string. Like [`Self::stray`], it gives the end of the text if that is skipped instead.
+    pub(super) fn string(&mut self, start: usize) -> Option<usize> {
         let rest = &self.text[start + 1..];
         if let Some(length) =
             memchr::memchr3(b'"', b'\\', b'\r', rest).filter(|&at| rest[at] == b'"')
         {
             let symbol = self.symbols.intern(&rest[..length]);
-            return Some(self.token(Kind::String, symbol.0, start, start + length + 2));
+            self.set_symbol(Kind::String, symbol, start, start + length + 2);
+            return None;
         }
         let mut end = string_end(self.text, start);
         if self.quirks.has(Quirk::RunOnAfterBackslash) {
@@ -77,24 +122,22 @@ impl Lexer<'_> {
             end = run_on;
         }
         match end {
-            Some(end) => Some(self.quoted(start, end)),
+            Some(end) => self.quoted(start, end),
             None => self.stray(start),
         }
     }
 
     /// `'c'` or `'\c'`, which is a string of one character.
-    pub(super) fn character(&mut self, start: usize) -> Option<Token> {
+    pub(super) fn character(&mut self, start: usize) -> Option<usize> {
         match self.text[start + 1..] {
-            [b'\\', escaped, b'\'', ..] if escaped != b'\n' => Some(self.quoted(start, start + 4)),
-            [byte, b'\'', ..] if !matches!(byte, b'\\' | b'\'') => {
-                Some(self.quoted(start, start + 3))
-            }
+            [b'\\', escaped, b'\'', ..] if escaped != b'\n' => self.quoted(start, start + 4),
+            [byte, b'\'', ..] if !matches!(byte, b'\\' | b'\'') => self.quoted(start, start + 3),
             _ => self.stray(start),
         }
     }
 
-    /// The token for the literal from `start` to `end`, quotes included.
-    fn quoted(&mut self, start: usize, end: usize) -> Token {
+    /// Reads the literal from `start` to `end`, quotes included.
+    fn quoted(&mut self, start: usize, end: usize) -> Option<usize> {
         let keep_returns = self.quirks.has(Quirk::KeepCarriageReturns);
         self.scratch.clear();
         let mut rest = &self.text[start + 1..end - 1];
@@ -114,7 +157,8 @@ impl Lexer<'_> {
         }
         self.scratch.extend_from_slice(rest);
         let symbol = self.symbols.intern(&self.scratch);
-        self.token(Kind::String, symbol.0, start, end)
+        self.set_symbol(Kind::String, symbol, start, end);
+        None
     }
 }
 

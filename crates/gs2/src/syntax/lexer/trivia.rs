@@ -3,7 +3,7 @@
 use super::Lexer;
 use crate::quirk::Quirk;
 use crate::syntax::messages;
-use crate::syntax::token::{Kind, Token};
+use crate::syntax::token::Kind;
 use bytewright_core::{Diagnostic, Span};
 
 /// How far on its line the partner of a wrong opening quote is looked for.
@@ -37,25 +37,23 @@ impl Lexer<'_> {
     }
 
     /// Deals with a character that starts no token. What was plainly meant is reported and then
-    /// read as meant, so that it causes no further errors.
+    /// read as meant, so that it causes no further errors. Gives the end of the text if that is skipped.
     #[cold]
-    pub(super) fn stray(&mut self, start: usize) -> Option<Token> {
+    pub(super) fn stray(&mut self, start: usize) -> Option<usize> {
         let (character, length) = first_character(&self.text[start..]);
         let span = Span::new(start, start + length);
         if self.quirks.apply(Quirk::SkipStrayCharacters, span) {
-            self.position = start + length;
-            return None;
+            return Some(start + length);
         }
         if is_unusual_space(character) {
             let mut end = start;
             while end < self.text.len() && first_character(&self.text[end..]).0 == character {
                 end += first_character(&self.text[end..]).1;
             }
-            self.position = end;
             self.report(start, || {
                 messages::unusual_space(Span::new(start, end), character)
             });
-            return None;
+            return Some(end);
         }
         if is_wrong_quote(character)
             && let Some(closing) = self.closing_quote(start + length, character)
@@ -66,15 +64,18 @@ impl Lexer<'_> {
             );
             self.report(start, || messages::wrong_quotes(whole, character, contents));
             let symbol = self.symbols.intern(contents);
-            return Some(self.token(Kind::String, symbol.0, start, whole.end as usize));
+            self.set_symbol(Kind::String, symbol, start, whole.end as usize);
+            return None;
         }
+        let mut end = start + length;
         if character == '"' {
             // The whole rest of the line goes with the quote, as it was meant to be text.
             let rest = &self.text[start..];
-            let end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
-            return Some(self.token(Kind::Stray, character.into(), start, end));
+            end = start + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
         }
-        Some(self.token(Kind::Stray, character.into(), start, start + length))
+        self.token.value = character.into();
+        self.set(Kind::Stray, start, end);
+        None
     }
 
     fn closing_quote(&self, mut at: usize, opening: char) -> Option<Span> {

@@ -25,7 +25,7 @@ impl Parser<'_> {
 
     /// `{"public"} "function" name ["." name] "(" [list] ")" [statement]`
     pub(super) fn named_function(&mut self) -> Result<StmtId> {
-        let start = self.token.span.start;
+        let start = self.lexer.token.span.start;
         let public = self.at(Kind::Public);
         while self.eat(Kind::Public) {}
         self.expect(Kind::Function, "function")?;
@@ -99,7 +99,7 @@ impl Parser<'_> {
     }
 
     fn parameters(&mut self) -> Result<List<ExprId>> {
-        let start = self.token.span.start;
+        let start = self.lexer.token.span.start;
         let parameters = if self.at(Kind::OpenParen) {
             self.list(Kind::CloseParen)
         } else {
@@ -129,7 +129,7 @@ impl Parser<'_> {
         let opening = self.expect(Kind::OpenBrace, "{")?;
         let mut members = Vec::new();
         while !self.eat(Kind::CloseBrace) {
-            let span = self.token.span;
+            let span = self.lexer.token.span;
             let name = self.name("the name of a member")?;
             let value = if self.eat(Kind::Assign) {
                 Some(self.nested(Self::expression)?)
@@ -138,8 +138,7 @@ impl Parser<'_> {
             };
             members.push(EnumMember { name, value, span });
             if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
-                self.unclosed(opening, true)?;
-                break;
+                return Err(self.unclosed(opening, true));
             }
         }
         let members = self.tree.add_list(&members);

@@ -8,19 +8,63 @@ use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp, RangeMode};
 use bytewright_core::Span;
 
 impl Parser<'_> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn expression(&mut self) -> Result<ExprId> {
+        self.inline_expression()
+    }
+
+    /// The same, for the few places that read most expressions.
+    #[inline(always)]
+    pub(super) fn inline_expression(&mut self) -> Result<ExprId> {
         self.operators_from(Level::Assignment)
+    }
+
+    /// The same again, for a statement that starts with a name, which is most often a plain assignment.
+    #[inline(always)]
+    pub(super) fn statement_expression(&mut self) -> Result<ExprId> {
+        let start = self.lexer.token.span.start;
+        let name = self.name_and_members();
+        let left = if self.lexer.advance_past_equals() {
+            let value = self.assigned_value(true)?;
+            self.expr(
+                ExprKind::Assign {
+                    op: None,
+                    target: name,
+                    value,
+                    in_test: false,
+                },
+                start,
+            )
+        } else {
+            self.advance();
+            self.maybe_chain(name)?
+        };
+        if self.at(Kind::Semicolon) {
+            Ok(left)
+        } else {
+            self.continue_from(left, Level::Assignment)
+        }
     }
 
     /// An expression with no operator looser than `loosest`.
     #[inline(always)]
     fn operators_from(&mut self, loosest: Level) -> Result<ExprId> {
         let left = self.operand()?;
-        match self.kind().infix() {
-            Some((_, level)) if level >= loosest => self.continue_from(left, loosest),
-            _ => Ok(left),
+        let goes_on = !self.kind().is_delimiter()
+            && self
+                .kind()
+                .infix()
+                .is_some_and(|(_, level)| level >= loosest);
+        if goes_on {
+            self.continue_from(left, loosest)
+        } else {
+            Ok(left)
         }
+    }
+
+    #[inline(never)]
+    fn tighter_than(&mut self, level: Level) -> Result<ExprId> {
+        self.operators_from(level.tighter())
     }
 
     /// Applies the operators after `left`, down to the level `loosest`.
@@ -57,15 +101,14 @@ impl Parser<'_> {
                     right: self.negation(true)?,
                 }
             }
-            Infix::Binary(op) => ExprKind::Binary {
-                op,
-                left,
-                right: self.operators_from(level.tighter())?,
-            },
+            Infix::Binary(op) => {
+                let right = self.operators_from(level.tighter())?;
+                return Ok(self.expr(ExprKind::Binary { op, left, right }, start));
+            }
             Infix::Logical(op) => ExprKind::Logical {
                 op,
                 left,
-                right: self.operators_from(level.tighter())?,
+                right: self.tighter_than(level)?,
             },
             Infix::Postfix(step) => ExprKind::Postfix {
                 step,
@@ -82,18 +125,29 @@ impl Parser<'_> {
         Ok(self.expr(kind, start))
     }
 
+    #[inline(always)]
     fn assigned_value(&mut self, is_plain: bool) -> Result<ExprId> {
         self.assignments += u32::from(is_plain);
+        let value = self.operand()?;
+        if self.kind().is_delimiter() {
+            Ok(value)
+        } else {
+            self.rest_of_value(value, is_plain)
+        }
+    }
+
+    #[inline(never)]
+    fn rest_of_value(&mut self, first: ExprId, is_plain: bool) -> Result<ExprId> {
         // These end the assignment, so that an operator after them takes all of it as its operand.
-        let is_whole_value = match self.kind() {
-            Kind::Function | Kind::New => true,
-            Kind::OpenBrace => self.peek(1).kind == Kind::CloseBrace,
+        let is_whole_value = match self.tree[first].kind {
+            ExprKind::Lambda(_) | ExprKind::NewObject { .. } | ExprKind::NewArray(_) => true,
+            ExprKind::Array(items) => items.is_empty(),
             _ => false,
         };
-        if is_plain && is_whole_value {
-            return self.operand();
+        if is_plain && is_whole_value && !self.tree.is_parenthesized(first) {
+            return Ok(first);
         }
-        let value = self.operators_from(Level::Ternary)?;
+        let value = self.continue_from(first, Level::Ternary)?;
         match self.kind().infix() {
             Some((Infix::Assign(_), _)) => {
                 self.nested(|parser| parser.continue_from(value, Level::Assignment))
@@ -109,12 +163,12 @@ impl Parser<'_> {
         let last = loop {
             choices.push((condition, self.nested(Self::expression)?));
             self.expect(Kind::Colon, ":")?;
-            condition = self.operators_from(Level::Or)?;
+            condition = self.tighter_than(Level::Ternary)?;
             if !self.at(Kind::Question)
                 || self
                     .lexer
                     .quirks
-                    .apply(Quirk::TernaryGroupsLeft, self.token.span)
+                    .apply(Quirk::TernaryGroupsLeft, self.lexer.token.span)
             {
                 break condition;
             }

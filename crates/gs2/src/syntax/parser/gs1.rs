@@ -89,7 +89,7 @@ fn code_in_gs2(code: &[u8]) -> Option<&'static str> {
 impl Parser<'_> {
     /// The error for a message code such as `#c`, if the stray character at hand starts one.
     pub(super) fn gs1_code(&self) -> Option<Diagnostic> {
-        let start = self.token.span.start as usize;
+        let start = self.lexer.token.span.start as usize;
         let code = self
             .lexer
             .text
@@ -132,7 +132,7 @@ impl Parser<'_> {
             | [b'/', b'/' | b'*', ..] => false,
             _ if is_known_command(command) => true,
             _ => {
-                self.previous_end == word.end
+                self.lexer.previous_end == word.end
                     && (self.kind().starts_primary() || self.gs1_code().is_some())
             }
         };

@@ -2,53 +2,97 @@
 
 use super::{Parser, Result};
 use crate::syntax::lexer::large_integer;
-use crate::syntax::token::Kind;
-use crate::syntax::{Calls, Cast, ExprId, ExprKind, List, PrefixOp, Step, messages};
+use crate::syntax::token::{Kind, Token};
+use crate::syntax::{Calls, Cast, ExprId, ExprKind, List, PrefixOp, Step, Symbol, messages};
 use bytewright_core::Span;
 
 impl Parser<'_> {
-    #[inline(never)]
+    /// Most operands are a name, perhaps with members, or a plain literal; those cost no call.
+    #[inline(always)]
     pub(super) fn operand(&mut self) -> Result<ExprId> {
-        let start = self.token.span.start;
-        let mut left = match self.kind() {
-            Kind::Name => self.leaf(ExprKind::Name(self.token.symbol())),
-            Kind::Integer => self.leaf(ExprKind::Integer(self.token.value.cast_signed())),
-            Kind::String => self.leaf(ExprKind::String(self.token.symbol())),
-            Kind::Minus => return self.negation(false),
-            Kind::Plus => return self.prefixed(PrefixOp::Plus),
-            Kind::Bang => return self.prefixed(PrefixOp::Not),
-            Kind::Tilde => return self.prefixed(PrefixOp::Complement),
-            Kind::PlusPlus => return self.prefixed(PrefixOp::Step(Step::Up)),
-            Kind::MinusMinus => return self.prefixed(PrefixOp::Step(Step::Down)),
-            Kind::At | Kind::Space | Kind::NewLine | Kind::Tab => {
-                return self.prefixed(PrefixOp::Text);
+        let token = self.lexer.token;
+        let left = match token.kind {
+            Kind::Name => {
+                let name = self.name_and_members();
+                self.advance();
+                name
             }
-            Kind::Function => return self.lambda(),
-            _ => self.primary()?,
+            Kind::Integer => self.leaf(ExprKind::Integer(token.value.cast_signed())),
+            Kind::String => self.leaf(ExprKind::String(token.symbol())),
+            _ => return self.other_operand(),
         };
-        while matches!(self.kind(), Kind::Dot | Kind::OpenParen | Kind::OpenBracket) {
-            left = self.chain_link(left, start)?;
+        self.maybe_chain(left)
+    }
+
+    #[inline(always)]
+    pub(super) fn maybe_chain(&mut self, first: ExprId) -> Result<ExprId> {
+        if self.kind().links_chain() {
+            self.chain(first)
+        } else {
+            Ok(first)
         }
-        Ok(left)
+    }
+
+    /// Reads `a.b.c`, and stays on its last word.
+    #[inline(always)]
+    pub(super) fn name_and_members(&mut self) -> ExprId {
+        let Token {
+            value,
+            span: Span { start, .. },
+            ..
+        } = self.lexer.token;
+        let mut object = self
+            .tree
+            .add_expr(ExprKind::Name(Symbol(value)), self.lexer.token.span);
+        while self.lexer.advance_to_member() {
+            let name = self.lexer.token;
+            let member = self.tree.add_expr(ExprKind::Name(name.symbol()), name.span);
+            object = self.tree.add_expr(
+                ExprKind::Member { object, member },
+                Span {
+                    start,
+                    end: name.span.end,
+                },
+            );
+        }
+        object
+    }
+
+    #[inline(never)]
+    fn other_operand(&mut self) -> Result<ExprId> {
+        match self.kind() {
+            Kind::Minus => self.negation(false),
+            Kind::Plus => self.prefixed(PrefixOp::Plus),
+            Kind::Bang => self.prefixed(PrefixOp::Not),
+            Kind::Tilde => self.prefixed(PrefixOp::Complement),
+            Kind::PlusPlus => self.prefixed(PrefixOp::Step(Step::Up)),
+            Kind::MinusMinus => self.prefixed(PrefixOp::Step(Step::Down)),
+            Kind::At | Kind::Space | Kind::NewLine | Kind::Tab => self.prefixed(PrefixOp::Text),
+            Kind::Function => self.lambda(),
+            _ => {
+                let left = self.primary()?;
+                self.maybe_chain(left)
+            }
+        }
     }
 
     #[inline(always)]
     fn leaf(&mut self, kind: ExprKind) -> ExprId {
-        let leaf = self.tree.add_expr(kind, self.token.span);
+        let leaf = self.tree.add_expr(kind, self.lexer.token.span);
         self.advance();
         leaf
     }
 
     #[inline(never)]
     fn primary(&mut self) -> Result<ExprId> {
-        let token = self.token;
+        let token = self.lexer.token;
         let kind = match token.kind {
             Kind::Integer => return Ok(self.leaf(ExprKind::Integer(token.value.cast_signed()))),
             Kind::Decimal => return Ok(self.leaf(ExprKind::Decimal(token.symbol()))),
             Kind::String => return Ok(self.leaf(ExprKind::String(token.symbol()))),
             Kind::OpenParen => {
                 let inner = self.in_parentheses()?;
-                self.tree[inner].parenthesized = true;
+                self.tree.parenthesize(inner);
                 self.tree[inner].span = self.span_from(token.span.start);
                 return Ok(inner);
             }
@@ -63,39 +107,45 @@ impl Parser<'_> {
         Ok(self.expr(kind, token.span.start))
     }
 
-    /// `.member`, `(arguments)` or `[indices]` after `object`.
-    #[inline(always)]
-    pub(super) fn chain_link(&mut self, object: ExprId, start: u32) -> Result<ExprId> {
-        let kind = match self.kind() {
-            Kind::Dot => {
-                self.advance();
-                if self.at(Kind::Name) {
-                    ExprKind::Member {
-                        object,
-                        member: self.leaf(ExprKind::Name(self.token.symbol())),
-                    }
-                } else {
-                    self.unusual_member(object)?
+    /// Every `.member`, `(arguments)` and `[indices]` after `object`.
+    #[inline(never)]
+    pub(super) fn chain(&mut self, mut object: ExprId) -> Result<ExprId> {
+        let start = self.tree[object].span.start;
+        loop {
+            object = match self.kind() {
+                Kind::OpenParen => {
+                    self.calls = Calls::Call;
+                    let arguments = self.items(Kind::CloseParen)?;
+                    self.expr(
+                        ExprKind::Call {
+                            callee: object,
+                            arguments,
+                        },
+                        start,
+                    )
                 }
-            }
-            Kind::OpenParen => {
-                self.calls = Calls::Call;
-                ExprKind::Call {
-                    callee: object,
-                    arguments: self.list(Kind::CloseParen)?,
+                Kind::OpenBracket => {
+                    let indices = self.indices()?;
+                    self.expr(ExprKind::Index { object, indices }, start)
                 }
-            }
-            _ => ExprKind::Index {
-                object,
-                indices: self.indices()?,
-            },
-        };
-        Ok(self.expr(kind, start))
+                Kind::Dot => {
+                    let kind = self.member(object)?;
+                    self.expr(kind, start)
+                }
+                _ => return Ok(object),
+            };
+        }
     }
 
     #[inline(never)]
-    fn unusual_member(&mut self, object: ExprId) -> Result<ExprKind> {
-        if self.kind().starts_primary() {
+    fn member(&mut self, object: ExprId) -> Result<ExprKind> {
+        self.advance();
+        if self.at(Kind::Name) {
+            return Ok(ExprKind::Member {
+                object,
+                member: self.leaf(ExprKind::Name(self.lexer.token.symbol())),
+            });
+        } else if self.kind().starts_primary() {
             return Ok(ExprKind::Member {
                 object,
                 member: self.primary()?,
@@ -114,42 +164,55 @@ impl Parser<'_> {
         }
         Ok(ExprKind::Member {
             object,
-            member: self.leaf(ExprKind::Name(self.token.symbol())),
+            member: self.leaf(ExprKind::Name(self.lexer.token.symbol())),
         })
     }
 
     fn indices(&mut self) -> Result<List<ExprId>> {
-        let start = self.token.span.start;
+        let start = self.lexer.token.span.start;
         let indices = self.list(Kind::CloseBracket)?;
         if indices.is_empty() {
             let closer = Span {
-                start: self.previous_end.max(start + 1) - 1,
-                end: self.previous_end,
+                start: self.lexer.previous_end.max(start + 1) - 1,
+                end: self.lexer.previous_end,
             };
             return Err(self.fail(messages::expected("an index", closer, self.text(closer))));
         }
         Ok(indices)
     }
 
-    /// The bracket at hand, expressions with commas between them and perhaps after, and `closer`.
     #[inline(never)]
     pub(super) fn list(&mut self, closer: Kind) -> Result<List<ExprId>> {
+        self.items(closer)
+    }
+
+    /// The bracket at hand, expressions with commas between them and perhaps after, and `closer`.
+    #[inline(always)]
+    fn items(&mut self, closer: Kind) -> Result<List<ExprId>> {
         let opening = self.bump().span;
+        if self.eat(closer) {
+            return Ok(List::EMPTY);
+        }
         let base = self.expr_stack.len();
-        self.nested(|parser| {
-            while !parser.eat(closer) {
-                if matches!(parser.token.kind, Kind::Semicolon | Kind::End) {
-                    return parser.unclosed(opening, true);
+        self.nested(
+            #[inline(always)]
+            |parser| loop {
+                if matches!(parser.kind(), Kind::Semicolon | Kind::End) {
+                    return Err(parser.unclosed(opening, true));
                 }
-                let item = parser.expression()?;
+                let item = parser.inline_expression()?;
+                if parser.expr_stack.len() == base && parser.eat(closer) {
+                    return Ok(parser.tree.add_list(&[item]));
+                }
                 parser.expr_stack.push(item);
                 if !parser.eat(Kind::Comma) && !parser.at(closer) {
-                    return parser.unclosed(opening, true);
+                    return Err(parser.unclosed(opening, true));
                 }
-            }
-            Ok(())
-        })?;
-        Ok(self.take_exprs(base))
+                if parser.eat(closer) {
+                    return Ok(parser.take_exprs(base));
+                }
+            },
+        )
     }
 
     fn in_parentheses(&mut self) -> Result<ExprId> {
@@ -186,7 +249,7 @@ impl Parser<'_> {
     fn creation(&mut self) -> Result<ExprKind> {
         self.advance();
         let class = match self.kind() {
-            Kind::Name => self.leaf(ExprKind::Name(self.token.symbol())),
+            Kind::Name => self.leaf(ExprKind::Name(self.lexer.token.symbol())),
             Kind::OpenParen => self.primary()?,
             Kind::OpenBracket => return self.array_sizes(),
             _ => return Err(self.unexpected("a class name or `[` after `new`")),

@@ -42,22 +42,22 @@ impl Parser<'_> {
             (Kind::Stray, _) => self.stray_token(),
             (Kind::End, Some(opening)) => {
                 self.lexer.open_comment = None;
-                self.recovery.cut_at = Some(self.token.span.start);
+                self.recovery.cut_at = Some(self.lexer.token.span.start);
                 messages::unclosed_comment(opening)
             }
             _ => error,
         };
-        self.recovery.last_error = Some(self.token.span.start);
+        self.recovery.last_error = Some(self.lexer.token.span.start);
         self.recovery.pending = Some(error);
         Stop
     }
 
     fn stray_token(&self) -> Diagnostic {
-        match char::from_u32(self.token.value).unwrap_or_default() {
-            '"' => messages::unclosed_string(self.token.span.start),
+        match char::from_u32(self.lexer.token.value).unwrap_or_default() {
+            '"' => messages::unclosed_string(self.lexer.token.span.start),
             character => self
                 .gs1_code()
-                .unwrap_or_else(|| messages::stray_character(self.token.span, character)),
+                .unwrap_or_else(|| messages::stray_character(self.lexer.token.span, character)),
         }
     }
 
@@ -67,9 +67,13 @@ impl Parser<'_> {
         let place = if self.at(Kind::End) || (self.starts_line() && self.ends_something()) {
             self.gap()
         } else {
-            self.token.span
+            self.lexer.token.span
         };
-        self.fail(messages::expected(what, place, self.text(self.token.span)))
+        self.fail(messages::expected(
+            what,
+            place,
+            self.text(self.lexer.token.span),
+        ))
     }
 
     #[cold]
@@ -77,24 +81,24 @@ impl Parser<'_> {
         self.fail(messages::missing(
             spelling,
             self.gap(),
-            self.text(self.token.span),
+            self.text(self.lexer.token.span),
         ))
     }
 
     /// The error for a statement that goes on where its `;` belongs.
     #[cold]
     pub(super) fn unended(&mut self) -> Stop {
-        let text = self.text(self.token.span);
+        let text = self.text(self.lexer.token.span);
         let kind = self.kind();
         let error = match kind {
             Kind::CloseParen | Kind::CloseBracket => {
-                messages::unmatched_bracket(self.token.span, text)
+                messages::unmatched_bracket(self.lexer.token.span, text)
             }
             _ if self.starts_line() || self.ends_something() => {
                 messages::missing_semicolon(self.gap())
             }
             Kind::Name if self.looks_like_statement() => messages::missing_semicolon(self.gap()),
-            _ => messages::expected("an operator or `;`", self.token.span, text),
+            _ => messages::expected("an operator or `;`", self.lexer.token.span, text),
         };
         self.fail(error)
     }
@@ -111,17 +115,16 @@ impl Parser<'_> {
         })
     }
 
-    /// The error for a bracket whose partner is not at hand. It succeeds if going on as though the
-    /// partner were there is safe.
+    /// The error for a bracket whose partner is not at hand.
     #[cold]
-    pub(super) fn unclosed(&mut self, opening: Span, is_list: bool) -> Result<()> {
-        let (opener, text) = (self.text(opening)[0], self.text(self.token.span));
+    pub(super) fn unclosed(&mut self, opening: Span, is_list: bool) -> Stop {
+        let (opener, text) = (self.text(opening)[0], self.text(self.lexer.token.span));
         let closer = [")", "]", "}"][usize::from(opener == b'[') + 2 * usize::from(opener == b'{')];
         let unclosed = messages::unclosed_bracket(opening, opener, self.gap());
         let error = match self.kind() {
             Kind::CloseParen | Kind::CloseBracket if self.closes_outer_bracket(opening) => unclosed,
             Kind::CloseParen | Kind::CloseBracket => {
-                messages::wrong_closer(opening, self.token.span, text, closer)
+                messages::wrong_closer(opening, self.lexer.token.span, text, closer)
             }
             Kind::OpenBrace if opener == b'(' => unclosed,
             Kind::Semicolon => unclosed,
@@ -130,9 +133,13 @@ impl Parser<'_> {
             kind if is_list && kind.starts_classic_expression() => {
                 messages::missing(",", self.gap(), text)
             }
-            _ => messages::expected(&format!("an operator or `{closer}`"), self.token.span, text),
+            _ => messages::expected(
+                &format!("an operator or `{closer}`"),
+                self.lexer.token.span,
+                text,
+            ),
         };
-        Err(self.fail(error))
+        self.fail(error)
     }
 
     /// Whether the line before `opening` leaves a bracket of the kind at hand open.
@@ -143,8 +150,8 @@ impl Parser<'_> {
         } else {
             (b'[', b']')
         };
-        let rest =
-            &self.lexer.text[self.token.span.start as usize..self.line_end(self.token.span.start)];
+        let rest = &self.lexer.text
+            [self.lexer.token.span.start as usize..self.line_end(self.lexer.token.span.start)];
         let balance = |text: &[u8]| {
             text.iter()
                 .map(|&byte| i32::from(byte == opener) - i32::from(byte == closer))
@@ -155,7 +162,7 @@ impl Parser<'_> {
 
     /// Whether the bracket at `opening` is closed before the statement ends.
     fn is_closed_later(&self, opening: Span) -> bool {
-        let ahead = &self.lexer.text[self.token.span.start as usize..];
+        let ahead = &self.lexer.text[self.lexer.token.span.start as usize..];
         let mut depth = 1;
         for &byte in ahead
             .iter()
@@ -176,7 +183,7 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn give_up_too_deep(&mut self) -> Stop {
-        self.report(messages::too_deep(self.token.span));
+        self.report(messages::too_deep(self.lexer.token.span));
         self.recovery.gave_up = true;
         self.restart_at(self.lexer.text.len());
         Stop
@@ -185,7 +192,7 @@ impl Parser<'_> {
     /// Reads past a declaration, `else`, case label or `}` that cannot stand here.
     #[cold]
     pub(super) fn misplaced(&mut self) -> Result<StmtId> {
-        let span = self.token.span;
+        let span = self.lexer.token.span;
         let follows_error = self.recovery.expects_stray_brace;
         match self.kind() {
             Kind::CloseBrace => {
@@ -227,7 +234,7 @@ impl Parser<'_> {
     pub(super) fn block_is_cut_off(&mut self, opening: Span) -> bool {
         self.at(Kind::End)
             || (self.at_named_function()
-                && self.indent(self.token.span.start) <= self.indent(opening.start))
+                && self.indent(self.lexer.token.span.start) <= self.indent(opening.start))
     }
 
     #[inline]
@@ -239,7 +246,9 @@ impl Parser<'_> {
 
     #[cold]
     fn report_unclosed_block(&mut self, opening: Span) {
-        if self.recovery.cut_at.replace(self.token.span.start) == Some(self.token.span.start) {
+        if self.recovery.cut_at.replace(self.lexer.token.span.start)
+            == Some(self.lexer.token.span.start)
+        {
             return;
         }
         // An inner block whose `}` is indented less than its `{` has taken an outer block's brace.
@@ -273,7 +282,7 @@ impl Parser<'_> {
     /// Reads a statement with `read`; if that stops, reports why and moves past the statement.
     #[inline(always)]
     pub(super) fn recovering(&mut self, read: impl FnOnce(&mut Self) -> Result<StmtId>) -> StmtId {
-        let start = self.token.span.start;
+        let start = self.lexer.token.span.start;
         read(self).unwrap_or_else(|Stop| self.recover_in_statement(start))
     }
 
@@ -297,12 +306,12 @@ impl Parser<'_> {
             self.skip_statement(start);
         }
         self.report_pending();
-        if self.token.span.start == start {
+        if self.lexer.token.span.start == start {
             self.advance();
         }
         if self.at(Kind::End) {
             // A block left open is most likely part of the same mistake.
-            self.recovery.cut_at = Some(self.token.span.start);
+            self.recovery.cut_at = Some(self.lexer.token.span.start);
         }
         self.placeholder()
     }
@@ -348,8 +357,8 @@ impl Parser<'_> {
             .sum::<i32>();
         let mut after_heading = self.text(self.span_from(start)).ends_with(b")");
         self.skip_while(|parser| {
-            let kind = parser.token.kind;
-            let starts_next = parser.token.span.start > start
+            let kind = parser.lexer.token.kind;
+            let starts_next = parser.lexer.token.span.start > start
                 && parser.starts_line()
                 && (kind.starts_statement() || parser.at_named_function());
             let is_block = kind == Kind::OpenBrace && std::mem::take(&mut after_heading);
@@ -361,7 +370,10 @@ impl Parser<'_> {
             // The block may hold further errors. What follows it belongs to the broken statement.
             let _ = self.nested(Self::block);
             self.skip_while(|parser| {
-                matches!(parser.token.kind, Kind::CloseParen | Kind::CloseBracket)
+                matches!(
+                    parser.lexer.token.kind,
+                    Kind::CloseParen | Kind::CloseBracket
+                )
             });
         }
         self.eat(Kind::Semicolon);
@@ -369,9 +381,9 @@ impl Parser<'_> {
 
     /// Skips tokens without reporting faults in them.
     fn skip_while(&mut self, mut keep_going: impl FnMut(&mut Self) -> bool) {
-        let error_line_end = self.line_end(self.token.span.start);
+        let error_line_end = self.line_end(self.lexer.token.span.start);
         while !self.at(Kind::End) && keep_going(self) {
-            let span = self.token.span;
+            let span = self.lexer.token.span;
             if self.at(Kind::String)
                 && (span.start as usize) < error_line_end
                 && self.spans_lines(span)
@@ -408,7 +420,7 @@ impl Parser<'_> {
     /// Strings may span lines, so a missing quote shows only later, when code and text have changed
     /// places. This looks for a line of the statement that ends inside such a string.
     fn blame_open_string(&mut self, start: u32) -> bool {
-        let (text, stopped_at) = (self.lexer.text, self.token.span);
+        let (text, stopped_at) = (self.lexer.text, self.lexer.token.span);
         let limit = self.line_end(stopped_at.start);
         let (mut at, mut previous) = (start as usize, None);
         while let Some(quote) = text
@@ -432,12 +444,12 @@ impl Parser<'_> {
                     && !matches!(text.get(at), Some(b';' | b')' | b',') | None));
             if runs_on
                 && (closer_opens
-                    || at == self.previous_end as usize
+                    || at == self.lexer.previous_end as usize
                     || quote >= stopped_at.start as usize)
             {
                 // With two strings on the line, the first has taken the opening quote of the second.
                 let culprit = previous.filter(|&(_, end)| {
-                    quote >= stopped_at.start as usize && end == self.previous_end as usize
+                    quote >= stopped_at.start as usize && end == self.lexer.previous_end as usize
                 });
                 self.replace_pending(messages::unclosed_string(
                     culprit.map_or(quote, |(opening, _)| opening) as u32,
@@ -479,7 +491,7 @@ impl Parser<'_> {
             return None;
         }
         let keyword = suggest::nearest(self.text(word), KEYWORDS_OF_STATEMENTS)?;
-        let stopped_after_word = self.previous_end == word.end && !self.starts_line();
+        let stopped_after_word = self.lexer.previous_end == word.end && !self.starts_line();
         let suits = match Kind::of_word(keyword) {
             Kind::If | Kind::ElseIf | Kind::While | Kind::Switch | Kind::With => {
                 rest.starts_with(b"(")
@@ -489,8 +501,8 @@ impl Parser<'_> {
             Kind::For => {
                 rest.starts_with(b"(")
                     && matches!(self.kind(), Kind::Semicolon | Kind::Colon)
-                    && self.lexer.text[self.token.span.end as usize
-                        ..self.line_end(start).max(self.token.span.end as usize)]
+                    && self.lexer.text[self.lexer.token.span.end as usize
+                        ..self.line_end(start).max(self.lexer.token.span.end as usize)]
                         .contains(&b')')
             }
             _ => {
@@ -507,9 +519,9 @@ impl Parser<'_> {
         self.recovery.pending = None;
         self.report(messages::misspelt_keyword(word, self.text(word), keyword));
         self.restart_at(start as usize);
-        self.token.kind = Kind::of_word(keyword);
+        self.lexer.token.kind = Kind::of_word(keyword);
         self.nested(|parser| {
-            Ok(parser.recovering(|parser| match parser.token.kind {
+            Ok(parser.recovering(|parser| match parser.lexer.token.kind {
                 Kind::Public | Kind::Function => parser.named_function(),
                 Kind::ElseIf => parser.if_chain(),
                 Kind::Case => parser.case_label().map(|_| parser.placeholder()),
@@ -527,12 +539,12 @@ impl Parser<'_> {
     fn blame_declaration(&mut self, start: u32) {
         let word = self.first_word(start);
         if is_declaring_word(self.text(word))
-            && self.previous_end == word.end
+            && self.lexer.previous_end == word.end
             && self.at(Kind::Name)
         {
             self.replace_pending(messages::variable_declaration(
                 word,
-                self.token.span,
+                self.lexer.token.span,
                 self.text(word),
             ));
         }
@@ -560,7 +572,7 @@ fn bracket_change(kind: Kind) -> i32 {
 impl Parser<'_> {
     /// The place just after the last token used.
     fn gap(&self) -> Span {
-        Span::gap(self.previous_end)
+        Span::gap(self.lexer.previous_end)
     }
 
     /// Whether the token at hand cannot be part of the expression before it.
@@ -574,15 +586,15 @@ impl Parser<'_> {
 
     pub(super) fn starts_line(&self) -> bool {
         self.spans_lines(Span {
-            start: self.previous_end,
-            end: self.token.span.start,
+            start: self.lexer.previous_end,
+            end: self.lexer.token.span.start,
         })
     }
 
     fn ends_line(&mut self) -> bool {
         let next = self.peek(1).span;
         self.spans_lines(Span {
-            start: self.token.span.end,
+            start: self.lexer.token.span.end,
             end: next.start,
         })
     }

@@ -16,9 +16,20 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn try_statement(&mut self) -> Result<StmtId> {
-        let start = self.token.span.start;
+        let span = self.lexer.token.span;
+        if self.at(Kind::Name) && span.end - span.start != 2 {
+            let first = self.statement_expression()?;
+            return self.expression_statement(first, span.start);
+        }
+        self.other_statement()
+    }
+
+    /// A statement that does not start with a name, or starts with one that may be `do`.
+    #[inline(never)]
+    fn other_statement(&mut self) -> Result<StmtId> {
+        let start = self.lexer.token.span.start;
         let kind = match self.kind() {
-            Kind::Name if self.text(self.token.span) == b"do" && self.do_is_keyword() => {
+            Kind::Name if self.text(self.lexer.token.span) == b"do" && self.do_is_keyword() => {
                 self.do_loop()?
             }
             Kind::OpenBrace => return self.block_or_array(Owner::Statement),
@@ -59,7 +70,13 @@ impl Parser<'_> {
         if matches!(self.kind(), Kind::End | Kind::CloseBrace) {
             return Err(self.unexpected("a statement"));
         }
-        self.nested(|parser| Ok(parser.statement()))
+        self.nested(|parser| {
+            Ok(if parser.at(Kind::Name) {
+                parser.statement()
+            } else {
+                parser.recovering(Self::other_statement)
+            })
+        })
     }
 
     /// The keyword at hand, and then what `read` finds in parentheses.
@@ -83,11 +100,10 @@ impl Parser<'_> {
         {
             self.calls = self.calls.max(Calls::Command);
         }
-        let kind = if self.eat(Kind::Semicolon) {
-            StmtKind::Expr(first)
-        } else {
-            self.unusual_expression_statement(first)?
-        };
+        if self.eat(Kind::Semicolon) {
+            return Ok(self.stmt(StmtKind::Expr(first), start));
+        }
+        let kind = self.unusual_expression_statement(first)?;
         Ok(self.stmt(kind, start))
     }
 
@@ -95,14 +111,16 @@ impl Parser<'_> {
     fn unusual_expression_statement(&mut self, first: ExprId) -> Result<StmtKind> {
         let expr = self.tree[first];
         let kind = match (expr.kind, self.kind()) {
-            (ExprKind::NewObject { class, arguments }, Kind::OpenBrace) if !expr.parenthesized => {
+            (ExprKind::NewObject { class, arguments }, Kind::OpenBrace)
+                if !self.tree.is_parenthesized(first) =>
+            {
                 return Ok(StmtKind::NewBlock {
                     class,
                     arguments,
                     body: self.nested(Self::block)?,
                 });
             }
-            (ExprKind::Name(label), Kind::Colon) if !expr.parenthesized => {
+            (ExprKind::Name(label), Kind::Colon) if !self.tree.is_parenthesized(first) => {
                 return self.labelled(label, expr.span);
             }
             (_, Kind::Comma) => {
@@ -151,13 +169,18 @@ impl Parser<'_> {
         is_end: impl Fn(Kind) -> bool,
     ) -> Result<List<StmtId>> {
         let base = self.stmt_stack.len();
-        while !is_end(self.kind()) {
+        loop {
             let statement = match self.kind() {
+                Kind::Name => self.recovering(
+                    #[inline(always)]
+                    |parser| parser.try_statement(),
+                ),
+                kind if is_end(kind) => break,
                 Kind::End | Kind::Public | Kind::Function if self.block_is_cut_off(opening) => {
                     break;
                 }
                 Kind::OpenBrace => self.body()?,
-                _ => self.statement(),
+                _ => self.recovering(Self::other_statement),
             };
             self.stmt_stack.push(statement);
         }
@@ -190,12 +213,10 @@ impl Parser<'_> {
             kind => kind.infix().is_some(),
         };
         let start = self.tree[block].span.start;
-        let Some(mut array) = continues_expression.then(|| self.as_array(block)).flatten() else {
+        let Some(array) = continues_expression.then(|| self.as_array(block)).flatten() else {
             return Ok(block);
         };
-        while matches!(self.kind(), Kind::Dot | Kind::OpenBracket | Kind::OpenParen) {
-            array = self.chain_link(array, start)?;
-        }
+        let array = self.chain(array)?;
         let first = self.continue_from(array, Level::Assignment)?;
         self.expression_statement(first, start)
     }
@@ -254,7 +275,7 @@ impl Parser<'_> {
     pub(super) fn if_chain(&mut self) -> Result<StmtId> {
         let mut earlier = Vec::new();
         loop {
-            let start = self.token.span.start;
+            let start = self.lexer.token.span.start;
             let (condition, then) = (self.heading(Self::test)?, self.body()?);
             let has_else = self.eat(Kind::Else);
             if self.at(if has_else { Kind::If } else { Kind::ElseIf }) {
@@ -382,8 +403,8 @@ impl Parser<'_> {
             if labels.is_empty() && groups.is_empty() && !self.recovery.has_failed_since(opening) {
                 self.report(messages::expected(
                     "`case` or `default`",
-                    self.token.span,
-                    self.text(self.token.span),
+                    self.lexer.token.span,
+                    self.text(self.lexer.token.span),
                 ));
             }
             let ends_group = |kind| matches!(kind, Kind::Case | Kind::Default | Kind::CloseBrace);
@@ -415,7 +436,7 @@ impl Parser<'_> {
     fn labelled(&mut self, label: Symbol, span: Span) -> Result<StmtKind> {
         let colon = self.bump().span;
         if !matches!(self.kind(), Kind::For | Kind::While | Kind::Switch)
-            && self.text(self.token.span) != b"do"
+            && self.text(self.lexer.token.span) != b"do"
         {
             return Err(self.fail(messages::label_without_loop(span.to(colon))));
         }

@@ -253,7 +253,7 @@ impl Printer<'_> {
     }
 
     fn name_or_parenthesized(&mut self, id: ExprId) {
-        if self.tree[id].parenthesized || matches!(self.tree[id].kind, ExprKind::Name(_)) {
+        if self.tree.is_parenthesized(id) || matches!(self.tree[id].kind, ExprKind::Name(_)) {
             self.expression(id);
         } else {
             self.around("(", id, ")");

@@ -42,11 +42,13 @@ impl Context {
 impl Printer<'_> {
     pub(super) fn needs_parentheses(&self, id: ExprId, context: Context) -> bool {
         let level = match self.tree[id].kind {
-            _ if self.tree[id].parenthesized => return true,
+            _ if self.tree.is_parenthesized(id) => return true,
             ExprKind::Binary { op, .. } => {
                 // Parentheses are kept where the compiler would warn about the grouping without them.
                 let surprises = |(parent, is_right): (BinaryOp, bool)| {
-                    op.expected_rank() < parent.expected_rank() + u8::from(is_right)
+                    op.expected_rank()
+                        < parent.expected_rank()
+                            + u8::from(is_right || op.level() == Level::Equality)
                 };
                 return op.level() < context.loosest || context.parent.is_some_and(surprises);
             }
