@@ -4,6 +4,7 @@ mod blocks;
 mod check;
 mod generate;
 mod names;
+mod shortcut;
 mod strings;
 mod traps;
 mod types;
@@ -13,6 +14,7 @@ use crate::surroundings::{FunctionTable, Scope, stem};
 use crate::syntax::{self, Header, Macros, Source};
 use crate::{Surroundings, codes};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, escape};
+use shortcut::Shortcut;
 
 /// An archive keeps this many characters of a member's name.
 const MAX_STEM_BYTES: usize = 8;
@@ -42,35 +44,73 @@ pub fn compile(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script> {
-    let errors_before = diagnostics.errors();
     if let Some(file_name) = file_name {
         check_file_name(file_name, diagnostics);
     }
     let text = SourceText::new(source);
     let source = Source::new(&text);
-    let defines = surroundings.defines();
-    let macros = Macros::read(&source, "#define", &defines.macros, diagnostics);
-    let script = syntax::parse(&source, defines, &macros, diagnostics)?;
-    if script.functions.is_empty() && diagnostics.errors() == errors_before {
-        let error = Diagnostic::new(codes::BAD_HEADER, Place::File, "the script has no function");
-        diagnostics.push(error.with_help("start one with a line like `int Spawn()`"));
-    }
-
-    let headers: Vec<_> = syntax::headers(source.text, source.lines.iter().copied()).collect();
-    let scope = Scope::new(surroundings, file_name, FunctionTable::of_headers(&headers))
-        .assuming(FunctionTable::of_headers(syntax::assumed_headers(&source)));
-    let context = Context {
-        source: &source,
-        macros: &macros,
-        script: &script,
-        scope: &scope,
-        surroundings,
+    let run = |takes_shortcut, diagnostics: &mut Diagnostics| {
+        let errors_before = diagnostics.errors();
+        run(
+            &source,
+            file_name,
+            surroundings,
+            options,
+            takes_shortcut,
+            diagnostics,
+        )
+        .filter(|_| diagnostics.errors() == errors_before)
     };
-    let (bytecode, marks) = generate::generate(context, &headers, options, diagnostics)?;
-    (diagnostics.errors() == errors_before).then(|| Script {
+    let (bytecode, marks) = run(true, diagnostics)?;
+    debug_assert_eq!(
+        run(false, &mut Diagnostics::default())
+            .map(|(bytes, _)| bytes)
+            .as_ref(),
+        Some(&bytecode)
+    );
+    Some(Script {
         source_map: source_map(&bytecode, &marks),
         bytecode,
     })
+}
+
+fn run(
+    source: &Source<'_>,
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+    options: &Options,
+    takes_shortcut: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<(Vec<u8>, generate::Marks)> {
+    let headers: Vec<_> = syntax::headers(source.text, source.lines.iter().copied()).collect();
+    let scope = Scope::new(surroundings, file_name, FunctionTable::of_headers(&headers))
+        .assuming(FunctionTable::of_headers(syntax::assumed_headers(source)));
+    let defines = surroundings.defines();
+    let macros = Macros::read(source, "#define", &defines.macros, diagnostics);
+
+    let mut shortcut = Shortcut::new(&scope, &defines.properties, source.lines.len());
+    let offer = |line, expander: &mut _, script: &mut _| {
+        if takes_shortcut {
+            shortcut.take(line, expander, script)
+        } else {
+            None
+        }
+    };
+    let script = syntax::parse(source, defines, &macros, offer, diagnostics)?;
+    if script.functions.is_empty() && diagnostics.errors() == 0 {
+        let error = Diagnostic::new(codes::BAD_HEADER, Place::File, "the script has no function");
+        diagnostics.push(error.with_help("start one with a line like `int Spawn()`"));
+    }
+    let context = Context {
+        source,
+        macros: &macros,
+        script: &script,
+        compiled: &shortcut.compiled,
+        scope: &scope,
+        surroundings,
+    };
+    generate::generate(context, &headers, options, diagnostics)
+        .filter(|_| !script.functions.is_empty())
 }
 
 /// Whether a text is more likely a SoulFu script than one in a language with braces.
@@ -100,6 +140,7 @@ struct Context<'a> {
     source: &'a Source<'a>,
     macros: &'a Macros,
     script: &'a syntax::Script<'a>,
+    compiled: &'a shortcut::Compiled<'a>,
     scope: &'a Scope<'a>,
     surroundings: &'a Surroundings,
 }

@@ -15,5 +15,6 @@ pub mod graph;
 mod surroundings;
 mod syntax;
 pub mod verify;
+mod words;
 
 pub use surroundings::Surroundings;

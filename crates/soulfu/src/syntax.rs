@@ -21,11 +21,12 @@ mod tree;
 
 pub(crate) use defines::{Defines, is_free_name};
 pub(crate) use expand::{Expander, MAX_TOKENS};
-pub(crate) use header::{Header, assumed_headers, headers};
-pub(crate) use literal::{string_token, string_value};
+pub(crate) use header::{Header, assumed_headers, headers, type_named};
+pub(crate) use lexer::operator_at;
+pub(crate) use literal::{plain_string, short_number, string_token, string_value};
 pub(crate) use macros::Macros;
 pub(crate) use parser::{MAX_LEVEL, parse};
 pub(crate) use printer::{Comment, print};
-pub(crate) use source::{Line, Source, lines};
-pub(crate) use token::{Kind, Token};
+pub(crate) use source::{Line, Source, lines, margin_lines};
+pub(crate) use token::{Kind, Rank, Token};
 pub(crate) use tree::{Function, Node, Script, Statement};

@@ -4,8 +4,8 @@
 //! that number in DEFINE.TXT, so a mod may have a table of its own.
 
 use super::{Operand, Type, Variable};
+use crate::words::{Word, Words};
 use bytewright_core::escape;
-use rustc_hash::FxHashMap;
 
 /// The game keeps this many characters of a property's name.
 const NAME_BYTES: usize = 7;
@@ -23,7 +23,7 @@ pub struct Property {
 #[derive(Clone, Debug, Default)]
 pub struct Properties {
     list: Vec<Property>,
-    by_name: FxHashMap<Box<[u8]>, u8>,
+    by_name: Words<u8>,
     is_assumed: bool,
 }
 
@@ -51,7 +51,7 @@ impl Properties {
             name: escape::printable(&name),
             kind: kind.to_ascii_uppercase().into(),
         });
-        self.by_name.entry(name.into()).or_insert(index);
+        self.by_name.add(Word::new(&name), index);
         Some(index)
     }
 
@@ -67,6 +67,11 @@ impl Properties {
 
     /// The number of the first property with this upper-case name.
     pub(crate) fn find(&self, name: &[u8]) -> Option<u8> {
+        self.find_word(Word::new(name))
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_word(&self, name: Word<'_>) -> Option<u8> {
         self.by_name.get(name).copied()
     }
 
@@ -94,6 +99,7 @@ impl Properties {
     }
 
     /// The type that pushing a variable gives; `None` for a property that is not in the table.
+    #[inline]
     pub(crate) fn type_of(&self, variable: Variable) -> Option<Type> {
         Some(match variable {
             Variable::Int(_) => Type::Int,

@@ -5,14 +5,20 @@ use super::module::FIXED_HEADER_BYTES;
 use super::{Function, Op, Operand, StringEntry, Variable, Width};
 
 /// Appends an instruction. An int must fit its width.
-#[inline]
+#[inline(always)]
 pub(crate) fn instruction(code: &mut Vec<u8>, op: Op, operand: Operand<'_>) {
     if op != Op::PUSH {
         code.push(op.byte());
     }
+    self::operand(code, operand);
+}
+
+/// Appends an operand, which for a push is the whole instruction.
+#[inline(always)]
+pub(crate) fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
     let mut wide = |first: u8, value: u32| {
-        code.push(first);
-        code.extend(value.to_be_bytes());
+        let [a, b, c, d] = value.to_be_bytes();
+        code.extend([first, a, b, c, d]);
     };
     match operand {
         Operand::None => {}

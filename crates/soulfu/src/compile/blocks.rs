@@ -55,6 +55,7 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// Closes the blocks that end before `statement`, or checks the ones that it enters.
+    #[inline(always)]
     pub(super) fn before(
         &mut self,
         statement: &'a Statement,
@@ -62,19 +63,20 @@ impl<'a> Blocks<'a> {
         diagnostics: &mut Diagnostics,
     ) {
         let previous_level = self.previous.map_or(1, |previous| previous.level);
-        if statement.level <= previous_level {
+        if statement.level < previous_level {
             self.close_down_to(
                 statement.level,
                 (statement.first == Kind::Else).then_some(statement.span),
                 code,
             );
-        } else if !self.previous_failed {
+        } else if statement.level > previous_level && !self.previous_failed {
             self.check_entry(previous_level, statement, diagnostics);
         }
         self.previous = Some(statement);
     }
 
     /// Records the block that `statement` opens, if any. Its code began at `start`, unless it failed.
+    #[inline(always)]
     pub(super) fn after(&mut self, statement: &Statement, start: Option<u16>, code: &Code) {
         self.previous_failed = start.is_none();
         let kind = match statement.first {

@@ -1,10 +1,10 @@
 //! The errors that a statement can have once its names are known.
 
 use super::Context;
-use super::types::{Typed, miscounted_call};
+use super::types::{Typed, miscounted_call, parameters};
 use crate::bytecode::{LOCALS, Op, Variable};
 use crate::codes;
-use crate::syntax::{Kind, Node, Statement};
+use crate::syntax::{Function, Kind, Node, Statement};
 use bytewright_core::{Diagnostic, Diagnostics, Span};
 
 /// The locals that the text of a function has assigned so far, whatever the path.
@@ -12,8 +12,22 @@ use bytewright_core::{Diagnostic, Diagnostics, Span};
 pub(super) struct Assigned(u64);
 
 impl Assigned {
+    pub(super) fn of_parameters(function: &Function<'_>) -> Self {
+        Self(
+            function.variables[..function.parameter_count]
+                .iter()
+                .fold(0, |set, &(_, parameter)| set | Self::bit(parameter)),
+        )
+    }
+
+    #[inline]
     pub(super) fn add(&mut self, variable: Variable) {
         self.0 |= Self::bit(variable);
+    }
+
+    #[inline]
+    pub(super) fn has(&self, variable: Variable) -> bool {
+        self.0 & Self::bit(variable) != 0
     }
 
     /// Notes a statement's assignments, and reports the locals that it reads too early.
@@ -28,7 +42,7 @@ impl Assigned {
             let Kind::Variable(variable) = node.token.kind else {
                 continue;
             };
-            if self.0 & Self::bit(variable) != 0 {
+            if self.has(variable) {
                 continue;
             }
             if at == 0 || nodes[at - 1].token.kind != Kind::Operator(Op::EQUALS) {
@@ -74,16 +88,14 @@ fn unassigned(span: Span, context: Context<'_>) -> Diagnostic {
 }
 
 /// Checks that each store has a target, and that the statement comes to one value.
-#[inline]
 pub(super) fn shape(
     statement: &Statement,
-    typed: &[Typed<'_>],
+    typed: &[Typed],
+    balance: isize,
     context: Context<'_>,
 ) -> Result<(), Box<Diagnostic>> {
     let nodes = context.script.emitted(statement);
-    let mut balance = 0;
-    for (at, (node, typed)) in nodes.iter().zip(typed).enumerate() {
-        balance += typed.balance();
+    for (at, node) in nodes.iter().enumerate() {
         if node.token.kind.is_store() {
             let has_target = matches!(
                 nodes.get(at + 1).map(|next| next.token.kind),
@@ -188,7 +200,7 @@ fn ends_in_store(nodes: &[Node<'_>]) -> bool {
 #[cold]
 fn miscount(
     statement: &Statement,
-    typed: &[Typed<'_>],
+    typed: &[Typed],
     balance: isize,
     context: Context<'_>,
 ) -> Diagnostic {
@@ -198,9 +210,25 @@ fn miscount(
         return error;
     }
     let nodes = context.script.emitted(statement);
+    if let Some(lost) = context
+        .script
+        .written(statement)
+        .get(nodes.len())
+        .filter(|_| balance < 1)
+    {
+        let message = format!(
+            "the game's compiler loses `{}` here, so the statement lacks a value",
+            context.written(lost.token.span)
+        );
+        return Diagnostic::at(codes::ARGUMENT_COUNT, lost.token.span, message)
+            .with_help("remove any parentheses that hold only this, or split the statement");
+    }
     let call = miscounted_call(nodes, typed);
     if let Some((at, given)) = call.filter(|_| starved_operator(statement, context).is_none()) {
-        let (span, wanted) = (nodes[at].token.span, typed[at].parameters);
+        let (span, wanted) = (
+            nodes[at].token.span,
+            parameters(&nodes[at], &typed[at], context),
+        );
         let error = Diagnostic::at(
             codes::ARGUMENT_COUNT,
             span,

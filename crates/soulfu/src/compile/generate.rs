@@ -7,12 +7,12 @@ use super::types::Typing;
 use super::{Context, Options, names, traps};
 use crate::bytecode::{self, Call, MAX_FILE_BYTES, Op, Operand, Type, Width, too_large, write};
 use crate::codes;
-use crate::syntax::{Function, Header, Kind, Node, Statement};
+use crate::syntax::{Function, Header, Kind, MAX_TOKENS, Node, Statement};
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span};
 use rustc_hash::FxHashMap;
 
 /// Pairs of an offset in the file and the offset of its source.
-type Marks = Vec<(u16, u32)>;
+pub(super) type Marks = Vec<(u16, u32)>;
 
 /// The RUN file, which is meaningless if errors were reported. Gives `None` if it is too large.
 pub(super) fn generate(
@@ -21,7 +21,7 @@ pub(super) fn generate(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Vec<u8>, Marks)> {
-    let texts = strings::collect(context.source, context.surroundings.defines());
+    let texts = strings::collect(context);
     let strings = StringTable::new(&texts);
     let mut entries: Vec<_> = headers
         .iter()
@@ -32,7 +32,9 @@ pub(super) fn generate(
         })
         .collect();
     let code = Code {
-        bytes: Vec::with_capacity(3 * context.script.nodes.len()),
+        bytes: Vec::with_capacity(
+            context.compiled.code.len() + 3 * context.script.statements.len(),
+        ),
         start: write::code_start(&entries, &strings.entries),
     };
     let mut generator = Generator {
@@ -43,10 +45,12 @@ pub(super) fn generate(
         slots: [0; 16],
         marks: options.source_map.then(Vec::new),
         blocks: Blocks::default(),
-        typing: Typing::default(),
+        typing: Typing::new(),
         assigned: Assigned::default(),
         claims: Vec::new(),
+        copied: Copied::default(),
     };
+    generator.check_size(Span::default())?;
     let mut starts = generator.script()?;
     // Of several entries with one name the first gets the last body, and the others get none.
     for entry in &mut entries {
@@ -69,10 +73,19 @@ struct Generator<'a, 'd> {
     slots: [u16; 16],
     marks: Option<Marks>,
     blocks: Blocks<'a>,
-    typing: Typing<'a>,
+    typing: Typing,
     assigned: Assigned,
     /// The token position of each string in the statement, and its entry in the table.
     claims: Vec<(u8, Option<usize>)>,
+    copied: Copied,
+}
+
+/// How much of what the shortcut compiled is in place.
+#[derive(Default)]
+struct Copied {
+    statements: usize,
+    bytes: usize,
+    strings: usize,
 }
 
 impl<'a> Generator<'a, '_> {
@@ -135,18 +148,18 @@ impl<'a> Generator<'a, '_> {
         statements: &'a [Statement],
         last_level: u32,
     ) -> Option<()> {
-        self.assigned = Assigned::default();
-        for &(_, parameter) in function.map_or(&[][..], |function| {
-            &function.variables[..function.parameter_count]
-        }) {
-            self.assigned.add(parameter);
-        }
+        self.assigned = function.map(Assigned::of_parameters).unwrap_or_default();
         for statement in statements {
             self.blocks
                 .before(statement, &mut self.code, self.diagnostics);
             self.mark(statement.span);
             let start = self.code.offset();
-            let outcome = self.statement(statement, function);
+            let outcome = if statement.is_compiled {
+                self.copy(statement);
+                Some(())
+            } else {
+                self.statement(statement, function)
+            };
             if outcome.is_none() {
                 self.assigned.excuse(self.context.script.written(statement));
             }
@@ -167,7 +180,31 @@ impl<'a> Generator<'a, '_> {
         self.check_size(span)
     }
 
+    /// Puts the code of a statement that took the shortcut in its place.
+    #[inline(always)]
+    fn copy(&mut self, statement: &Statement) {
+        let compiled = self.context.compiled;
+        let (end, assigned) = compiled.statements[self.copied.statements];
+        while let Some(&(token, push)) = compiled
+            .strings
+            .get(self.copied.strings)
+            .filter(|&&(_, push)| push < end)
+        {
+            let entry = self.strings.claim(token);
+            self.set_site(entry, push - self.copied.bytes, statement.span);
+            self.copied.strings += 1;
+        }
+        self.code
+            .bytes
+            .extend_from_slice(&compiled.code[self.copied.bytes..end]);
+        (self.copied.statements, self.copied.bytes) = (self.copied.statements + 1, end);
+        assigned
+            .into_iter()
+            .for_each(|local| self.assigned.add(local));
+    }
+
     /// Checks and generates a statement. Gives `None` if it has an error.
+    #[inline(never)]
     fn statement(
         &mut self,
         statement: &'a Statement,
@@ -179,16 +216,19 @@ impl<'a> Generator<'a, '_> {
             return None;
         }
         let returns = function.map_or(Type::Int, |function| function.result);
-        let is_resolved = self.typing.infer(nodes, returns, context).is_some();
-        if (!is_resolved || statement.lost > 0)
+        let summary = self.typing.infer(nodes, returns, &self.assigned, context);
+        if (summary.is_none() || statement.lost > 0)
             && names::report_unknown(statement, function, context, self.diagnostics)
         {
             return None;
         }
-        check::shape(statement, &self.typing.nodes, context)
-            .map_err(|error| self.diagnostics.push(*error))
-            .ok()?;
-        self.assigned.follow(nodes, context, self.diagnostics);
+        let summary = summary?;
+        if !summary.is_plain || summary.balance != 1 {
+            check::shape(statement, &self.typing.nodes, summary.balance, context)
+                .map_err(|error| self.diagnostics.push(*error))
+                .ok()?;
+            self.assigned.follow(nodes, context, self.diagnostics);
+        }
 
         let start = self.code.bytes.len();
         self.emit(statement);
@@ -212,30 +252,36 @@ impl<'a> Generator<'a, '_> {
         if statement.lost > 0 {
             self.claim_strings(statement);
         }
-        for (at, node) in self.context.script.emitted(statement).iter().enumerate() {
-            let operand = match node.token.kind {
-                Kind::Int(value) => Operand::int(value),
-                Kind::Float(bits) => Operand::Float(bits),
-                Kind::FloatOne => Operand::FloatOne,
-                // A store's target is written like a push of it.
-                Kind::Variable(variable) => Operand::Variable(variable),
-                Kind::String => {
-                    self.place_string(node, statement);
-                    Operand::Int(0, Width::Long)
-                }
-                Kind::If | Kind::While => Operand::Jump(0),
-                Kind::Name => Operand::Call(Call {
-                    words: [0; 4],
-                    name: node.token.text,
-                }),
-                _ => Operand::None,
-            };
-            let typed = &self.typing.nodes[at];
-            if let Some(op) = typed.op {
-                write::instruction(&mut self.code.bytes, op, operand);
+        let nodes = self.context.script.emitted(statement);
+        for (at, node) in nodes.iter().enumerate().take(MAX_TOKENS) {
+            let typed = self.typing.nodes[at];
+            if node.token.kind == Kind::String {
+                self.place_string(node, statement);
             }
-            if let Some(conversion) = typed.conversion {
-                self.code.bytes.push(conversion.byte());
+            let code = &mut self.code.bytes;
+            match node.token.kind {
+                Kind::Int(value) => write::operand(code, Operand::int(value)),
+                Kind::Float(bits) => write::operand(code, Operand::Float(bits)),
+                Kind::FloatOne => write::operand(code, Operand::FloatOne),
+                Kind::String => write::operand(code, Operand::Int(0, Width::Long)),
+                // A store's target is written like a push of it.
+                Kind::Variable(variable) => write::operand(code, Operand::Variable(variable)),
+                Kind::If | Kind::While => {
+                    write::instruction(code, Op::IFFALSEJUMP, Operand::Jump(0))
+                }
+                Kind::Name => write::instruction(
+                    code,
+                    Op::CALLFUNCTION,
+                    Operand::Call(Call {
+                        words: [0; 4],
+                        name: node.token.text,
+                    }),
+                ),
+                Kind::Else => {}
+                _ => code.push(typed.op.byte()),
+            }
+            if let Some(conversion) = typed.conversion() {
+                code.push(conversion.byte());
             }
         }
     }
@@ -243,39 +289,44 @@ impl<'a> Generator<'a, '_> {
     /// Hands out table entries in the order of the text, which need not be that of the code.
     fn claim_strings(&mut self, statement: &Statement) {
         let written = self.context.script.written(statement);
-        let mut strings: Vec<_> = written
+        let strings = written
             .iter()
-            .filter(|node| node.token.kind == Kind::String)
-            .collect();
-        strings.sort_unstable_by_key(|node| node.position);
-        self.claims.extend(
-            strings
-                .iter()
-                .map(|node| (node.position, self.strings.claim(node.token.text))),
-        );
+            .enumerate()
+            .filter(|(_, node)| node.token.kind == Kind::String);
+        self.claims
+            .extend(strings.map(|(at, node)| (node.position, Some(at))));
+        self.claims.sort_unstable();
+        for (_, claim) in &mut self.claims {
+            *claim = claim.and_then(|at| self.strings.claim(written[at].token.text));
+        }
     }
 
     /// Points a string's entry at the push that is about to be written.
+    #[inline(never)]
     fn place_string(&mut self, node: &Node<'_>, statement: &Statement) {
         if self.claims.is_empty() {
             self.claim_strings(statement);
         }
-        let site = self.code.offset().wrapping_add(1);
-        match self
+        let claim = self
             .claims
             .iter()
-            .find(|(position, _)| *position == node.position)
-        {
-            Some(&(_, Some(entry))) => self.strings.entries[entry].site = site,
+            .find(|(position, _)| *position == node.position);
+        self.set_site(claim.and_then(|&(_, entry)| entry), 0, node.token.span);
+    }
+
+    /// Points an entry at a push that is `ahead` of the code so far.
+    #[inline(always)]
+    fn set_site(&mut self, entry: Option<usize>, ahead: usize, span: Span) {
+        let site = self.code.offset().wrapping_add(ahead as u16 + 1);
+        match entry {
+            Some(entry) => self.strings.entries[entry].site = site,
             _ => {
                 // Without an entry, the game writes the site to the start of the file.
                 self.slots[0] = site;
                 let message = "this string gets no entry in the string table, so it is null at run time and overwrites the Spawn slot";
                 let help = "a macro that holds a string must be defined in DEFINE.TXT";
-                self.diagnostics.push(
-                    Diagnostic::at(codes::UNLISTED_STRING, node.token.span, message)
-                        .with_help(help),
-                );
+                self.diagnostics
+                    .push(Diagnostic::at(codes::UNLISTED_STRING, span, message).with_help(help));
             }
         }
     }
@@ -286,6 +337,7 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
+    #[inline(always)]
     fn check_size(&mut self, span: Span) -> Option<()> {
         if self.code.start + self.code.bytes.len() <= MAX_FILE_BYTES {
             return Some(());

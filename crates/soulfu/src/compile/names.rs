@@ -92,7 +92,7 @@ impl Unknown<'_> {
     fn name(&self) -> Diagnostic {
         let Token { text, span, .. } = self.token;
         let context = self.context;
-        if &context.source.folded[span.range()] != text {
+        if !context.source.spells(span, text) {
             let message = format!(
                 "unknown name `{}` in the macro `{}`",
                 escape::excerpt(text),
@@ -207,7 +207,7 @@ impl Unknown<'_> {
                 .get(at)
                 .is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
-        let elsewhere = memchr::memmem::find_iter(&source.folded, name)
+        let elsewhere = memchr::memmem::find_iter(&source.words, name)
             .find(|&at| !is_word(at.wrapping_sub(1)) && !is_word(at + name.len()));
         let spelling = match elsewhere {
             Some(at) => escape::printable(&source.text[at..at + name.len()]),

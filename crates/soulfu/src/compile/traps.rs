@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::check::describe_miscount;
-use super::types::{Typed, miscounted_call};
-use crate::bytecode::{Op, Type};
+use super::types::{Typed, miscounted_call, parameters};
+use crate::bytecode::Type;
 use crate::codes;
 use crate::syntax::{Kind, Node, Statement};
 use crate::verify::TypeStack;
@@ -12,7 +12,7 @@ use bytewright_core::Diagnostic;
 /// The first trap in a statement. Any others tend to follow from it.
 pub(super) fn find(
     statement: &Statement,
-    typed: &[Typed<'_>],
+    typed: &[Typed],
     context: Context<'_>,
 ) -> Option<Diagnostic> {
     let search = Search {
@@ -23,13 +23,13 @@ pub(super) fn find(
     search
         .lost_token(statement)
         .or_else(|| search.shifted_arguments())
-        .or_else(|| (0..typed.len()).find_map(|at| search.misused_node(at)))
+        .or_else(|| (0..search.nodes.len()).find_map(|at| search.misused_node(at)))
         .or_else(|| search.inner_store())
 }
 
 struct Search<'a> {
     nodes: &'a [Node<'a>],
-    typed: &'a [Typed<'a>],
+    typed: &'a [Typed],
     context: Context<'a>,
 }
 
@@ -54,7 +54,7 @@ impl Search<'_> {
         let span = self.nodes[at].token.span;
         let miscount = describe_miscount(
             &self.context.written(span),
-            self.typed[at].parameters.len(),
+            self.typed[at].arity.into(),
             given,
         );
         let message = format!("{miscount}, so values meant for one call go to another");
@@ -80,7 +80,7 @@ impl Search<'_> {
                 .with_help("put one pair of parentheses around the whole value"),
             Kind::If | Kind::While if !is_last => warning(codes::EARLY_OPERATOR, "tests only the value next to it, and its jump is broken")
                 .with_help("start the line with it, and put one pair of parentheses around the whole condition"),
-            _ if typed.is_used && typed.op.is_none_or(|op| op.is_builtin() && op.result().is_none()) => {
+            _ if typed.used_as.is_some() && (token.kind == Kind::Else || (typed.op.is_builtin() && typed.op.result().is_none())) => {
                 warning(codes::NO_RESULT, "has no result, so whatever was left on the stack is used instead")
                     .with_help("call it in a statement of its own")
             }
@@ -117,14 +117,14 @@ impl Search<'_> {
         let mut is_target = false;
         self.nodes.iter().zip(self.typed).all(|(node, typed)| {
             let is_store = node.token.kind.is_store();
-            let is_step = is_store && node.token.kind != Kind::Operator(Op::EQUALS);
+
             if !std::mem::replace(&mut is_target, is_store) {
-                if !is_step && stack.take(typed.parameters).is_err() {
+                if stack.take(parameters(node, typed, self.context)).is_err() {
                     return false;
                 }
                 stack.push(typed.result.into());
             }
-            typed.conversion.is_none_or(|conversion| {
+            typed.conversion().is_none_or(|conversion| {
                 // After a store, a conversion lands between the opcode and its target.
                 let fits = !is_store && stack.take(conversion.row().pops.as_bytes()).is_ok();
                 stack.push(conversion.result().into());

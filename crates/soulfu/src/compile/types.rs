@@ -5,44 +5,61 @@
 //! although it uses none, so stores and steps inside an expression upset the types.
 
 use super::Context;
+use super::check::Assigned;
 use crate::bytecode::{Op, Type};
 use crate::surroundings::Lookup;
-use crate::syntax::{Kind, Node};
+use crate::syntax::{Kind, MAX_TOKENS, Node};
 
 /// What one node compiles to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Typed<'a> {
-    /// Its opcode. An `else` gives no code.
-    pub(super) op: Option<Op>,
-    /// The letters of the types that it takes.
-    pub(super) parameters: &'a [u8],
+#[repr(align(8))]
+pub(super) struct Typed {
+    /// Its opcode. An `else` counts as a push of nothing.
+    pub(super) op: Op,
+    /// How many values it takes.
+    pub(super) arity: u8,
     /// The type that it is believed to leave. `Dismount` has none, and is always converted.
     pub(super) result: Option<Type>,
-    /// The conversion that follows its code.
-    pub(super) conversion: Option<Op>,
-    /// Whether a later node takes its value.
-    pub(super) is_used: bool,
+    /// The type as which a later node takes its value, if one does.
+    pub(super) used_as: Option<Type>,
+    /// Whether that takes a conversion, which then follows its code.
+    is_converted: bool,
+}
+
+/// What typing a statement showed along the way.
+pub(super) struct Summary {
+    /// The sum of [`Typed::balance`].
+    pub(super) balance: isize,
+    /// Whether every store has a target and every local has been assigned.
+    pub(super) is_plain: bool,
 }
 
 /// Types one statement after another, and keeps its memory between them.
-#[derive(Default)]
-pub(super) struct Typing<'a> {
-    /// An entry for each node of the statement.
-    pub(super) nodes: Vec<Typed<'a>>,
-    pending: Vec<usize>,
+pub(super) struct Typing {
+    /// An entry for each node of the statement, and some to spare.
+    pub(super) nodes: [Typed; MAX_TOKENS],
+    /// The indexes of the pending nodes.
+    pending: [u8; MAX_TOKENS],
 }
 
-impl<'a> Typing<'a> {
+impl Typing {
+    pub(super) fn new() -> Self {
+        Self {
+            nodes: [Typed::new(Op::PUSH, 0, Type::Int); MAX_TOKENS],
+            pending: [0; MAX_TOKENS],
+        }
+    }
+
     /// Types the nodes of a statement in a function that `returns` a type.
     /// Gives `None` if one of them names no function.
+    #[inline(always)]
     pub(super) fn infer(
         &mut self,
-        nodes: &'a [Node<'a>],
+        nodes: &[Node<'_>],
         returns: Type,
-        context: Context<'a>,
-    ) -> Option<()> {
-        self.nodes.clear();
-        self.pending.clear();
+        assigned: &Assigned,
+        context: Context<'_>,
+    ) -> Option<Summary> {
         let type_of = |variable| {
             context
                 .surroundings
@@ -50,118 +67,161 @@ impl<'a> Typing<'a> {
                 .type_of(variable)
                 .unwrap_or(Type::Int)
         };
+        let mut summary = Summary {
+            balance: 0,
+            is_plain: true,
+        };
+        let mut depth = 0;
         for (at, node) in nodes.iter().enumerate() {
             let typed = match node.token.kind {
-                Kind::Int(_) | Kind::String => Typed::new(Op::PUSH, b"", Type::Int),
-                Kind::Float(_) | Kind::FloatOne => Typed::new(Op::PUSH, b"", Type::Float),
-                Kind::Variable(variable) => Typed::new(Op::PUSH, b"", type_of(variable)),
-                Kind::Operator(op) => {
-                    let steps_float = matches!(op, Op::INCREMENT | Op::DECREMENT)
-                        && matches!(nodes.get(at + 1).map(|next| next.token.kind), Some(Kind::Variable(target)) if type_of(target) == Type::Float);
-                    self.operator(op, steps_float)
+                Kind::Float(_) | Kind::FloatOne => Typed::new(Op::PUSH, 0, Type::Float),
+                Kind::Variable(variable) => {
+                    summary.is_plain &= assigned.has(variable);
+                    Typed::new(Op::PUSH, 0, type_of(variable))
                 }
-                Kind::If | Kind::While => self.builtin(Op::IFFALSEJUMP),
-                Kind::Return if returns == Type::Int => self.builtin(Op::RETURNINT),
-                Kind::Return => self.builtin(Op::RETURNFLOAT),
-                Kind::Builtin(op) => self.builtin(op),
+                Kind::Operator(op) if node.token.kind.is_store() => {
+                    let target = match nodes.get(at + 1) {
+                        Some(Node { token, .. }) if let Kind::Variable(target) = token.kind => {
+                            Some(type_of(target))
+                        }
+                        _ => None,
+                    };
+                    summary.is_plain &= target.is_some() && (at > 0 || op != Op::EQUALS);
+                    summary.balance -= isize::from(op == Op::EQUALS);
+                    self.operator(
+                        op,
+                        op != Op::EQUALS && target == Some(Type::Float),
+                        &mut depth,
+                    )
+                }
+                Kind::Operator(op) => self.operator(op, false, &mut depth),
+                Kind::If | Kind::While => self.builtin(Op::IFFALSEJUMP, &mut depth),
+                Kind::Return => self.builtin(
+                    if returns == Type::Int {
+                        Op::RETURNINT
+                    } else {
+                        Op::RETURNFLOAT
+                    },
+                    &mut depth,
+                ),
+                Kind::Builtin(op) => self.builtin(op, &mut depth),
                 Kind::Name => {
                     let Lookup::Found(callee) = context.scope.find(node.token.text) else {
                         return None;
                     };
-                    self.take(&callee.parameters);
-                    Typed::new(Op::CALLFUNCTION, &callee.parameters, callee.result)
+                    self.take(&callee.parameters, &mut depth);
+                    Typed::new(Op::CALLFUNCTION, callee.parameters.len(), callee.result)
                 }
-                Kind::Else | Kind::Comma | Kind::Open | Kind::Close => Typed {
-                    op: None,
-                    ..Typed::new(Op::PUSH, b"", Type::Int)
-                },
+                _ => Typed::new(Op::PUSH, 0, Type::Int),
             };
-            self.nodes.push(typed);
-            self.pending.push(at);
+            summary.balance += 1 - isize::from(typed.arity);
+            self.nodes[at] = typed;
+            self.pending[depth] = at as u8;
+            depth += 1;
         }
-        Some(())
+        Some(summary)
     }
 
-    #[inline]
-    fn builtin(&mut self, op: Op) -> Typed<'a> {
-        let typed = Typed::new(
-            op,
-            op.row().pops.as_bytes(),
-            op.result().unwrap_or(Type::Int),
-        );
-        self.take(typed.parameters);
+    #[inline(always)]
+    fn builtin(&mut self, op: Op, depth: &mut usize) -> Typed {
+        let letters = op.row().pops.as_bytes();
+        self.take(letters, depth);
+        let typed = Typed::new(op, letters.len(), op.result().unwrap_or(Type::Int));
         Typed {
             result: typed.result.filter(|_| op != Op::DISMOUNT),
             ..typed
         }
     }
 
-    #[inline]
-    fn operator(&mut self, op: Op, steps_float: bool) -> Typed<'a> {
+    #[inline(always)]
+    fn operator(&mut self, op: Op, steps_float: bool, depth: &mut usize) -> Typed {
         let arity = op.row().pops.len().max(1);
-        let taken = &self.pending[self.pending.len().saturating_sub(arity)..];
+        // With one value to take, both of these are that value.
+        let taken = depth.checked_sub(1).map(|last| {
+            [depth.saturating_sub(arity), last].map(|at| usize::from(self.pending[at]))
+        });
+        *depth = depth.saturating_sub(arity);
         let is_float = steps_float
-            || taken
-                .iter()
-                .any(|&at| self.nodes[at].result == Some(Type::Float));
-        let parameters = &(if is_float { b"FF" } else { b"II" })[..arity];
-        if op == Op::EQUALS {
+            || taken.is_some_and(|[left, right]| {
+                [self.nodes[left].result, self.nodes[right].result].contains(&Some(Type::Float))
+            });
+        let kind = if is_float { Type::Float } else { Type::Int };
+        if let Some([left, right]) = taken {
+            self.nodes[left].use_as(kind);
+            self.nodes[right].use_as(kind);
             // A store converts by itself.
-            if let Some(value) = self.pending.pop() {
-                self.nodes[value].is_used = true;
-            }
-        } else {
-            self.take(parameters);
+            self.nodes[right].is_converted &= op != Op::EQUALS;
         }
         match op.float_twin() {
-            _ if !is_float => Typed::new(op, parameters, Type::Int),
-            Some(twin) => Typed::new(twin, parameters, twin.result().unwrap_or(Type::Float)),
-            None => Typed::new(op, parameters, Type::Float),
+            Some(twin) if is_float => Typed::new(twin, arity, twin.result().unwrap_or(kind)),
+            _ => Typed::new(op, arity, kind),
         }
     }
 
-    /// Takes a value for each letter, as far as there are any, and converts those of another type.
+    /// Takes a value for each letter, as far as there are any.
+    #[inline(always)]
+    fn take(&mut self, letters: &[u8], depth: &mut usize) {
+        for (&at, &letter) in self.pending[..*depth]
+            .iter()
+            .rev()
+            .zip(letters.iter().rev())
+        {
+            self.nodes[usize::from(at)].use_as(Type::of_letter(letter));
+        }
+        *depth = depth.saturating_sub(letters.len());
+    }
+}
+
+impl Typed {
     #[inline]
-    fn take(&mut self, letters: &[u8]) {
-        for &letter in letters.iter().rev() {
-            let Some(at) = self.pending.pop() else { return };
-            let (value, wanted) = (&mut self.nodes[at], Type::of_letter(letter));
-            value.is_used = true;
-            if value.result != Some(wanted) {
-                value.conversion = Some(if wanted == Type::Int {
-                    Op::TOINT
-                } else {
-                    Op::TOFLOAT
-                });
+    fn new(op: Op, arity: usize, result: Type) -> Self {
+        Self {
+            op,
+            arity: arity.min(u8::MAX.into()) as u8,
+            result: Some(result),
+            used_as: None,
+            is_converted: false,
+        }
+    }
+
+    #[inline]
+    fn use_as(&mut self, kind: Type) {
+        (self.used_as, self.is_converted) = (Some(kind), self.result != Some(kind));
+    }
+
+    /// The conversion that follows the node's code.
+    #[inline]
+    pub(super) fn conversion(&self) -> Option<Op> {
+        self.is_converted.then(|| {
+            if self.used_as == Some(Type::Int) {
+                Op::TOINT
+            } else {
+                Op::TOFLOAT
             }
+        })
+    }
+
+    /// What the node adds to the game's count of values, which must come to 1 for a line.
+    fn balance(&self) -> isize {
+        match self.op {
+            Op::EQUALS | Op::F_EQUALS => -1,
+            _ => 1 - isize::from(self.arity),
         }
     }
 }
 
-impl<'a> Typed<'a> {
-    #[inline]
-    fn new(op: Op, parameters: &'a [u8], result: Type) -> Self {
-        Self {
-            op: Some(op),
-            parameters,
-            result: Some(result),
-            conversion: None,
-            is_used: false,
+/// The letters of the types that a node's code takes.
+pub(super) fn parameters<'a>(node: &Node<'a>, typed: &Typed, context: Context<'a>) -> &'a [u8] {
+    match node.token.kind {
+        Kind::Name if let Lookup::Found(callee) = context.scope.find(node.token.text) => {
+            &callee.parameters
         }
-    }
-
-    /// What the node adds to the game's count of values, which must come to 1 for a line.
-    #[inline]
-    pub(super) fn balance(&self) -> isize {
-        match self.op {
-            Some(Op::EQUALS | Op::F_EQUALS) => -1,
-            _ => 1 - self.parameters.len() as isize,
-        }
+        _ => typed.op.row().pops.as_bytes(),
     }
 }
 
 /// The first function in a statement that is given the wrong number of arguments, with that number.
-pub(super) fn miscounted_call(nodes: &[Node<'_>], typed: &[Typed<'_>]) -> Option<(usize, isize)> {
+pub(super) fn miscounted_call(nodes: &[Node<'_>], typed: &[Typed]) -> Option<(usize, isize)> {
     (0..nodes.len())
         .filter(|&at| nodes[at].token.kind.is_function())
         .find_map(|at| {
@@ -169,6 +229,6 @@ pub(super) fn miscounted_call(nodes: &[Node<'_>], typed: &[Typed<'_>]) -> Option
                 .iter()
                 .map(Typed::balance)
                 .sum();
-            (given != typed[at].parameters.len() as isize).then_some((at, given))
+            (given != isize::from(typed[at].arity)).then_some((at, given))
         })
 }

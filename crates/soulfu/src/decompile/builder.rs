@@ -200,6 +200,7 @@ impl<'a> Builder<'a> {
             nodes,
             lost: 0,
             is_broken: false,
+            is_compiled: false,
         });
     }
 

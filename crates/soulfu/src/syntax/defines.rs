@@ -5,12 +5,15 @@ use super::lexer::{Lexer, Shape};
 use super::{Kind, Macros, Source, literal};
 use crate::bytecode::Properties;
 use crate::codes;
+use crate::words::{Word, Words};
 use bytewright_core::{Diagnostic, Diagnostics, SourceText};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Defines {
     pub(crate) macros: Macros,
     pub(crate) properties: Properties,
+    /// The keywords and built-ins. They are here so that they are hashed only once for a mod.
+    pub(super) reserved: Words<Kind>,
 }
 
 impl Defines {
@@ -19,6 +22,7 @@ impl Defines {
         Self {
             macros: Macros::default(),
             properties: Properties::game(),
+            reserved: literal::reserved_words(),
         }
     }
 
@@ -30,7 +34,7 @@ impl Defines {
         for span in source.directives("#proper") {
             let mut words = Lexer::new(source.text, span.range())
                 .take_while(|(shape, _)| *shape != Shape::Comment)
-                .map(|(_, range)| &source.folded[range]);
+                .map(|(shape, range)| source.spelling(shape, range));
             let fault = match (words.next(), words.next(), words.next()) {
                 (Some(name), Some(kind), Some(_offset)) => match properties.add(name, kind[0]) {
                     Some(_) => continue,
@@ -40,7 +44,11 @@ impl Defines {
             };
             diagnostics.push(Diagnostic::at(codes::IGNORED_TEXT, span, fault));
         }
-        Self { macros, properties }
+        Self {
+            macros,
+            properties,
+            reserved: literal::reserved_words(),
+        }
     }
 }
 
@@ -48,5 +56,5 @@ impl Defines {
 pub(crate) fn is_free_name(word: &[u8], defines: &Defines) -> bool {
     literal::word(word).0 == Kind::Name
         && type_named(word).is_none()
-        && defines.macros.get(word).is_none()
+        && defines.macros.get(Word::new(word)).is_none()
 }

@@ -1,14 +1,14 @@
 //! Turns a line into tokens, replacing macros, variables and property names.
 
 use super::lexer::{Lexer, Shape};
-use super::literal::{self, Meaning};
-use super::macros::{self, MAX_MACROS, Macro};
+use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
+use super::macros::{self, MAX_MACROS, Macro, Piece};
 use super::oddity::Oddity;
 use super::source::Line;
 use super::{Defines, Kind, Macros, Source, Token};
 use crate::bytecode::{LOCALS, Op, Variable};
+use crate::words::{Word, Words};
 use bytewright_core::Span;
-use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 
 /// The most tokens of a line that count.
@@ -35,14 +35,20 @@ pub(crate) struct Expander<'a> {
     defines: &'a Defines,
     macros: &'a Macros,
     /// The current function's variables, each as the token that replaces it.
-    variables: FxHashMap<&'a [u8], (Variable, &'a [u8])>,
+    variables: Words<(Variable, &'a [u8])>,
     /// Whether even numbers and punctuation must be looked up.
-    has_odd_names: bool,
+    pub(super) has_odd_names: bool,
     /// A bit for each token position whose last occupant had `/` as its second character.
     ///
     /// The game looks for `//` in a buffer that it reuses from line to line, before it has ended
     /// the token. So at these positions a lone `/` starts a comment, and GENERIC.SRC relies on it.
     stale_slashes: u64,
+    /// The bits that the line being read will set.
+    fresh_slashes: u64,
+    /// Whether the line just read has a string.
+    pub(super) has_string: bool,
+    /// Whether nothing so far was read in a way that another pass might not repeat.
+    pub(super) is_predictable: bool,
     /// The tokens of the line just read.
     pub(crate) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
@@ -55,9 +61,14 @@ impl<'a> Expander<'a> {
             source,
             defines,
             macros,
-            variables: FxHashMap::default(),
+            variables: Words::default(),
             has_odd_names: defines.macros.has_odd_names || macros.has_odd_names,
             stale_slashes: 0,
+            fresh_slashes: 0,
+            has_string: false,
+            is_predictable: !(defines.macros.has_odd_names
+                || macros.has_odd_names
+                || macros.has_strings),
             tokens: Vec::with_capacity(MAX_TOKENS),
             oddities: Vec::new(),
         }
@@ -67,28 +78,56 @@ impl<'a> Expander<'a> {
     pub(crate) fn read(&mut self, line: Line) {
         self.tokens.clear();
         self.oddities.clear();
-        for (shape, range) in Lexer::new(self.source.text, line.span.range()) {
-            let span = Span::new(range.start, range.end);
-            if shape == Shape::Comment {
-                self.stale_slashes |= self.position_bit();
-                break;
+        (self.fresh_slashes, self.has_string) = (0, false);
+        let mut lexer = Lexer::new(self.source.text, line.span.range());
+        while let Some((start, first)) = lexer.peek() {
+            let is_usual = !self.has_odd_names && self.tokens.len() < MAX_TOKENS;
+            if is_usual && let Some((kind, text, length)) = self.usual_word(start, first) {
+                self.tokens.push(Token {
+                    kind,
+                    text,
+                    span: Span::new(start, start + length),
+                });
+                lexer.skip_word(length);
+                continue;
             }
-            if self.tokens.len() == MAX_TOKENS {
-                self.oddities.push((Oddity::CutLine, span.to(line.span)));
-                break;
-            }
-            let text = self.source.spelling(shape, range);
-            if self.lexeme(shape, text, span).is_break() {
-                break;
+            let (shape, end) = lexer.read(first);
+            let span = Span::new(start, end);
+            match shape {
+                Shape::Mark(kind) if is_usual && first != b'/' => self.tokens.push(Token {
+                    kind,
+                    text: &self.source.text[start..end],
+                    span,
+                }),
+                Shape::Comment => {
+                    self.fresh_slashes |= self.position_bit();
+                    break;
+                }
+                _ => {
+                    if self.lexeme(shape, span, line).is_break() {
+                        break;
+                    }
+                }
             }
         }
+        self.pass_over(self.tokens.len(), false);
+        self.stale_slashes |= self.fresh_slashes;
     }
 
-    /// Whether a line can have a `/` token, the only kind whose meaning depends on earlier lines.
-    pub(crate) fn may_divide(&self, line: Line) -> bool {
-        self.defines.macros.has_slashes
-            || self.macros.has_slashes
-            || has_lone_slash(&self.source.text[line.span.range()])
+    /// Notes a line of so many tokens, none of which has a slash as its second character.
+    #[inline]
+    pub(crate) fn pass_over(&mut self, tokens: usize, ends_in_comment: bool) {
+        let comment = u64::from(ends_in_comment).unbounded_shl(tokens as u32);
+        self.stale_slashes = self.stale_slashes & u64::MAX.unbounded_shl(tokens as u32) | comment;
+    }
+
+    /// Whether a `/` at this token position starts a comment.
+    pub(crate) fn is_stale_slash(&self, position: usize) -> bool {
+        self.stale_slashes.unbounded_shr(position as u32) & 1 != 0
+    }
+
+    pub(crate) fn source(&self) -> &'a Source<'a> {
+        self.source
     }
 
     /// Makes `name` stand for a local until the next header, unless it has a meaning already.
@@ -99,38 +138,117 @@ impl<'a> Expander<'a> {
             Variable::Int(number) | Variable::Property { base: number, .. } => number,
         };
         let replacement = &LOCAL_NAMES[usize::from(row)];
-        if self.find_macro(name).is_none() {
+        let word = Word::new(name);
+        if self.find_macro(word).is_none() {
             self.has_odd_names |= !macros::is_ordinary_name(name);
-            self.variables.entry(name).or_insert((
-                variable,
-                replacement.strip_suffix(&[0]).unwrap_or(replacement),
-            ));
+            self.is_predictable &= !self.has_odd_names;
+            self.variables.add(
+                word,
+                (
+                    variable,
+                    replacement.strip_suffix(&[0]).unwrap_or(replacement),
+                ),
+            );
         }
         self.defines.macros.len() + self.macros.len() + self.variables.len() != MAX_MACROS + 1
     }
 
     pub(super) fn forget_variables(&mut self) {
         self.variables.clear();
+        self.has_odd_names = self.defines.macros.has_odd_names || self.macros.has_odd_names;
     }
 
+    /// The token, its text and the length of the word at `start`, if that is of a common form.
     #[inline(always)]
-    fn lexeme(&mut self, shape: Shape, text: &'a [u8], span: Span) -> ControlFlow<()> {
-        if self.has_odd_names || (shape == Shape::Word && !text[0].is_ascii_digit()) {
-            self.replaceable(shape, text, span)
-        } else {
-            self.push(literal::meaning(shape, text), text, span)
+    pub(crate) fn usual_word(&self, start: usize, first: u8) -> Option<(Kind, &'a [u8], usize)> {
+        let source = self.source;
+        let whole = |kind, length| Some((kind, &source.words[start..start + length], length));
+        if first <= b'9' {
+            let (kind, length) =
+                literal::short_number(&source.words[start..]).filter(|_| first >= b'0')?;
+            return whole(kind, length);
+        }
+        let (word, has_dot) = source.word_part(start);
+        let length = word.text.len();
+        match self.variables.get(word) {
+            Some(&(variable, text)) if !has_dot => Some((Kind::Variable(variable), text, length)),
+            Some(&(Variable::Int(base), _)) => {
+                let (field, false) = source.word_part(start + length + 1) else {
+                    return None;
+                };
+                let index = self.defines.properties.find_word(field)?;
+                whole(
+                    Kind::Variable(Variable::Property { base, index }),
+                    length + 1 + field.text.len(),
+                )
+            }
+            Some(_) => None,
+            None if let Some(definition) = self.find_macro(word) => Some((
+                self.single_operand(definition).filter(|_| !has_dot)?,
+                &definition.body,
+                length,
+            )),
+            None if !has_dot && let Some(&kind) = self.defines.reserved.get(word) => {
+                whole(kind, length)
+            }
+            None => {
+                let full = length
+                    + source.words[start + length..]
+                        .iter()
+                        .position(|&byte| byte == 0)?;
+                let is_local = matches!(word.text, [b'I' | b'F', b'0'..=b'9', ..]);
+                whole(Kind::Name, full)
+                    .filter(|_| length > 0 && full <= MAX_TOKEN_BYTES && !is_local)
+            }
         }
     }
 
-    /// Pushes a lexeme that may be a variable, a macro or a property of either.
-    fn replaceable(&mut self, shape: Shape, text: &'a [u8], span: Span) -> ControlFlow<()> {
-        let dot = text.iter().position(|&byte| byte == b'.');
-        if dot.is_none() || self.has_odd_names {
-            if let Some(&(variable, replacement)) = self.variables.get(text) {
+    /// The meaning of a macro that is just a number or a property.
+    #[inline(always)]
+    fn single_operand(&self, definition: &Macro) -> Option<Kind> {
+        match *definition.pieces {
+            [
+                Piece {
+                    meaning: (kind @ (Kind::Int(_) | Kind::Float(_) | Kind::FloatOne), None),
+                    ..
+                },
+            ] => Some(kind),
+            [
+                Piece {
+                    meaning: (Kind::Name, None),
+                    ..
+                },
+            ] => match self.property(
+                &definition.body,
+                definition.body.iter().position(|&byte| byte == b'.')?,
+            )? {
+                (kind @ Kind::Variable(_), None) => Some(kind),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Pushes any lexeme, or breaks if the rest of the line does not count.
+    #[inline(never)]
+    fn lexeme(&mut self, shape: Shape, span: Span, line: Line) -> ControlFlow<()> {
+        if self.tokens.len() == MAX_TOKENS {
+            self.cut(Oddity::CutLine, span.to(line.span));
+            return ControlFlow::Break(());
+        }
+        let text = self.source.spelling(shape, span.range());
+        let dot = if shape == Shape::Word {
+            text.iter().position(|&byte| byte == b'.')
+        } else {
+            None
+        };
+        if self.has_odd_names || (shape == Shape::Word && dot.is_none()) {
+            let word = Word::new(text);
+            if let Some(&(variable, replacement)) = self.variables.get(word) {
                 let oddity = dot.map(|_| Oddity::DeclaredProperty);
                 return self.push((Kind::Variable(variable), oddity), replacement, span);
             }
-            if let Some(definition) = self.find_macro(text) {
+            if let Some(definition) = self.find_macro(word) {
                 self.expand(definition, span);
                 return ControlFlow::Continue(());
             }
@@ -158,7 +276,7 @@ impl<'a> Expander<'a> {
                     .unwrap_or(meaning);
             }
             if self.tokens.len() == MAX_TOKENS {
-                return self.oddities.push((Oddity::CutLine, span));
+                return self.cut(Oddity::CutLine, span);
             }
             if self.push(meaning, text, span).is_break() {
                 return;
@@ -170,7 +288,7 @@ impl<'a> Expander<'a> {
     /// dot and the property's number.
     fn property(&self, word: &[u8], dot: usize) -> Option<Meaning> {
         let index = self.defines.properties.find(&word[dot + 1..])?;
-        let object = &word[..dot];
+        let object = Word::new(&word[..dot]);
         let replacement = match self.variables.get(object) {
             Some(&(Variable::Int(base), _)) => {
                 return Some((Kind::Variable(Variable::Property { base, index }), None));
@@ -183,29 +301,24 @@ impl<'a> Expander<'a> {
         ))
     }
 
-    #[inline]
-    fn find_macro(&self, name: &[u8]) -> Option<&'a Macro> {
-        self.defines
-            .macros
-            .get(name)
-            .or_else(|| self.macros.get(name))
+    #[inline(always)]
+    fn find_macro(&self, name: Word<'_>) -> Option<&'a Macro> {
+        match self.defines.macros.get(name) {
+            None => self.macros.get(name),
+            global => global,
+        }
     }
 
     /// Adds a token, or breaks if it is a slash that starts a comment.
     #[inline(always)]
     fn push(&mut self, (kind, oddity): Meaning, text: &'a [u8], span: Span) -> ControlFlow<()> {
-        if self.stale_slashes & self.position_bit() != 0 {
-            if kind == Kind::Operator(Op::DIVIDE) {
-                // At the start of a line it can mean nothing else.
-                if !self.tokens.is_empty() {
-                    self.oddities.push((Oddity::StaleSlash, span));
-                }
-                return ControlFlow::Break(());
-            }
-            self.stale_slashes &= !self.position_bit();
+        if kind == Kind::Operator(Op::DIVIDE) && self.is_stale_slash(self.tokens.len()) {
+            self.cut(Oddity::StaleSlash, span);
+            return ControlFlow::Break(());
         }
-        if kind == Kind::String && text.get(1) == Some(&b'/') {
-            self.stale_slashes |= self.position_bit();
+        if kind == Kind::String {
+            self.has_string = true;
+            self.fresh_slashes |= self.position_bit() * u64::from(text.get(1) == Some(&b'/'));
         }
         if let Some(oddity) = oddity {
             self.oddities.push((oddity, span));
@@ -214,13 +327,14 @@ impl<'a> Expander<'a> {
         ControlFlow::Continue(())
     }
 
+    /// Notes that some tokens are dropped.
+    fn cut(&mut self, cause: Oddity, span: Span) {
+        self.oddities.push((cause, span));
+        self.is_predictable = false;
+    }
+
     #[inline]
     fn position_bit(&self) -> u64 {
         1u64.unbounded_shl(self.tokens.len() as u32)
     }
-}
-
-fn has_lone_slash(line: &[u8]) -> bool {
-    let is_slash = |(shape, _)| shape == Shape::Mark(Kind::Operator(Op::DIVIDE));
-    memchr::memchr(b'/', line).is_some() && Lexer::new(line, 0..line.len()).any(is_slash)
 }

@@ -104,9 +104,14 @@ impl Grouping {
                     self.done |= 1 << at;
                     Rank::Comma
                 }
-                Kind::Operator(Op::SUBTRACT) if !after_value => {
-                    token.kind = Kind::Operator(Op::NEGATE);
-                    Rank::Prefix
+                Kind::Operator(Op::SUBTRACT | Op::NEGATE) => {
+                    let op = if after_value {
+                        Op::SUBTRACT
+                    } else {
+                        Op::NEGATE
+                    };
+                    token.kind = Kind::Operator(op);
+                    Rank::of(op)
                 }
                 kind => kind.rank().unwrap_or(Rank::Operand),
             };

@@ -59,15 +59,19 @@ impl Header {
 }
 
 fn words(text: &[u8], span: Span) -> impl Iterator<Item = &[u8]> {
-    let lexemes = Lexer::new(text, span.range()).take_while(|(shape, _)| *shape != Shape::Comment);
+    // Comments are most of what stands at the margin.
+    let is_comment = text.get(span.start as usize) == Some(&b'/');
+    let lexemes = Lexer::new(
+        text,
+        span.range().start..if is_comment { 0 } else { span.range().end },
+    )
+    .take_while(|(shape, _)| *shape != Shape::Comment);
     lexemes.take(MAX_TOKENS).map(|(_, range)| &text[range])
 }
 
 /// Reads `[int | float] NAME (`, and gives the result type and the name.
 fn opening<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<(Type, &'a [u8])> {
-    let first = words
-        .next()
-        .filter(|first| !matches!(first, [b'#' | b'/']))?;
+    let first = words.next().filter(|first| !matches!(first, [b'#']))?;
     let opening = match type_named(first) {
         Some(result) => (result, words.next()?),
         None => (Type::Int, first),
@@ -76,7 +80,8 @@ fn opening<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<(Type, &'a 
 }
 
 /// The type that a keyword names.
-pub(super) fn type_named(word: &[u8]) -> Option<Type> {
+#[inline]
+pub(crate) fn type_named(word: &[u8]) -> Option<Type> {
     [Type::Int, Type::Float]
         .into_iter()
         .find(|kind| word.eq_ignore_ascii_case(kind.name().as_bytes()))

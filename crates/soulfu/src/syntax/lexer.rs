@@ -44,6 +44,20 @@ pub(super) fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
 }
 
+/// The operator that follows an operand at `at`, and its end.
+#[inline(always)]
+pub(crate) fn operator_at(line: &[u8], at: usize) -> Option<(Op, usize)> {
+    let mut lexer = Lexer {
+        text: line,
+        at: at + 1,
+        signs: false,
+    };
+    match lexer.punctuation(*line.get(at)?) {
+        Shape::Mark(Kind::Operator(op)) => Some((op, lexer.at)),
+        _ => None,
+    }
+}
+
 impl<'a> Lexer<'a> {
     pub(super) fn new(text: &'a [u8], range: Range<usize>) -> Self {
         Self {
@@ -51,6 +65,38 @@ impl<'a> Lexer<'a> {
             at: range.start,
             signs: true,
         }
+    }
+
+    /// Skips blanks, and gives the offset and the first byte of the next lexeme.
+    #[inline(always)]
+    pub(super) fn peek(&mut self) -> Option<(usize, u8)> {
+        loop {
+            match *self.text.get(self.at)? {
+                first if first > b' ' || !matches!(first, b' ' | b'\t' | b'\r') => {
+                    return Some((self.at, first));
+                }
+                _ => self.at += 1,
+            }
+        }
+    }
+
+    /// Moves past a word that the caller has measured.
+    #[inline(always)]
+    pub(super) fn skip_word(&mut self, length: usize) {
+        (self.at, self.signs) = (self.at + length, false);
+    }
+
+    /// Reads the lexeme that [`Self::peek`] found, and gives its shape and its end.
+    #[inline(always)]
+    pub(super) fn read(&mut self, first: u8) -> (Shape, usize) {
+        self.at += 1;
+        let shape = if is_word_byte(first) {
+            self.skip_while(is_word_byte);
+            self.ending_signs(Shape::Word)
+        } else {
+            self.punctuation(first)
+        };
+        (shape, self.at)
     }
 
     #[inline]
@@ -76,8 +122,8 @@ impl<'a> Lexer<'a> {
             b',' => return Shape::Mark(Kind::Comma),
             b')' => return self.ending_signs(Shape::Mark(Kind::Close)),
             b'"' => {
-                self.skip_while(|byte| byte != b'"');
-                self.eat(b'"');
+                self.at = memchr::memchr(b'"', &self.text[self.at..])
+                    .map_or(self.text.len(), |length| self.at + length + 1);
                 return self.ending_signs(Shape::String);
             }
             b'\'' if self.text.get(self.at + 1) == Some(&b'\'') => {
@@ -120,6 +166,7 @@ impl<'a> Lexer<'a> {
         Shape::Mark(Kind::Operator(op))
     }
 
+    #[inline(always)]
     fn minus(&mut self, signs: bool) -> Shape {
         let doubled = self.eat(b'-');
         if signs && self.text.get(self.at).is_some_and(u8::is_ascii_digit) {
@@ -142,21 +189,9 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = (Shape, Range<usize>);
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let start = self.at;
-            let first = *self.text.get(start)?;
-            self.at += 1;
-            let shape = if is_word_byte(first) {
-                self.skip_while(is_word_byte);
-                self.ending_signs(Shape::Word)
-            } else if matches!(first, b' ' | b'\t' | b'\r') {
-                continue;
-            } else {
-                self.punctuation(first)
-            };
-            return Some((shape, start..self.at));
-        }
+        let (start, first) = self.peek()?;
+        let (shape, end) = self.read(first);
+        Some((shape, start..end))
     }
 }

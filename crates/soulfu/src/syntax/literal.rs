@@ -4,15 +4,29 @@ use super::Kind;
 use super::lexer::Shape;
 use super::oddity::Oddity;
 use crate::bytecode::{LOCALS, Op, Variable};
+use crate::words::{Word, Words};
 use std::borrow::Cow;
 
 /// The game's room for one token. A string's quotes count.
 pub(super) const MAX_TOKEN_BYTES: usize = 127;
 
+/// The spellings of 1.0 that get an opcode of their own.
+const ONES: [&[u8]; 4] = [b"1.0", b"1.00", b"1.000", b"1.0000"];
+
+/// The reserved words that are not mnemonics.
+const KEYWORDS: [(&[u8], Kind); 6] = [
+    (b"IF", Kind::If),
+    (b"WHILE", Kind::While),
+    (b"ELSE", Kind::Else),
+    (b"RETURN", Kind::Return),
+    (b"STRINGGETVALUE", Kind::Builtin(Op::FILEREADBYTE)),
+    (b"STRINGSETVALUE", Kind::Builtin(Op::FILEWRITEBYTE)),
+];
+
 /// A meaning, and anything that is surprising about it.
 pub(super) type Meaning = (Kind, Option<Oddity>);
 
-#[inline]
+#[inline(always)]
 pub(super) fn meaning(shape: Shape, text: &[u8]) -> Meaning {
     match shape {
         Shape::Mark(kind) => (kind, None),
@@ -30,17 +44,53 @@ pub(super) fn word(text: &[u8]) -> Meaning {
         [letter @ (b'I' | b'F'), rest @ ..] if rest.first().is_some_and(u8::is_ascii_digit) => {
             return local(*letter, rest);
         }
-        b"IF" => Kind::If,
-        b"WHILE" => Kind::While,
-        b"ELSE" => Kind::Else,
-        b"RETURN" => Kind::Return,
-        b"STRINGGETVALUE" => Kind::Builtin(Op::FILEREADBYTE),
-        b"STRINGSETVALUE" => Kind::Builtin(Op::FILEWRITEBYTE),
-        _ => Op::named(text)
-            .filter(|op| op.is_builtin())
-            .map_or(Kind::Name, Kind::Builtin),
+        _ => match KEYWORDS.iter().find(|(keyword, _)| *keyword == text) {
+            Some(&(_, kind)) => kind,
+            None => Op::named(text)
+                .filter(|op| op.is_builtin())
+                .map_or(Kind::Name, Kind::Builtin),
+        },
     };
     (kind, None)
+}
+
+/// Every word that starts with no digit or local's number, and yet is no [`Kind::Name`].
+pub(super) fn reserved_words() -> Words<Kind> {
+    let builtins = Op::all()
+        .filter(|op| op.is_builtin())
+        .map(|op| (op.mnemonic().as_bytes(), Kind::Builtin(op)));
+    let mut words = Words::default();
+    for (name, kind) in builtins.chain(KEYWORDS) {
+        words.add(Word::new(name), kind);
+    }
+    words
+}
+
+/// The value and length of a short number of digits and at most one dot at the start of `text`.
+#[inline(always)]
+pub(crate) fn short_number(text: &[u8]) -> Option<(Kind, usize)> {
+    // With so few digits they and the power of ten are exact floats, so one division rounds right.
+    const MAX_BYTES: usize = 8;
+    const POWERS: [u32; MAX_BYTES] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+    let (mut digits, mut dot) = (0, None);
+    for (at, &byte) in text.first_chunk::<MAX_BYTES>()?.iter().enumerate() {
+        match (byte, dot) {
+            (b'0'..=b'9', _) => digits = digits * 10 + u32::from(byte - b'0'),
+            (b'.', None) => dot = Some(at),
+            (0, None) => return Some((Kind::Int(digits as i32), at)),
+            (0, Some(1)) if digits == POWERS[at - 2] && ONES.contains(&&text[..at]) => {
+                return Some((Kind::FloatOne, at));
+            }
+            (0, Some(dot)) => {
+                return Some((
+                    Kind::Float((digits as f32 / POWERS[at - dot - 1] as f32).to_bits()),
+                    at,
+                ));
+            }
+            _ => break,
+        }
+    }
+    None
 }
 
 /// A local named by its number, as in `I3`, `F12` or `I3.7`. Whatever follows is ignored.
@@ -79,7 +129,7 @@ fn number(text: &[u8]) -> Meaning {
     let negative = magnitude.len() < text.len();
     if magnitude[digits..].contains(&b'.') {
         return match text {
-            b"1.0" | b"1.00" | b"1.000" | b"1.0000" => (Kind::FloatOne, None),
+            _ if ONES.contains(&text) => (Kind::FloatOne, None),
             _ if digits == 0 => (Kind::Float(u32::MAX), Some(Oddity::CutNumber)),
             _ => {
                 let (value, rest) = magnitude
@@ -152,6 +202,7 @@ fn hex_float(mut text: &[u8]) -> (f32, &[u8]) {
 }
 
 /// The bytes that a string token stands for.
+#[inline]
 pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
     let inner = token.get(1..).unwrap_or_default();
     let mut rest = inner.strip_suffix(b"\"").unwrap_or(inner);
@@ -176,14 +227,19 @@ pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(value)
 }
 
+/// The string token at the start of `text`, if nothing is wrong or odd about it.
+pub(crate) fn plain_string(text: &[u8]) -> Option<&[u8]> {
+    let token = &text[..memchr::memchr2(b'"', b'\\', &text[1..])? + 2];
+    (token.ends_with(b"\"") && token.len() <= MAX_TOKEN_BYTES && token[1] != b'/').then_some(token)
+}
+
 fn string_fault(token: &[u8]) -> Option<Oddity> {
     if token.len() < 2 || !token.ends_with(b"\"") {
         Some(Oddity::UnclosedString)
     } else if token.len() > MAX_TOKEN_BYTES {
         Some(Oddity::LongString)
     } else {
-        matches!(string_value(token), Cow::Owned(value) if value.contains(&0))
-            .then_some(Oddity::NulInString)
+        (token.contains(&b'\\') && string_value(token).contains(&0)).then_some(Oddity::NulInString)
     }
 }
 

@@ -8,8 +8,8 @@ use super::lexer::{Lexer, Shape, is_word_byte};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::oddity::Oddity;
 use crate::codes;
+use crate::words::{Word, Words};
 use bytewright_core::{Diagnostic, Diagnostics, Span};
-use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// The most macros at one time. Variables count, since the game keeps them in the same table.
@@ -18,18 +18,19 @@ pub(super) const MAX_MACROS: usize = 2048;
 /// The macros of one file. Of two with one name, the first counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Macros {
-    by_name: FxHashMap<Box<[u8]>, Macro>,
+    by_name: Words<Macro>,
     /// Whether any name is one that [`is_ordinary_name`] refuses.
     pub(super) has_odd_names: bool,
-    pub(super) has_slashes: bool,
+
     pub(crate) has_strings: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Macro {
+    name: Box<[u8]>,
     /// The tokens, joined by spaces.
-    pub(super) body: Box<[u8]>,
-    pub(super) pieces: Box<[Piece]>,
+    pub(super) body: Vec<u8>,
+    pub(super) pieces: Vec<Piece>,
 }
 
 /// A token of a body.
@@ -53,25 +54,28 @@ impl Macros {
                 continue;
             };
             let name = source.spelling(shape, range.clone());
-            if shape == Shape::Comment || outer.get(name).or(macros.get(name)).is_some() {
+            let word = Word::new(name);
+            if shape == Shape::Comment || outer.get(word).or(macros.get(word)).is_some() {
                 continue;
             }
             if outer.len() + macros.len() == MAX_MACROS {
                 diagnostics.push(too_many(Span::new(range.start, range.end)));
                 break;
             }
-            let definition =
-                Macro::new(macros.expand_body(source, range.end..span.end as usize, outer));
+            let definition = Macro::new(
+                name,
+                macros.expand_body(source, range.end..span.end as usize, outer),
+            );
             macros.has_odd_names |= !is_ordinary_name(name);
-            macros.has_slashes |= definition.body.contains(&b'/');
+
             macros.has_strings |= definition.body.contains(&b'"');
-            macros.by_name.insert(name.into(), definition);
+            macros.by_name.add(word, definition);
         }
         macros
     }
 
-    #[inline]
-    pub(super) fn get(&self, name: &[u8]) -> Option<&Macro> {
+    #[inline(always)]
+    pub(super) fn get(&self, name: Word<'_>) -> Option<&Macro> {
         self.by_name.get(name)
     }
 
@@ -80,12 +84,12 @@ impl Macros {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
-        self.by_name.keys().map(|name| &**name)
+        self.by_name.values().map(|definition| &*definition.name)
     }
 
     /// The text of a body with the macros so far replaced. It stops soon after the length limit.
     fn expand_body(&self, source: &Source<'_>, range: Range<usize>, outer: &Self) -> Vec<u8> {
-        let mut body = Vec::new();
+        let mut body = Vec::with_capacity(MAX_TOKEN_BYTES);
         for (shape, range) in Lexer::new(source.text, range) {
             if shape == Shape::Comment || body.len() > MAX_TOKEN_BYTES {
                 break;
@@ -94,7 +98,8 @@ impl Macros {
                 body.push(b' ');
             }
             let text = source.spelling(shape, range);
-            match (outer.get(text).or(self.get(text)), shape) {
+            let word = Word::new(text);
+            match (outer.get(word).or(self.get(word)), shape) {
                 (Some(known), _) => body.extend(&known.body),
                 (None, Shape::Character(value)) => body.extend(value.to_string().bytes()),
                 (None, _) => body.extend(text.iter().take(MAX_TOKEN_BYTES + 1)),
@@ -105,10 +110,10 @@ impl Macros {
 }
 
 impl Macro {
-    fn new(mut body: Vec<u8>) -> Self {
+    fn new(name: &[u8], mut body: Vec<u8>) -> Self {
         let is_cut = body.len() > MAX_TOKEN_BYTES;
         body.truncate(MAX_TOKEN_BYTES);
-        let mut pieces: Box<[Piece]> = Lexer::new(&body, 0..body.len())
+        let mut pieces: Vec<Piece> = Lexer::new(&body, 0..body.len())
             .map(|(shape, range)| Piece {
                 meaning: literal::meaning(shape, &body[range.clone()]),
                 range,
@@ -118,7 +123,8 @@ impl Macro {
             last.meaning.1.get_or_insert(Oddity::CutMacro);
         }
         Self {
-            body: body.into(),
+            name: name.into(),
+            body,
             pieces,
         }
     }

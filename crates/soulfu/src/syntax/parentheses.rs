@@ -96,12 +96,6 @@ impl<'a> Placer<'a> {
         if self.tokens.len() > MAX_TOKENS {
             return false;
         }
-        for token in &mut self.tokens {
-            // Grouping decides for itself which `-` is a sign.
-            if token.kind == Kind::Operator(Op::NEGATE) {
-                token.kind = Kind::Operator(Op::SUBTRACT);
-            }
-        }
         self.grouping.group(&mut self.tokens);
         let emitted = self
             .grouping

@@ -5,7 +5,7 @@ use super::header::{Header, type_named};
 use super::macros::{self, is_ordinary_name};
 use super::source::Line;
 use super::{Defines, Expander, Function, Kind, Macros, Node, Script, Source, Statement, Token};
-use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Type, Variable, too_large};
+use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Op, Type, Variable, too_large};
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
 
@@ -16,11 +16,18 @@ pub(crate) const MAX_LEVEL: u32 = MAX_INDENT / 2;
 /// A tree with more parts cannot fit a RUN file, so parsing stops and memory stays bounded.
 const MAX_PARTS: usize = 4 * MAX_FILE_BYTES;
 
+/// Room for so many variables saves most functions a reallocation.
+const USUAL_VARIABLES: usize = 16;
+
 /// Parses a file whose own `macros` have been read. Gives `None` only if it is far too large.
+///
+/// Each indented line is offered to `shortcut` first. If that compiles it, it gives the first
+/// token and the extent of the statement.
 pub(crate) fn parse<'a>(
     source: &'a Source<'a>,
     defines: &'a Defines,
     macros: &'a Macros,
+    mut shortcut: impl FnMut(Line, &mut Expander<'a>, &mut Script<'a>) -> Option<(Kind, Span)>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script<'a>> {
     let mut parser = Parser {
@@ -28,19 +35,29 @@ pub(crate) fn parse<'a>(
         diagnostics,
         expander: Expander::new(source, defines, macros),
         grouping: Grouping::new(),
-        script: Script::default(),
+        script: Script {
+            strings: Some(Vec::new()),
+            last_level: source.last_level,
+            ..Script::default()
+        },
         declared: [0; 2],
         awaits_body: None,
     };
     let expected_lines = source.lines.len().min(MAX_FILE_BYTES);
     parser.script.statements.reserve(expected_lines);
-    parser.script.nodes.reserve(5 * expected_lines);
-    for &line in source
-        .lines
-        .iter()
-        .filter(|&&line| !source.is_directive(line))
-    {
-        parser.line(line);
+
+    for &line in &source.lines {
+        let may_be_plain =
+            (2..=MAX_INDENT).contains(&line.indent) && !parser.expander.has_odd_names;
+        if source.text[line.span.range()].starts_with(b"//") {
+            parser.expander.pass_over(0, true);
+        } else if may_be_plain
+            && let Some((first, span)) = shortcut(line, &mut parser.expander, &mut parser.script)
+        {
+            parser.compiled_statement(line, first, span);
+        } else {
+            parser.line(line);
+        }
         let Script {
             functions,
             statements,
@@ -53,7 +70,10 @@ pub(crate) fn parse<'a>(
         }
     }
     parser.check_body(0);
-    parser.script.last_level = source.lines.last().map_or(0, |line| line.level());
+    parser
+        .script
+        .strings
+        .take_if(|_| !parser.expander.is_predictable);
     Some(parser.script)
 }
 
@@ -70,11 +90,15 @@ struct Parser<'a, 'd> {
 }
 
 impl<'a> Parser<'a, '_> {
+    #[inline(never)]
     fn line(&mut self, line: Line) {
         if line.level() == 0 && Header::is_on(self.source.text, line.span) {
             self.expander.forget_variables();
         }
         self.expander.read(line);
+        if self.expander.has_string {
+            self.note_strings(line);
+        }
         let Some(first) = self.expander.tokens.first() else {
             return;
         };
@@ -88,6 +112,29 @@ impl<'a> Parser<'a, '_> {
             (0, _) => self.header(line, declared_type),
             (1, Some(kind)) => self.declaration(kind),
             _ => self.statement(line),
+        }
+    }
+
+    fn note_strings(&mut self, line: Line) {
+        let tokens = &self.expander.tokens;
+        if tokens
+            .iter()
+            .any(|token| token.kind == Kind::Operator(Op::DIVIDE))
+        {
+            self.script.strings = None;
+        }
+        if let Some(strings) = self
+            .script
+            .strings
+            .as_mut()
+            .filter(|strings| line.level() > 0 && strings.len() < MAX_FILE_BYTES)
+        {
+            strings.extend(
+                tokens
+                    .iter()
+                    .filter(|token| token.kind == Kind::String)
+                    .map(|token| token.text),
+            );
         }
     }
 
@@ -108,10 +155,7 @@ impl<'a> Parser<'a, '_> {
         let Some(name) = name.filter(|_| is_well_formed || result.is_some()) else {
             return;
         };
-        if is_well_formed
-            && name.text != &self.source.folded[name.span.range()]
-            && name.kind != Kind::String
-        {
+        if is_well_formed && !self.source.spells(name.span, name.text) {
             let message = format!(
                 "`{}` is a macro, so it cannot name a function",
                 self.written(name.span)
@@ -123,10 +167,10 @@ impl<'a> Parser<'a, '_> {
         let first_statement = self.script.statements.len();
         self.declared = [0; 2];
         self.script.functions.push(Function {
-            name: &self.source.folded[name.span.range()],
+            name: name.text,
             span: name.span,
             result: result.unwrap_or(Type::Int),
-            variables: Vec::new(),
+            variables: Vec::with_capacity(USUAL_VARIABLES),
             parameter_count: 0,
             statements: first_statement..first_statement,
         });
@@ -188,7 +232,7 @@ impl<'a> Parser<'a, '_> {
 
     /// Warns if declaring `name` does something else than it seems to, and says whether it does.
     fn report_odd_name(&mut self, name: Token<'a>, kind: Type) -> bool {
-        let is_replaced = name.text != &self.source.folded[name.span.range()];
+        let is_replaced = !self.source.spells(name.span, name.text);
         let (written, declared) = (|| self.written(name.span), || escape::excerpt(name.text));
         let (message, help) = match (name.kind, kind) {
             (Kind::String, _) => (
@@ -236,35 +280,84 @@ impl<'a> Parser<'a, '_> {
 
     fn statement(&mut self, line: Line) {
         let span = self.code_span();
-        let mut is_broken = self.report_oddities(true);
+        let is_broken = !self.expander.oddities.is_empty() && self.report_oddities(true);
         if line.indent > MAX_INDENT {
             let message = format!("a line can be indented by at most {MAX_INDENT} spaces");
             self.diagnostics
                 .push(Diagnostic::at(codes::BAD_INDENT, span, message));
         }
+        let mut statement = Statement {
+            is_broken,
+            ..self.new_statement(line, self.expander.tokens[0].kind, span)
+        };
+        self.group(&mut statement);
+        let keyword = self
+            .expander
+            .tokens
+            .iter()
+            .find(|token| token.kind.opens_block());
+        self.awaits_body = keyword.map(|token| (token.span, line.level()));
+        self.add_statement(statement);
+    }
+
+    #[inline(always)]
+    fn compiled_statement(&mut self, line: Line, first: Kind, span: Span) {
+        self.check_body(line.level());
+        if first.opens_block() {
+            let keyword = self.source.word_part(span.start as usize).0.text.len() as u32;
+            self.awaits_body = Some((
+                Span {
+                    end: span.start + keyword,
+                    ..span
+                },
+                line.level(),
+            ));
+        }
+        self.add_statement(Statement {
+            is_compiled: true,
+            ..self.new_statement(line, first, span)
+        });
+    }
+
+    #[inline(always)]
+    fn new_statement(&self, line: Line, first: Kind, span: Span) -> Statement {
+        let start = self.script.nodes.len();
+        Statement {
+            level: line.level().min(MAX_LEVEL),
+            span,
+            first,
+            nodes: start..start,
+            lost: 0,
+            is_broken: false,
+            is_compiled: false,
+        }
+    }
+
+    #[inline(always)]
+    fn add_statement(&mut self, statement: Statement) {
+        self.script.statements.push(statement);
+        if let Some(function) = self.script.functions.last_mut() {
+            function.statements.end += 1;
+        }
+    }
+
+    /// Gives a statement its nodes by the game's full rules.
+    #[inline(never)]
+    fn group(&mut self, statement: &mut Statement) {
         let is_balanced = self.grouping.group(&mut self.expander.tokens);
         let tokens = &self.expander.tokens;
-        if !is_balanced && !is_broken {
+        if !is_balanced && !statement.is_broken {
             self.diagnostics.push(unbalanced(tokens));
-            is_broken = true;
+            statement.is_broken = true;
         }
-        if let Some(trap) = self.grouping.trap.filter(|_| !is_broken) {
+        if let Some(trap) = self.grouping.trap.filter(|_| !statement.is_broken) {
             self.diagnostics.push(trap_warning(trap, tokens));
         }
-
         let nodes = &mut self.script.nodes;
-        let start = nodes.len();
-        let mut keyword = None;
-        let mut node = |position: u8, reach| {
-            let token = tokens[usize::from(position)];
-            if matches!(token.kind, Kind::If | Kind::While | Kind::Else) {
-                keyword = Some(token.span);
-            }
-            Node {
-                token,
-                position,
-                reach,
-            }
+        let node = |position: u8, reach| Node {
+            token: tokens[usize::from(position)],
+            position,
+            reach,
         };
         nodes.extend(
             self.grouping
@@ -272,26 +365,15 @@ impl<'a> Parser<'a, '_> {
                 .iter()
                 .map(|emitted| node(emitted.position, emitted.reach)),
         );
-        let end = nodes.len();
+        statement.nodes.end = nodes.len();
         for position in self.grouping.lost(tokens.len()) {
             nodes.push(node(position as u8, 0));
-        }
-        let (level, lost) = (line.level().min(MAX_LEVEL), (nodes.len() - end) as u8);
-        self.awaits_body = keyword.map(|span| (span, line.level()));
-        self.script.statements.push(Statement {
-            level,
-            span,
-            first: tokens[0].kind,
-            nodes: start..end,
-            lost,
-            is_broken,
-        });
-        if let Some(function) = self.script.functions.last_mut() {
-            function.statements.end += 1;
+            statement.lost += 1;
         }
     }
 
     /// Checks that a line of this level gives a body to any `if`, `while` or `else` before it.
+    #[inline(always)]
     fn check_body(&mut self, level: u32) {
         if let Some((span, _)) = self.awaits_body.take().filter(|&(_, outer)| level <= outer) {
             let error = Diagnostic::at(
@@ -306,7 +388,6 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reports what was odd about the line's tokens, and says whether there was an error.
-    #[inline]
     fn report_oddities(&mut self, with_warnings: bool) -> bool {
         let mut has_error = false;
         for &(oddity, span) in &self.expander.oddities {

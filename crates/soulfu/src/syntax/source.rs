@@ -1,8 +1,12 @@
 //! Splits a text into lines, and measures their indentation.
 
 use super::lexer::Shape;
+use crate::words::{PACKED_BYTES, Word};
 use bytewright_core::{SourceText, Span};
 use std::ops::Range;
+
+/// How many bytes are searched for line ends at once.
+const BLOCK_BYTES: usize = u64::BITS as usize;
 
 /// A line that is not empty.
 #[derive(Clone, Copy, Debug)]
@@ -13,60 +17,138 @@ pub(crate) struct Line {
     pub(crate) indent: u32,
 }
 
+/// A text prepared for tokenizing.
+pub(crate) struct Source<'a> {
+    pub(crate) text: &'a [u8],
+    /// The text's words in upper case, with NUL for all else and some more at the end.
+    pub(crate) words: Vec<u8>,
+    /// The lines of code and comment.
+    pub(crate) lines: Vec<Line>,
+    /// The lines that start with `#`.
+    directives: Vec<Span>,
+    /// The level of the last line of either kind.
+    pub(super) last_level: u32,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(source: &'a SourceText<'_>) -> Self {
+        let text = source.bytes();
+        let mut words = Vec::with_capacity(text.len() + 2 * PACKED_BYTES);
+        // Without a table or a branch, this takes many bytes at a time.
+        words.extend(text.iter().map(|&byte| {
+            let upper = byte & !0x20;
+            let is_kept = byte.is_ascii_digit() | (byte == b'_') | (byte == b'.');
+            (upper * u8::from(upper.is_ascii_uppercase())) | (byte * u8::from(is_kept))
+        }));
+        words.extend([0; 2 * PACKED_BYTES]);
+
+        let (mut lines, mut directives, mut last_level) =
+            (Vec::with_capacity(text.len() / 24), Vec::new(), 0);
+        for range in line_ranges(source) {
+            let Some(line) = Line::measure(text, range) else {
+                continue;
+            };
+            last_level = line.level();
+            if text.get(line.span.start as usize) == Some(&b'#') {
+                directives.push(line.span);
+            } else {
+                lines.push(line);
+            }
+        }
+        Self {
+            text,
+            words,
+            lines,
+            directives,
+            last_level,
+        }
+    }
+
+    /// The text of a lexeme, in upper case if it is a word.
+    #[inline]
+    pub(super) fn spelling(&self, shape: Shape, range: Range<usize>) -> &[u8] {
+        if shape == Shape::Word {
+            &self.words[range]
+        } else {
+            &self.text[range]
+        }
+    }
+
+    /// The part of a word from `start` up to its end or its next dot, and whether a dot follows.
+    #[inline(always)]
+    pub(super) fn word_part(&self, start: usize) -> (Word<'_>, bool) {
+        let rest = &self.words[start..];
+        let word = Word::leading(rest);
+        (word, rest[word.text.len()] == b'.')
+    }
+
+    /// Whether the source has `text` at `span`, rather than a macro or variable that gives it.
+    pub(crate) fn spells(&self, span: Span, text: &[u8]) -> bool {
+        std::ptr::eq(&self.words[span.range()], text)
+            || self.text[span.range()].eq_ignore_ascii_case(text)
+    }
+
+    /// What follows the `keyword` on each line that starts with it. No space is needed after it.
+    pub(crate) fn directives(&self, keyword: &'static str) -> impl Iterator<Item = Span> {
+        let spans = self
+            .directives
+            .iter()
+            .filter(move |span| self.text[span.range()].starts_with(keyword.as_bytes()));
+        spans.map(|span| Span {
+            start: span.start + keyword.len() as u32,
+            end: span.end,
+        })
+    }
+}
+
 impl Line {
     /// How deeply the line is nested: 0 for a header, 1 for the body of a function.
     pub(crate) fn level(self) -> u32 {
         self.indent / 2
     }
-}
 
-/// A text prepared for tokenizing.
-pub(crate) struct Source<'a> {
-    pub(crate) text: &'a [u8],
-    /// The text in upper case. Words are slices of this, and strings of the original.
-    pub(crate) folded: Vec<u8>,
-    pub(crate) lines: Vec<Line>,
-}
-
-impl<'a> Source<'a> {
-    pub(crate) fn new(text: &'a SourceText<'_>) -> Self {
-        let mut all = Vec::with_capacity(text.bytes().len() / 24);
-        all.extend(lines(text));
-        Self {
-            text: text.bytes(),
-            folded: text.bytes().to_ascii_uppercase(),
-            lines: all,
+    #[inline(always)]
+    fn measure(text: &[u8], range: Range<usize>) -> Option<Self> {
+        if range.is_empty() {
+            return None;
         }
-    }
-
-    /// The text of a lexeme. Only a string keeps its letter case.
-    #[inline]
-    pub(super) fn spelling(&self, shape: Shape, range: Range<usize>) -> &[u8] {
-        if shape == Shape::String {
-            &self.text[range]
-        } else {
-            &self.folded[range]
+        let mut start = range.start;
+        while let Some(&chunk) = text[start..].first_chunk() {
+            let spaces =
+                (u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
+            start += spaces as usize;
+            if spaces < 8 {
+                break;
+            }
         }
-    }
-
-    pub(crate) fn is_directive(&self, line: Line) -> bool {
-        self.text.get(line.span.start as usize) == Some(&b'#')
-    }
-
-    /// What follows the `keyword` on each line that starts with it. No space is needed after it.
-    pub(crate) fn directives(&self, keyword: &'static str) -> impl Iterator<Item = Span> {
-        let lines = self.lines.iter().filter(move |&&line| {
-            self.is_directive(line) && self.text[line.span.range()].starts_with(keyword.as_bytes())
-        });
-        lines.map(|line| Span {
-            start: line.span.start + keyword.len() as u32,
-            end: line.span.end,
+        let mut indent = (start - range.start) as u32;
+        while start < range.end && matches!(text[start], b' ' | b'\t' | b'\r') {
+            indent += u32::from(text[start] != b'\r');
+            start += 1;
+        }
+        (indent > 0 || start < range.end).then_some(Self {
+            span: Span::new(start, range.end),
+            indent,
         })
     }
 }
 
-/// The lines of a text that are not empty. LF ends one, and so does NUL, as in an archive.
+/// The lines of a text that are not empty.
 pub(crate) fn lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Line> + 'a {
+    line_ranges(source).filter_map(|range| Line::measure(source.bytes(), range))
+}
+
+/// At least those lines that can be headers. It passes over the others as fast as it can.
+pub(crate) fn margin_lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Line> + 'a {
+    let text = source.bytes();
+    line_ranges(source)
+        .filter(|range| !matches!(text[range.clone()], [] | [b' ', b' ', ..] | [b'/', ..]))
+        .filter_map(|range| Line::measure(text, range))
+}
+
+/// Every line. LF ends one, and so does NUL, as in an archive.
+#[inline]
+fn line_ranges<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Range<usize>> + 'a {
     let text = source.bytes();
     // The game drops every CR, but a file with no other line ends can only mean them as such.
     let line_end = if memchr::memchr2(b'\n', 0, text).is_some() {
@@ -74,19 +156,57 @@ pub(crate) fn lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Line
     } else {
         b'\r'
     };
+    let mut ends = LineEnds {
+        text,
+        line_end,
+        next_block: 0,
+        found: 0,
+    };
     let mut next = source.start();
-    memchr::memchr2_iter(line_end, 0, text)
-        .chain([text.len()])
-        .filter_map(move |end| {
-            let start = std::mem::replace(&mut next, end + 1);
-            let line = &text[start..end];
-            let line = line.strip_suffix(b"\r").unwrap_or(line);
-            let (mut width, mut indent) = (0, 0);
-            while let Some(&byte @ (b' ' | b'\t' | b'\r')) = line.get(width) {
-                width += 1;
-                indent += u32::from(byte != b'\r');
-            }
-            let span = Span::new(start + width, start + line.len());
-            (indent > 0 || width < line.len()).then_some(Line { span, indent })
-        })
+    std::iter::from_fn(move || {
+        let end = ends.next()?;
+        Some(std::mem::replace(&mut next, end + 1)..end)
+    })
+}
+
+/// The offsets at which lines end, the end of the text last. Lines are too short for a search
+/// each to pay, so this finds all their ends in a block at once.
+struct LineEnds<'a> {
+    text: &'a [u8],
+    line_end: u8,
+    next_block: usize,
+    /// A bit for each line end left in the block before.
+    found: u64,
+}
+
+impl LineEnds<'_> {
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.found == 0 {
+            let rest = self.text.get(self.next_block..)?;
+            self.found = match rest.first_chunk() {
+                Some(block) => self.search(block),
+                None => self.search(&std::array::from_fn(|at| {
+                    rest.get(at).map_or(u8::from(at > rest.len()), |&byte| byte)
+                })),
+            };
+            self.next_block += BLOCK_BYTES;
+        }
+        let end = self.next_block - BLOCK_BYTES + self.found.trailing_zeros() as usize;
+        self.found &= self.found - 1;
+        Some(end)
+    }
+
+    #[inline(never)]
+    fn search(&self, block: &[u8; BLOCK_BYTES]) -> u64 {
+        let mut flags = [0u8; BLOCK_BYTES];
+        for (flag, &byte) in flags.iter_mut().zip(block) {
+            *flag = u8::from((byte == self.line_end) | (byte == 0));
+        }
+        // The product gathers the low bits of eight bytes in its top byte.
+        let gather = |bytes: [u8; 8]| {
+            (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        };
+        u64::from_le_bytes(std::array::from_fn(|at| gather(flags.as_chunks().0[at])))
+    }
 }

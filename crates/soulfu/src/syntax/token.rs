@@ -39,7 +39,7 @@ pub(crate) enum Kind {
 
 /// How tightly a token binds. A run of tokens is split at its loosest one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
+pub(crate) enum Rank {
     Assignment,
     Comma,
     Logical,
@@ -71,6 +71,10 @@ impl Kind {
         )
     }
 
+    pub(super) fn opens_block(self) -> bool {
+        matches!(self, Self::If | Self::While | Self::Else)
+    }
+
     pub(crate) fn is_function(self) -> bool {
         self.rank() == Some(Rank::Function)
     }
@@ -94,7 +98,7 @@ impl Kind {
 
 impl Rank {
     #[inline]
-    pub(super) fn of(operator: Op) -> Self {
+    pub(crate) fn of(operator: Op) -> Self {
         match operator {
             Op::EQUALS => Self::Assignment,
             Op::LOGICALAND | Op::LOGICALOR => Self::Logical,

@@ -12,6 +12,8 @@ pub(crate) struct Script<'a> {
     pub(crate) statements: Vec<Statement>,
     /// The nodes of all statements.
     pub(crate) nodes: Vec<Node<'a>>,
+    /// The string tokens in the order of the text, unless the game's own search for them may differ.
+    pub(crate) strings: Option<Vec<&'a [u8]>>,
     /// The level of the last line, be it only a comment. Blocks that reach deeper stay open.
     pub(crate) last_level: u32,
 }
@@ -39,6 +41,8 @@ pub(crate) struct Statement {
     pub(crate) nodes: Range<usize>,
     /// How many more nodes follow those, for tokens that grouping lost.
     pub(crate) lost: u8,
+    /// Whether it was compiled as it was read, and so has no nodes.
+    pub(crate) is_compiled: bool,
     /// Whether the parser reported an error in it.
     pub(crate) is_broken: bool,
 }

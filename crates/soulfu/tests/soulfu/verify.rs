@@ -35,11 +35,11 @@ fn sound_samples_have_no_errors_even_alone() {
 }
 
 #[test]
-fn the_stray_conversion_of_ssc_is_found_with_or_without_callees() {
+fn the_wrong_conversions_of_ssc_are_found_with_or_without_callees() {
     let bytes = sample("ssc/CALLER.RUN");
     assert_eq!(
         verified(&bytes, "CALLER", &MOD).codes(),
-        ["wrong-operand-type"]
+        ["wrong-operand-type"; 2]
     );
     expect(
         "lone-caller.txt",
