@@ -2,7 +2,7 @@
 
 use bytewright::{CompileOptions, Format, Header, Mode, Severity, Side, Warnings};
 use bytewright_core::{escape, suggest};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -186,6 +186,26 @@ enum SideName {
     Client,
     Server,
     All,
+}
+
+impl Arguments {
+    /// Parses the process's arguments. Exits after help, the version or a mistake.
+    pub(crate) fn of_process() -> Self {
+        // Clap copies the common options into every subcommand, so where the first word names one,
+        // it is shown no other.
+        let root = || clap::Command::new("bytewright").disable_help_subcommand(true);
+        let all = Command::augment_subcommands(root());
+        let Some(named) = std::env::args_os()
+            .nth(1)
+            .and_then(|word| all.find_subcommand(word))
+        else {
+            return Self::parse();
+        };
+        let mut matches = Common::augment_args(root())
+            .subcommand(named.clone())
+            .get_matches();
+        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 impl Common {

@@ -15,7 +15,7 @@ mod progress;
 mod render;
 
 use arguments::Arguments;
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use std::process::ExitCode;
 
 /// The exit status for a command line that cannot be carried out.
@@ -23,7 +23,7 @@ const WRONG_USAGE: u8 = 2;
 
 /// Runs the `bytewright` program.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::of_process();
 
     let mut console = console::Console::new(arguments.common.color);
     match commands::run(arguments.command, &arguments.common, &mut console) {
