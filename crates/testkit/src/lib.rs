@@ -4,6 +4,7 @@ pub mod behaviour;
 pub mod gs2;
 pub mod hunt;
 pub mod machine;
+pub mod official;
 pub mod program;
 pub mod promises;
 pub mod reference;

@@ -69,6 +69,8 @@ enum Promise {
     Decompiles,
     /// The reference's bytes decompile to the same bytes
     CompatDecompiles,
+    /// Bytecode in the official compiler's style decompiles to the same meaning
+    Official,
     /// Where `--compat` does not warn, it is right
     Warns,
     /// All that the fuzz target for source checks
@@ -82,6 +84,7 @@ fn main() -> Result<ExitCode> {
             Promise::Verifies => promises::default_output_verifies(script),
             Promise::Decompiles => promises::output_decompiles(script, Mode::Corrected),
             Promise::CompatDecompiles => promises::output_decompiles(script, Mode::Compat),
+            Promise::Official => promises::official_style_keeps_its_meaning(script),
             Promise::Warns => promises::unwarned_output_is_right(script).map(drop),
             Promise::All => promises::gs2_source(script),
         }),
@@ -176,15 +179,9 @@ fn scales(program: &Path, names: &[String], parts: usize) -> Result<bool> {
         .filter(|shape| names.is_empty() || names.iter().any(|name| name == shape.name))
     {
         let parts = if shape.is_gs2() { parts } else { SOULFU_PARTS };
-        let (small, large) = (
-            scaling::measure(program, shape, parts)?,
-            scaling::measure(program, shape, 10 * parts)?,
-        );
-        ensure!(
-            shape.has_errors() || large.len() > 2,
-            "`{}` does not compile",
-            shape.name
-        );
+        let measure = |parts| scaling::measure(program, shape, parts).context(shape.name);
+        let (small, large) = (measure(parts)?, measure(10 * parts)?);
+
         for ((command, small), (_, large)) in small.into_iter().zip(large) {
             let work = large.instructions as f64 / small.instructions as f64;
             let memory = large.memory as f64 / small.memory as f64;

@@ -11,7 +11,7 @@ use bytewright::{
 
 use bytewright_core::SourceText;
 
-use crate::{behaviour, gs2};
+use crate::{behaviour, gs2, official};
 
 /// Everything that holds for GS2 source, in both modes, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
@@ -55,6 +55,28 @@ pub fn output_decompiles(source: &[u8], mode: Mode) -> Result<()> {
         _ => false,
     };
     ensure!(is_identical, "{mode:?} output decompiles as {verdict:?}");
+    Ok(())
+}
+
+/// Bytecode in the official compiler's style decompiles whole, to source that does the same.
+pub fn official_style_keeps_its_meaning(source: &[u8]) -> Result<()> {
+    let Some(ours) = gs2::bytecode(source, Mode::Corrected) else {
+        return Ok(());
+    };
+    let restyled = official::restyle(&ours)?;
+    let decompiled = bytewright::decompile(Input::new("script.gs2bc", &restyled)).output;
+    let text = decompiled
+        .filter(|decompiled| decompiled.complete)
+        .context("it is not decompiled whole")?
+        .text;
+    let shown = String::from_utf8_lossy(&text);
+    let again = gs2::bytecode(&text, Mode::Corrected)
+        .with_context(|| format!("the source does not compile\n{shown}"))?;
+    let different = behaviour::compare(&restyled, &again).different;
+    ensure!(
+        different.is_empty(),
+        "the source means something else\n{different:?}\n{shown}"
+    );
     Ok(())
 }
 

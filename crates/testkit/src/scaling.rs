@@ -61,7 +61,7 @@ pub fn measure(program: &Path, shape: &Shape, count: usize) -> Result<Vec<(&'sta
                 .status()
                 .with_context(|| format!("cannot run `{}`", tool[0]))?;
             ensure!(
-                matches!(status.code(), Some(0 | 1)),
+                status.code() == Some(shape.has_errors().into()),
                 "`{command}` ends with {status}"
             );
             let report = fs::read_to_string(file("figure"))?;

@@ -122,10 +122,12 @@ impl Machine<'_> {
                 let slot = self.frame.slots.get(&self.integer_operand()?);
                 slot.ok_or(Fault::Malformed)?.clone()
             }
-            Op::BIND => {
-                let entry = self.frame.pop()?;
-                Entry::Place(self.place(entry)?)
-            }
+            Op::BIND => match self.frame.pop()? {
+                Entry::Name(name) if self.predefined(&name).is_none() => {
+                    Entry::Place(self.locate(&name))
+                }
+                bound => bound,
+            },
             Op::MEMBER => {
                 let (name, owner) = (self.frame.pop()?, self.frame.pop()?);
                 self.member(owner, name)?
@@ -192,6 +194,8 @@ impl Machine<'_> {
         for (index, parameter) in (0..).zip(self.frame.pop_list()?) {
             let place = match parameter {
                 Entry::Name(name) => Place::Member(self.frame.locals, name),
+                // The official compiler gives a parameter named `params` that name's opcode.
+                Entry::Value(Value::Object(id)) if id == self.frame.arguments => continue,
                 other => self.place(other)?,
             };
             let argument = self.heap.read(&Place::Element(self.frame.arguments, index));

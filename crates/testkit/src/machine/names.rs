@@ -11,7 +11,7 @@ impl Machine<'_> {
 
     /// The official compiler pushes some of these as names where ours has an opcode or a number,
     /// and the other way round.
-    fn predefined(&self, name: &str) -> Option<Value> {
+    pub(super) fn predefined(&self, name: &str) -> Option<Value> {
         Some(Value::Object(match name {
             "this" => self.this(),
             "thiso" => Heap::THIS,
@@ -26,7 +26,7 @@ impl Machine<'_> {
     }
 
     /// A bare name is a local, a member of a `with` object or a global: the first that exists.
-    fn locate(&self, name: &str) -> Place {
+    pub(super) fn locate(&self, name: &str) -> Place {
         if let Some(member @ ("x" | "y" | "z" | "dir" | "reading")) = name.strip_prefix("player") {
             return Place::Member(Heap::PLAYER, member.to_owned());
         }

@@ -20,7 +20,7 @@ fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
 }
 
 #[test]
-#[ignore = "needs the decompiler"]
+
 fn flat_input_has_no_limit() {
     on_a_small_stack(|| {
         for shape in SHAPES.iter().filter(|shape| shape.is_gs2()) {

@@ -73,7 +73,7 @@ fn compat_is_right_where_it_does_not_warn() {
 }
 
 #[test]
-#[ignore = "needs the decompiler"]
+#[ignore = "waits for fixes to the decompiler"]
 fn default_output_decompiles_to_the_same_bytes() {
     holds(&FLAVOURS, |script| {
         promises::output_decompiles(script, Mode::Corrected)
