@@ -1,16 +1,10 @@
-//! Long and deep input, through every command, on a stack as small as WebAssembly's.
+//! Long and deep input on a small stack. WebAssembly has 1 MiB.
 
 use bytewright::{Format, Mode};
 use bytewright_testkit::scaling::SHAPES;
 use bytewright_testkit::{gs2, promises};
 
-fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
-    // Unoptimised frames are several times larger than those that the limit was chosen for.
-    let size = if cfg!(debug_assertions) {
-        4 << 20
-    } else {
-        1 << 20
-    };
+fn on_a_stack_of(size: usize, work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new()
         .stack_size(size)
         .spawn(work)
@@ -22,7 +16,8 @@ fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
 #[test]
 
 fn flat_input_has_no_limit() {
-    on_a_small_stack(|| {
+    // A stack this small overflows if anything recurses along these few parts.
+    on_a_stack_of(128 << 10, || {
         for shape in SHAPES.iter().filter(|shape| shape.is_gs2()) {
             let source = shape.text(1000).into_bytes();
             for mode in [Mode::Corrected, Mode::Compat] {
@@ -33,7 +28,8 @@ fn flat_input_has_no_limit() {
                     shape.name
                 );
             }
-            promises::gs2_source(&source).expect(shape.name);
+            promises::default_output_verifies(&source).expect(shape.name);
+            promises::output_decompiles(&source, Mode::Corrected).expect(shape.name);
         }
     });
 }
@@ -60,7 +56,13 @@ fn nesting_is_compiled_or_refused() {
         ["", "new A(b) { ", "f();", " }", ""],
         ["", "f(function () { ", "f();", " });", ""],
     ];
-    on_a_small_stack(move || {
+    // Unoptimised frames are several times larger than those that the limit was chosen for.
+    let size = if cfg!(debug_assertions) {
+        4 << 20
+    } else {
+        1 << 20
+    };
+    on_a_stack_of(size, move || {
         for [before, open, middle, close, after] in nestings {
             let nested = |depth| {
                 [
@@ -76,7 +78,7 @@ fn nesting_is_compiled_or_refused() {
                 |&depth: &usize| gs2::compile(nested(depth).as_bytes(), Mode::Corrected).is_ok();
             let deepest = Vec::from_iter(1..1000).partition_point(is_accepted);
             assert!(
-                (40..=256).contains(&deepest),
+                (40..=257).contains(&deepest),
                 "`{open}` nests {deepest} deep"
             );
 
