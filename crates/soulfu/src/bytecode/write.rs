@@ -18,25 +18,25 @@ pub(crate) fn instruction(code: &mut Vec<u8>, op: Op, operand: Operand<'_>) {
 pub(crate) fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
     let mut wide = |first: u8, value: u32| {
         let [a, b, c, d] = value.to_be_bytes();
-        code.extend([first, a, b, c, d]);
+        code.extend_from_slice(&[first, a, b, c, d]);
     };
     match operand {
         Operand::None => {}
         Operand::Variable(Variable::Int(local)) => code.push(push::INT_LOCAL + local),
         Operand::Variable(Variable::Float(local)) => code.push(push::FLOAT_LOCAL + local),
         Operand::Variable(Variable::Property { base, index }) => {
-            code.extend([push::PROPERTY + base, index]);
+            code.extend_from_slice(&[push::PROPERTY + base, index]);
         }
         Operand::BadTarget(byte) => code.push(byte),
-        Operand::Jump(target) => code.extend(target.to_be_bytes()),
+        Operand::Jump(target) => code.extend_from_slice(&target.to_be_bytes()),
         Operand::Call(call) => {
             code.extend(call.words.map(u32::to_be_bytes).as_flattened());
             text(code, call.name);
         }
         Operand::Int(value, Width::Implied) => code.push(push::ZERO + value as u8),
-        Operand::Int(value, Width::Byte) => code.extend([push::BYTE, value as u8]),
+        Operand::Int(value, Width::Byte) => code.extend_from_slice(&[push::BYTE, value as u8]),
         Operand::Int(value, Width::Short) => {
-            code.extend([push::SHORT, (value >> 8) as u8, value as u8]);
+            code.extend_from_slice(&[push::SHORT, (value >> 8) as u8, value as u8]);
         }
         Operand::Int(value, Width::Long) => wide(push::LONG, value.cast_unsigned()),
         Operand::FloatOne => code.push(push::FLOAT_ONE),

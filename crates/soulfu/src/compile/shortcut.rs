@@ -70,7 +70,7 @@ impl<'a> Shortcut<'a> {
             at: line.span.start as usize,
             tokens: 0,
             next: None,
-            has_divided: false,
+            divisions: 0,
             hazard: Hazard::NoGroup,
             expander,
             shortcut: self,
@@ -79,14 +79,12 @@ impl<'a> Shortcut<'a> {
         let Reader {
             at,
             tokens,
-            has_divided,
+            divisions,
             ..
         } = reader;
         let strings = &self.compiled.strings[first_string..];
-        // The game's search for strings may take a `/` for a comment.
-        let is_plain = tokens <= MAX_TOKENS
-            && (strings.is_empty() || !has_divided)
-            && code_start <= MAX_FILE_BYTES;
+
+        let is_plain = tokens <= MAX_TOKENS && code_start <= MAX_FILE_BYTES;
         let Some((first, target)) = outcome.filter(|_| is_plain) else {
             self.compiled.code.truncate(code_start);
             self.compiled.strings.truncate(first_string);
@@ -94,6 +92,7 @@ impl<'a> Shortcut<'a> {
         };
         if let (Some(all), false) = (&mut script.strings, strings.is_empty()) {
             all.extend(strings.iter().map(|&(token, _)| token));
+            expander.note_divisions(divisions);
         }
         target
             .into_iter()
@@ -162,7 +161,8 @@ struct Reader<'a, 'r> {
     tokens: usize,
     /// The binary operator after the last operand, with its rank and its end.
     next: Option<(Op, Rank, usize)>,
-    has_divided: bool,
+    /// A bit for the token position of each `/`.
+    divisions: u64,
     hazard: Hazard,
     expander: &'r Expander<'a>,
     shortcut: &'r mut Shortcut<'a>,
@@ -254,7 +254,7 @@ impl<'a> Reader<'a, '_> {
             {
                 return None;
             }
-            self.has_divided |= op == Op::DIVIDE;
+            self.divisions |= u64::from(op == Op::DIVIDE).unbounded_shl(self.tokens as u32);
             (self.at, self.tokens) = (end, self.tokens + 1);
             let left_end = self.shortcut.compiled.code.len();
             let mut right = self.expression(rank, op != Op::MODULUS)?;

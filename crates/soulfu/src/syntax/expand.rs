@@ -45,10 +45,14 @@ pub(crate) struct Expander<'a> {
     stale_slashes: u64,
     /// The bits that the line being read will set.
     fresh_slashes: u64,
+    is_at_margin: bool,
     /// Whether the line just read has a string.
     pub(super) has_string: bool,
-    /// Whether nothing so far was read in a way that another pass might not repeat.
-    pub(super) is_predictable: bool,
+    /// Every bit that was ever stale, and the positions of each `/` on a line with a string.
+    past_slashes: u64,
+    divisions_near_strings: u64,
+    /// Whether no token so far was dropped or had an odd meaning.
+    is_predictable: bool,
     /// The tokens of the line just read.
     pub(crate) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
@@ -65,7 +69,10 @@ impl<'a> Expander<'a> {
             has_odd_names: defines.macros.has_odd_names || macros.has_odd_names,
             stale_slashes: 0,
             fresh_slashes: 0,
+            past_slashes: 0,
+            divisions_near_strings: 0,
             has_string: false,
+            is_at_margin: false,
             is_predictable: !(defines.macros.has_odd_names
                 || macros.has_odd_names
                 || macros.has_strings),
@@ -78,7 +85,7 @@ impl<'a> Expander<'a> {
     pub(crate) fn read(&mut self, line: Line) {
         self.tokens.clear();
         self.oddities.clear();
-        (self.fresh_slashes, self.has_string) = (0, false);
+        (self.fresh_slashes, self.has_string, self.is_at_margin) = (0, false, line.level() == 0);
         let mut lexer = Lexer::new(self.source.text, line.span.range());
         while let Some((start, first)) = lexer.peek() {
             let is_usual = !self.has_odd_names && self.tokens.len() < MAX_TOKENS;
@@ -112,6 +119,15 @@ impl<'a> Expander<'a> {
         }
         self.pass_over(self.tokens.len(), false);
         self.stale_slashes |= self.fresh_slashes;
+        self.past_slashes |= self.fresh_slashes;
+        if self.has_string {
+            let divisions = self
+                .tokens
+                .iter()
+                .enumerate()
+                .filter(|(_, token)| token.kind == Kind::Operator(Op::DIVIDE));
+            self.note_divisions(divisions.fold(0, |positions, (at, _)| positions | 1 << at));
+        }
     }
 
     /// Notes a line of so many tokens, none of which has a slash as its second character.
@@ -119,6 +135,22 @@ impl<'a> Expander<'a> {
     pub(crate) fn pass_over(&mut self, tokens: usize, ends_in_comment: bool) {
         let comment = u64::from(ends_in_comment).unbounded_shl(tokens as u32);
         self.stale_slashes = self.stale_slashes & u64::MAX.unbounded_shl(tokens as u32) | comment;
+        self.past_slashes |= comment;
+    }
+
+    /// Notes the token positions of each `/` on a line with a string.
+    pub(crate) fn note_divisions(&mut self, positions: u64) {
+        self.divisions_near_strings |= positions;
+    }
+
+    /// Whether a pass without the script's own macros, in any order of lines, sees the same strings.
+    pub(super) fn strings_are_certain(&self) -> bool {
+        let may_be_stale = if self.macros.moves_tokens {
+            u64::MAX
+        } else {
+            self.past_slashes
+        };
+        self.is_predictable && self.divisions_near_strings & may_be_stale == 0
     }
 
     /// Whether a `/` at this token position starts a comment.
@@ -313,7 +345,10 @@ impl<'a> Expander<'a> {
     #[inline(always)]
     fn push(&mut self, (kind, oddity): Meaning, text: &'a [u8], span: Span) -> ControlFlow<()> {
         if kind == Kind::Operator(Op::DIVIDE) && self.is_stale_slash(self.tokens.len()) {
-            self.cut(Oddity::StaleSlash, span);
+            // At the margin it can mean nothing else, and the search for strings passes over it.
+            if !self.tokens.is_empty() || !self.is_at_margin {
+                self.cut(Oddity::StaleSlash, span);
+            }
             return ControlFlow::Break(());
         }
         if kind == Kind::String {

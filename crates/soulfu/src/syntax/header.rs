@@ -10,6 +10,9 @@ use bytewright_core::Span;
 /// The game's compiler ignores it, like any directive that it does not know.
 pub(crate) const ASSUME: &str = "#assume";
 
+/// Room for so many letters saves nearly every signature a reallocation.
+const USUAL_SIGNATURE_BYTES: usize = 16;
+
 /// A function's entry in the table. Macros have no effect on it.
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
@@ -44,7 +47,8 @@ impl Header {
     fn read(text: &[u8], span: Span) -> Option<Self> {
         let mut words = words(text, span);
         let (result, name) = opening(&mut words)?;
-        let mut signature = vec![result.letter()];
+        let mut signature = Vec::with_capacity(USUAL_SIGNATURE_BYTES);
+        signature.push(result.letter());
         while let Some(word) = words.next() {
             if let Some(parameter) = type_named(word) {
                 signature.push(parameter.letter());

@@ -189,6 +189,7 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = (Shape, Range<usize>);
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
         let (start, first) = self.peek()?;
         let (shape, end) = self.read(first);

@@ -22,7 +22,9 @@ pub(crate) struct Macros {
     /// Whether any name is one that [`is_ordinary_name`] refuses.
     pub(super) has_odd_names: bool,
 
-    pub(crate) has_strings: bool,
+    pub(super) has_strings: bool,
+    /// Whether any is longer or shorter than one token.
+    pub(super) moves_tokens: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,7 @@ impl Macros {
             );
             macros.has_odd_names |= !is_ordinary_name(name);
 
+            macros.moves_tokens |= definition.pieces.len() != 1;
             macros.has_strings |= definition.body.contains(&b'"');
             macros.by_name.add(word, definition);
         }

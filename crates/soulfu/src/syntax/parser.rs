@@ -5,7 +5,7 @@ use super::header::{Header, type_named};
 use super::macros::{self, is_ordinary_name};
 use super::source::Line;
 use super::{Defines, Expander, Function, Kind, Macros, Node, Script, Source, Statement, Token};
-use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Op, Type, Variable, too_large};
+use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Type, Variable, too_large};
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
 
@@ -73,7 +73,7 @@ pub(crate) fn parse<'a>(
     parser
         .script
         .strings
-        .take_if(|_| !parser.expander.is_predictable);
+        .take_if(|_| !parser.expander.strings_are_certain());
     Some(parser.script)
 }
 
@@ -92,7 +92,9 @@ struct Parser<'a, 'd> {
 impl<'a> Parser<'a, '_> {
     #[inline(never)]
     fn line(&mut self, line: Line) {
-        if line.level() == 0 && Header::is_on(self.source.text, line.span) {
+        if line.level() == 0
+            && (self.starts_with_type(line) || Header::is_on(self.source.text, line.span))
+        {
             self.expander.forget_variables();
         }
         self.expander.read(line);
@@ -115,14 +117,12 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    fn starts_with_type(&self, line: Line) -> bool {
+        type_named(self.source.word_part(line.span.start as usize).0.text).is_some()
+    }
+
     fn note_strings(&mut self, line: Line) {
         let tokens = &self.expander.tokens;
-        if tokens
-            .iter()
-            .any(|token| token.kind == Kind::Operator(Op::DIVIDE))
-        {
-            self.script.strings = None;
-        }
         if let Some(strings) = self
             .script
             .strings

@@ -204,9 +204,9 @@ impl LineEnds<'_> {
             *flag = u8::from((byte == self.line_end) | (byte == 0));
         }
         // The product gathers the low bits of eight bytes in its top byte.
-        let gather = |bytes: [u8; 8]| {
-            (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+        let gather = |found: u64, &bytes: &[u8; 8]| {
+            found >> 8 | u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) & 0xff << 56
         };
-        u64::from_le_bytes(std::array::from_fn(|at| gather(flags.as_chunks().0[at])))
+        flags.as_chunks().0.iter().fold(0, gather)
     }
 }
