@@ -1,4 +1,8 @@
 //! Compiles a script to an unlinked RUN file, with exactly the bytes of the game's own compiler.
+//!
+//! The parser offers each statement to [`shortcut`], which compiles the plain ones at once. For
+//! the rest, [`generate`] chooses [`types`], runs each [`check`] and looks for [`traps`]. It also
+//! joins all statements into [`blocks`] and fills in the table of [`strings`].
 
 mod blocks;
 mod check;

@@ -195,7 +195,7 @@ fn hex_float(mut text: &[u8]) -> (f32, &[u8]) {
     }
     if let [b'P', exponent @ ..] = text {
         let (digits, rest) = exponent.split_at(leading_digits(exponent));
-        scale *= f64::from(decimal_float(digits).0.min(1000.0)).exp2();
+        scale *= 2f64.powi(decimal_float(digits).0.min(1000.0) as i32);
         text = rest;
     }
     ((value * scale) as f32, text)

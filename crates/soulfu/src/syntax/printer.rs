@@ -198,7 +198,13 @@ fn float(bits: u32) -> String {
     match f32::from_bits(bits) {
         1.0 => "1.00000".into(),
         f32::INFINITY => "1.0e39".into(),
-        value if value.fract() == 0.0 => format!("{value}.0"),
-        value => value.to_string(),
+        value => {
+            let digits = value.to_string();
+            if digits.contains('.') {
+                digits
+            } else {
+                digits + ".0"
+            }
+        }
     }
 }
