@@ -2,7 +2,7 @@
 
 import type { Mod, Mode } from "#bytewright";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -38,7 +38,10 @@ function assertNativeBytes(folder: string): number {
 }
 
 test("the examples compile to the native bytes", () => {
-  assertNativeBytes(join(ROOT, "examples/gs2"));
+  const folder = scratchFolder();
+  const filter = (path: string) => !path.endsWith("mistakes.gs2");
+  cpSync(join(WEB, "playground/examples"), folder, { recursive: true, filter });
+  assertNativeBytes(folder);
 });
 
 test(

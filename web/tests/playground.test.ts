@@ -213,6 +213,7 @@ playgroundTest("script text is never HTML", async (user, page) => {
   await user.press("Decompiled", "tab");
   await user.sees("#decompiled", markup);
   await user.press("Graph", "tab");
+  await page.getByLabel("Function").selectOption(markup);
   await page.getByAltText(markup).evaluate((image: HTMLImageElement) => image.decode());
   await user.drop({ "a.gs2": `a[i] += "${markup}";` });
   await user.press(/^Differences/, "tab");
