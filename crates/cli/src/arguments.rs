@@ -148,7 +148,7 @@ pub(crate) struct Inputs {
     // `--header` may have taken the only path, so the commands themselves require one.
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
-    /// The format, where content and extension do not tell
+    /// Take the inputs as this format, whatever their content and extension
     #[arg(long, value_enum)]
     format: Option<FormatName>,
     /// SoulFu: take macros and property names from FILE, not from DEFINE.TXT
