@@ -36,17 +36,17 @@ pub fn is_unsafe(character: char) -> bool {
 }
 
 fn push_escaped(out: &mut String, bytes: &[u8], quoted: bool) {
+    let is_plain = bytes
+        .iter()
+        .all(|&byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\');
+    if is_plain && let Ok(text) = str::from_utf8(bytes) {
+        return out.push_str(text);
+    }
     for chunk in bytes.utf8_chunks() {
-        let text = chunk.valid();
-        if text
-            .bytes()
-            .all(|byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\')
-        {
-            out.push_str(text);
-        } else {
-            text.chars()
-                .for_each(|character| push_character(out, character, quoted));
-        }
+        chunk
+            .valid()
+            .chars()
+            .for_each(|character| push_character(out, character, quoted));
         push_hex_escapes(out, chunk.invalid());
     }
 }

@@ -3,12 +3,12 @@
 mod assemble;
 mod disassemble;
 mod labels;
+mod lister;
 mod operand;
 
 pub use assemble::assemble;
 pub use disassemble::disassemble;
-pub(crate) use disassemble::push_instruction;
-pub(crate) use labels::Labels;
+pub(crate) use lister::Lister;
 
 /// The version of the syntax that listings name in their first line.
 const VERSION: u32 = 1;

@@ -26,6 +26,7 @@ use crate::host::{self, FileKind};
 use crate::quirk::Quirks;
 use crate::{codes, syntax};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings};
+use std::cell::Cell;
 use std::ops::Range;
 
 /// Which bytes the GS2 compiler writes.
@@ -166,6 +167,15 @@ fn compile_text(
     embedded.into_iter().zip(1..).map(compile_one).collect()
 }
 
+/// The largest script whose working memory is kept.
+const REUSE_UP_TO: usize = 256 << 10;
+
+thread_local! {
+    /// The working memory of this thread's last script. Allocating it anew would be a twentieth of
+    /// the work for a typical one. Nothing in it is read again.
+    static SPARE_MEMORY: Cell<Option<(syntax::Syntax, generator::Buffers)>> = const { Cell::new(None) };
+}
+
 /// Compiles the given parts of `text` as one script.
 pub(crate) fn compile_parts(
     text: &[u8],
@@ -175,19 +185,28 @@ pub(crate) fn compile_parts(
     diagnostics: &mut Diagnostics,
 ) -> Script {
     let earlier_errors = diagnostics.errors();
-    let (tree, mut symbols) = syntax::parse(text, parts, quirks, diagnostics);
+    let (spare_syntax, spare_buffers) = SPARE_MEMORY.take().unwrap_or_default();
+    let mut syntax = syntax::parse(text, parts, quirks, diagnostics, spare_syntax);
     // A broken tree is still compiled, to find the errors that only the generator sees.
     let is_parsed = diagnostics.errors() == earlier_errors;
-    let script = generator::generate(
-        &tree,
-        &mut symbols,
+    let (script, buffers) = generator::generate(
+        &mut syntax,
         quirks,
         source_map,
         is_parsed,
         diagnostics,
+        spare_buffers,
     );
     if is_parsed && diagnostics.wants_warnings() {
-        lint::check(text, &tree, &symbols, quirks, diagnostics);
+        lint::check(text, &syntax.tree, &syntax.symbols, quirks, diagnostics);
+    }
+    if text.len() <= REUSE_UP_TO
+        && script
+            .bytecode
+            .as_ref()
+            .is_some_and(|bytes| bytes.len() <= REUSE_UP_TO)
+    {
+        SPARE_MEMORY.set(Some((syntax, buffers)));
     }
     if diagnostics.errors() == earlier_errors {
         script

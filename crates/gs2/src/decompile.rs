@@ -141,10 +141,8 @@ fn mismatch(original: &[u8], again: &[u8]) -> usize {
 /// The text of the whole module, with commented assembly for each part that cannot be structured.
 fn source(module: &Module<'_>, outline: &Outline<'_>, dialect: Dialect) -> (Vec<u8>, Vec<Failure>) {
     let flow = Flow::of(module, dialect);
-    let (mut tree, mut symbols) = (
-        Tree::with_capacity(module.code.len()),
-        Symbols::with_capacity(module.strings.len() + 16),
-    );
+    let (mut tree, mut symbols) = (Tree::default(), Symbols::default());
+    symbols.reset(module.strings.len());
     let mut lifter = Lifter::new(module, outline, &flow, dialect, &mut tree, &mut symbols);
     let parts: Vec<_> = parts(module, outline)
         .into_iter()

@@ -1,6 +1,6 @@
 //! The control flow of each function, for drawing.
 
-use crate::asm::{Labels, push_instruction};
+use crate::asm::Lister;
 use crate::bytecode::{Module, Op, Outline};
 use bytewright_core::graph::{Flow, Graph, Step};
 
@@ -9,7 +9,7 @@ pub const TOP_LEVEL: &str = "(top level)";
 
 /// One graph for the top-level code, if that does more than pass over functions, then one for each function.
 pub fn graphs(module: &Module<'_>) -> Vec<Graph> {
-    let (outline, labels) = (Outline::of(module), Labels::of(module));
+    let (outline, lister) = (Outline::of(module), Lister::of(module));
     let mut members = vec![Vec::new(); outline.bodies.len() + 1];
     for index in 0..module.code.len() {
         members[outline.owner(index).map_or(0, |owner| owner + 1)].push(index);
@@ -26,7 +26,7 @@ pub fn graphs(module: &Module<'_>) -> Vec<Graph> {
             Graph::new(
                 name,
                 own.iter()
-                    .map(|&index| step(module, &labels, own, index))
+                    .map(|&index| step(module, &lister, own, index))
                     .collect(),
             )
         })
@@ -34,7 +34,7 @@ pub fn graphs(module: &Module<'_>) -> Vec<Graph> {
 }
 
 /// The step for one of a function's `own` instructions.
-fn step(module: &Module<'_>, labels: &Labels<'_>, own: &[usize], index: usize) -> Step {
+fn step(module: &Module<'_>, lister: &Lister<'_>, own: &[usize], index: usize) -> Step {
     let instruction = &module.code[index];
     let target = instruction
         .target()
@@ -48,12 +48,9 @@ fn step(module: &Module<'_>, labels: &Labels<'_>, own: &[usize], index: usize) -
         },
         _ => Flow::Next,
     };
-    let label = labels.has(index).then(|| {
-        let mut label = String::new();
-        labels.push(&mut label, index);
-        label
-    });
-    let mut text = String::new();
-    push_instruction(&mut text, module, labels, index);
-    Step { label, text, flow }
+    Step {
+        label: lister.label(index),
+        text: lister.text(index),
+        flow,
+    }
 }

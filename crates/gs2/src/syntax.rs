@@ -12,7 +12,7 @@ mod tree;
 pub(crate) use lexer::{is_decimal, is_name, is_word, string_end};
 pub(crate) use messages::too_deep;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
-pub(crate) use parser::{is_command, parse};
+pub(crate) use parser::{Syntax, is_command, parse};
 pub(crate) use printer::{Printer, Style};
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use tree::*;

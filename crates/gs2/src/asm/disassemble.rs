@@ -1,44 +1,53 @@
 //! Writes the listing of a module.
 
-use super::{Labels, VERSION, is_plain_decimal};
+use super::VERSION;
+use super::labels::Labels;
+use super::lister::{Lister, push_padded};
 use crate::bytecode::{Container, Header, Module, Operand, Outline, Segment, Width};
 use bytewright_core::escape::push_quoted;
 use rustc_hash::FxHashMap;
 
 /// The listing of a module, which [`assemble`](super::assemble) turns back into the same bytes.
 pub fn disassemble(module: &Module<'_>) -> String {
-    let mut out = String::with_capacity(module.code.len() * 32 + 256);
-    let labels = Labels::of(module);
-    push_directives(&mut out, module, &labels);
+    let mut head = String::new();
+    let lister = Lister::of(module);
+    push_directives(&mut head, module, &lister.labels);
+    let mut out = head.into_bytes();
+    out.reserve(module.code.len() * 32);
 
     let outline = Outline::of(module);
-    let mut strings = StringTable::of(module);
+    let mut strings = StringTable::of(module, &lister);
     let mut gutter = Gutter::new(module.code.len());
-    let mut owner = Some(usize::MAX);
-    for (index, instruction) in module.code.iter().enumerate() {
-        if owner != outline.owner(index) {
-            owner = outline.owner(index);
-            out.push_str(&match owner.map(|owner| &outline.bodies[owner]) {
-                Some(body) if body.range.start == index => {
-                    format!("\n; function {}\n", body.title())
-                }
-                Some(body) => format!("\n; function {}, continued\n", body.title()),
-                None => "\n; top level\n".into(),
-            });
+    for (owner, run) in outline.runs() {
+        match owner.map(|owner| &outline.bodies[owner]) {
+            Some(body) => {
+                let end = if body.range.start == run.start {
+                    "\n"
+                } else {
+                    ", continued\n"
+                };
+                ["\n; function ", &body.title(), end]
+                    .iter()
+                    .for_each(|part| out.extend_from_slice(part.as_bytes()));
+            }
+            None => out.extend_from_slice(b"\n; top level\n"),
         }
-        push_label(&mut out, &labels, index);
-        let copy = match instruction.operand {
-            Operand::String(entry, _) => strings.declare_for_use(&mut out, entry as usize),
-            _ => 1,
-        };
-        gutter.push_next(&mut out);
-        push_instruction(&mut out, module, &labels, index);
-        push_modifiers(&mut out, module, index, copy);
-        out.push('\n');
+        for (index, instruction) in run.clone().zip(&module.code[run]) {
+            push_label(&mut out, &lister.labels, index);
+            let copy = match instruction.operand {
+                Operand::String(entry, _) => strings.declare_for_use(&mut out, entry as usize),
+                _ => 1,
+            };
+            gutter.push_next(&mut out);
+            lister.push_instruction(&mut out, index, instruction);
+            push_modifiers(&mut out, module, index, instruction.operand, copy);
+            out.push(b'\n');
+        }
     }
-    push_label(&mut out, &labels, module.code.len());
+    push_label(&mut out, &lister.labels, module.code.len());
     strings.declare_up_to(&mut out, module.strings.len());
-    out
+    // Everything that came from the module has been escaped into valid text.
+    String::from_utf8(out).unwrap_or_default()
 }
 
 fn push_directives(out: &mut String, module: &Module<'_>, labels: &Labels<'_>) {
@@ -73,7 +82,7 @@ fn push_directives(out: &mut String, module: &Module<'_>, labels: &Labels<'_>) {
         out.push_str(".function ");
         push_quoted(out, function.name);
         out.push(' ');
-        labels.push(out, function.entry as usize);
+        out.push_str(&labels.name(function.entry as usize));
         out.push('\n');
     }
 }
@@ -84,81 +93,53 @@ fn push_text_directive(out: &mut String, directive: &str, text: &[u8]) {
     out.push('\n');
 }
 
-#[inline]
-fn push_label(out: &mut String, labels: &Labels<'_>, index: usize) {
+#[inline(always)]
+fn push_label(out: &mut Vec<u8>, labels: &Labels<'_>, index: usize) {
     if labels.has(index) {
         labels.push(out, index);
-        out.push_str(":\n");
-    }
-}
-
-/// Appends the mnemonic and operand of an instruction, with nothing about their encoding.
-#[inline]
-pub(crate) fn push_instruction(
-    out: &mut String,
-    module: &Module<'_>,
-    labels: &Labels<'_>,
-    index: usize,
-) {
-    let instruction = &module.code[index];
-    out.push_str(&instruction.op.mnemonic());
-    if instruction.operand != Operand::None {
-        out.push(' ');
-    }
-    match instruction.operand {
-        Operand::None => {}
-        Operand::String(entry, _) => match module.string_of(index) {
-            Some(text) => push_quoted(out, text),
-            None => out.push_str(&format!("index {entry}")),
-        },
-        Operand::Integer(value, _) => match instruction.target() {
-            Some(target) => labels.push(out, target),
-            None => out.push_str(itoa::Buffer::new().format(value)),
-        },
-        Operand::Text(_) => {
-            let text = module.number_text(index).unwrap_or_default();
-            if is_plain_decimal(text) {
-                out.extend(text.iter().copied().map(char::from));
-            } else {
-                out.push_str("text ");
-                push_quoted(out, text);
-            }
-        }
+        out.extend(*b":\n");
     }
 }
 
 /// Appends whatever tells this encoding from the one that the assembler would choose.
-#[inline]
-fn push_modifiers(out: &mut String, module: &Module<'_>, index: usize, copy: u32) {
-    let (width, narrowest, names) = match module.code[index].operand {
+#[inline(always)]
+fn push_modifiers(
+    out: &mut Vec<u8>,
+    module: &Module<'_>,
+    index: usize,
+    operand: Operand,
+    copy: u32,
+) {
+    let (width, narrowest, names) = match operand {
         Operand::None => return,
-        Operand::Text(_) => (Width::One, Width::One, ["", ""]),
-        Operand::String(entry, width) => (width, Width::of_index(entry), [" u16", " u32"]),
-        Operand::Integer(value, width) => (width, Width::of_integer(value), [" i16", " i32"]),
+        Operand::Text(_) => (Width::One, Width::One, [b"    "; 2]),
+        Operand::String(entry, width) => (width, Width::of_index(entry), [b" u16", b" u32"]),
+        Operand::Integer(value, width) => (width, Width::of_integer(value), [b" i16", b" i32"]),
     };
     if width > narrowest {
-        out.push_str(names[usize::from(width == Width::Four)]);
+        out.extend(*names[usize::from(width == Width::Four)]);
     }
     if copy > 1 {
-        out.push_str(&format!(" copy {copy}"));
+        out.extend(format!(" copy {copy}").into_bytes());
     }
     let overridden = module.overridden_operands(index);
     if !overridden.is_empty() {
-        out.push_str(" overrides ");
-        push_quoted(out, overridden);
+        let mut text = String::from(" overrides ");
+        push_quoted(&mut text, overridden);
+        out.extend(text.into_bytes());
     }
 }
 
 /// The assembler enters a string where it is first used. This declares those that it would not.
 struct StringTable<'m> {
-    strings: &'m [&'m [u8]],
+    lister: &'m Lister<'m>,
     /// For each entry, how many entries up to and including it have its text.
     copies: Vec<u32>,
     entered: usize,
 }
 
 impl<'m> StringTable<'m> {
-    fn of(module: &'m Module<'_>) -> Self {
+    fn of(module: &Module<'_>, lister: &'m Lister<'m>) -> Self {
         let mut counts =
             FxHashMap::with_capacity_and_hasher(module.strings.len(), Default::default());
         let copies = module.strings.iter().map(|text| {
@@ -168,15 +149,15 @@ impl<'m> StringTable<'m> {
                 .or_insert(1)
         });
         Self {
-            strings: &module.strings,
+            lister,
             copies: copies.collect(),
             entered: 0,
         }
     }
 
     /// Declares what must precede a use of `entry`, and says which copy of its text that is.
-    #[inline]
-    fn declare_for_use(&mut self, out: &mut String, entry: usize) -> u32 {
+    #[inline(always)]
+    fn declare_for_use(&mut self, out: &mut Vec<u8>, entry: usize) -> u32 {
         let Some(&copy) = self.copies.get(entry) else {
             return 1;
         };
@@ -187,36 +168,39 @@ impl<'m> StringTable<'m> {
         copy
     }
 
-    fn declare_up_to(&self, out: &mut String, end: usize) {
-        for text in &self.strings[self.entered..end] {
-            push_text_directive(out, ".string ", text);
+    #[inline]
+    fn declare_up_to(&self, out: &mut Vec<u8>, end: usize) {
+        for entry in self.entered..end {
+            out.extend_from_slice(b".string ");
+            self.lister.push_string(out, entry);
+            out.push(b'\n');
         }
     }
 }
 
 /// The instruction index at the start of each line, counted up in place to save formatting it.
-struct Gutter(Vec<u8>);
+struct Gutter {
+    text: [u8; 16],
+    last_digit: usize,
+}
 
 impl Gutter {
-    const END: &str = "0 | ";
+    const END: &[u8] = b"0 | ";
 
     fn new(count: usize) -> Self {
-        let width = count.max(100).ilog10() as usize + 2;
-        Self(format!("{:width$}{}", "", Self::END).into_bytes())
+        let (mut text, last_digit) = ([b' '; 16], count.max(100).ilog10() as usize + 2);
+        text[last_digit..][..Self::END.len()].copy_from_slice(Self::END);
+        Self { text, last_digit }
     }
 
-    #[inline]
-    fn push_next(&mut self, out: &mut String) {
-        out.push_str(str::from_utf8(&self.0).unwrap_or_default());
-        for digit in self.0.iter_mut().rev().skip(Self::END.len() - 1) {
-            *digit = match *digit {
-                b'9' => b'0',
-                b' ' => b'1',
-                other => other + 1,
-            };
-            if *digit != b'0' {
-                break;
-            }
+    #[inline(always)]
+    fn push_next(&mut self, out: &mut Vec<u8>) {
+        push_padded(out, self.text, self.last_digit + Self::END.len());
+        let mut place = self.last_digit % 16;
+        while self.text[place] == b'9' {
+            self.text[place] = b'0';
+            place -= 1;
         }
+        self.text[place] = self.text[place].max(b'0') + 1;
     }
 }

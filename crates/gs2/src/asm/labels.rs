@@ -4,14 +4,14 @@ use crate::bytecode::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The labels of a listing: a function's name at its entry, else `L` and the index.
-pub(crate) struct Labels<'a> {
+pub(super) struct Labels<'a> {
     /// One flag for each instruction, and one for the end of the code.
     needed: Vec<bool>,
     named: FxHashMap<usize, &'a str>,
 }
 
 impl<'a> Labels<'a> {
-    pub(crate) fn of(module: &Module<'a>) -> Self {
+    pub(super) fn of(module: &Module<'a>) -> Self {
         let mut needed = vec![false; module.code.len() + 1];
         let entries = module
             .functions
@@ -37,19 +37,25 @@ impl<'a> Labels<'a> {
     }
 
     #[inline]
-    pub(crate) fn has(&self, index: usize) -> bool {
+    pub(super) fn has(&self, index: usize) -> bool {
         self.needed.get(index) == Some(&true)
     }
 
     /// Appends the label of an instruction, or the bare index if that is outside the code.
-    pub(crate) fn push(&self, out: &mut String, index: usize) {
+    pub(super) fn push(&self, out: &mut Vec<u8>, index: usize) {
         if self.has(index) {
             if let Some(name) = self.named.get(&index) {
-                return out.push_str(name);
+                return out.extend_from_slice(name.as_bytes());
             }
-            out.push('L');
+            out.push(b'L');
         }
-        out.push_str(itoa::Buffer::new().format(index));
+        out.extend_from_slice(itoa::Buffer::new().format(index as u32).as_bytes());
+    }
+
+    pub(super) fn name(&self, index: usize) -> String {
+        let mut name = Vec::new();
+        self.push(&mut name, index);
+        String::from_utf8(name).unwrap_or_default()
     }
 }
 

@@ -79,10 +79,11 @@ impl Instruction {
     /// The index that this jumps to, if it is a jump with a target that is not negative.
     #[inline]
     pub fn target(&self) -> Option<usize> {
-        self.integer()
-            .filter(|_| self.op.is_jump())?
-            .try_into()
-            .ok()
+        if self.op.is_jump() {
+            self.integer()?.try_into().ok()
+        } else {
+            None
+        }
     }
 }
 
@@ -141,6 +142,11 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
+    pub(crate) const NOTHING: Self = Self {
+        bytes: 0,
+        length: 0,
+    };
+
     #[inline(always)]
     pub(crate) fn op(op: Op) -> Self {
         Self {

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 /// An opcode, defined or not. Bytes from 0xF0 up are operand prefixes instead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Op(pub u8);
 
 /// The operand that an opcode expects.
@@ -93,8 +93,16 @@ impl Op {
     /// Whether its operand is the index of an instruction.
     #[inline]
     pub fn is_jump(self) -> bool {
-        self.info()
-            .is_some_and(|info| info.operand == OperandKind::Target)
+        static IS_JUMP: [bool; 256] = {
+            let (mut table, mut row) = ([false; 256], 0);
+            while row < Op::TABLE.len() {
+                table[Op::TABLE[row].op.0 as usize] =
+                    matches!(Op::TABLE[row].operand, OperandKind::Target);
+                row += 1;
+            }
+            table
+        };
+        IS_JUMP[usize::from(self.0)]
     }
 }
 

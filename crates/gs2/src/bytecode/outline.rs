@@ -63,6 +63,15 @@ impl<'a> Outline<'a> {
         (*self.owners.get(instruction)? as usize).checked_sub(1)
     }
 
+    /// The code cut into runs that each have one owner.
+    pub(crate) fn runs(&self) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
+        let mut start = 0;
+        self.owners.chunk_by(|a, b| a == b).map(move |run| {
+            start += run.len();
+            ((run[0] as usize).checked_sub(1), start - run.len()..start)
+        })
+    }
+
     /// The names that each function calls, in order of first use; those of the top-level code come
     /// last. A method has a dot in front, and a computed callee is left out.
     pub fn calls(&self, module: &Module<'a>) -> Vec<Vec<Vec<u8>>> {
@@ -153,14 +162,15 @@ fn names_itself(module: &Module<'_>, body: &Body<'_>, end: usize) -> bool {
 /// jump passes, or failing that the last that jumps only just pass.
 fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
     let (mut furthest, mut closed, mut open) = (0, None, None);
-    for index in room.clone() {
-        let instruction = &module.code[index];
-        furthest = furthest.max(instruction.target().unwrap_or(0));
+    for (index, instruction) in room.clone().zip(&module.code[room.clone()]) {
+        if let Some(target) = instruction.target() {
+            furthest = furthest.max(target);
+        }
         if instruction.op != Op::RETURN {
             continue;
         }
         let is_last = index + 1 == module.code.len();
-        if is_last && (closed.is_some() || open == Some(index)) && !module.is_official() {
+        if is_last && (closed.is_some() || open == Some(index)) && module.trailer == b"\n" {
             // The reference ends the file with a return of its own.
             break;
         } else if furthest <= index {

@@ -3,7 +3,7 @@
 use super::generator::Generator;
 use super::logic::Use;
 use super::types::Type;
-use crate::bytecode::Op;
+use crate::bytecode::{Encoded, Op};
 use crate::codes;
 use crate::quirk::Quirk;
 use crate::syntax::{ExprId, ExprKind, List, PrefixOp};
@@ -21,25 +21,22 @@ impl Generator<'_> {
     #[inline(always)]
     pub(super) fn access(&mut self, member: ExprId, is_callee: bool) -> Type {
         match self.tree[member].kind {
-            ExprKind::Name(name) if !self.names[name.index()].is_constant => {
-                if !self.try_known(Op::NAME, name) {
-                    self.symbol_op(Op::NAME, name);
-                }
-                self.code.op(Op::MEMBER);
+            ExprKind::Name(name) if self.try_access(Encoded::NOTHING, 0, name).is_some() => {
                 Type::Name
             }
-            _ => self.computed_access(member, is_callee),
+            _ => self.unusual_access(member, is_callee),
         }
     }
 
     /// The result has the type of the member's expression, so that conversions match the reference's.
     #[inline(never)]
-    fn computed_access(&mut self, member: ExprId, is_callee: bool) -> Type {
+    fn unusual_access(&mut self, member: ExprId, is_callee: bool) -> Type {
         let expr = self.tree[member];
         let found = match expr.kind {
             ExprKind::Name(name) => {
-                if self.tree.is_parenthesized(member)
-                    || self.quirks.apply(Quirk::ConstantReplacesMember, expr.span)
+                if self.names[name.index()].is_constant
+                    && (self.tree.is_parenthesized(member)
+                        || self.quirks.apply(Quirk::ConstantReplacesMember, expr.span))
                 {
                     self.constant(name, expr.span);
                 } else {

@@ -45,6 +45,7 @@ impl Generator<'_> {
 
     /// Defines the constants of a file or a function, which hold in all of it.
     /// Gives the number that were defined before.
+    #[inline(always)]
     pub(super) fn define_constants(&mut self, declarations: &[StmtId]) -> usize {
         let (tree, earlier) = (self.tree, self.constants.order.len());
         for &declaration in declarations {
@@ -61,13 +62,18 @@ impl Generator<'_> {
     }
 
     /// Drops all but the first `count` constants.
+    #[inline]
     pub(super) fn forget_constants(&mut self, count: usize) {
+        if self.constants.order.len() == count {
+            return;
+        }
         for name in self.constants.order.drain(count..) {
             self.constants.values.remove(&name);
             self.names[name.index()].is_constant = false;
         }
     }
 
+    #[inline(never)]
     fn define_enum(&mut self, name: Option<Symbol>, members: &[EnumMember]) {
         let mut next = 0_i64;
         for member in members {
@@ -84,6 +90,7 @@ impl Generator<'_> {
             }
             let mut constant = member.name;
             if let Some(name) = name {
+                self.names[name.index()].was_declared = true;
                 constant = self.intern(
                     &[
                         self.symbols.text(name),
@@ -149,16 +156,15 @@ impl Generator<'_> {
         self.constants.values.insert(name, (value, span));
         self.constants.order.push(name);
         let known = &mut self.names[name.index()];
-        (known.is_constant, known.shortcut_length) = (true, 0);
+        (known.is_constant, known.was_declared) = (true, true);
     }
 
     /// Writes a name that does not follow a dot.
-    #[inline(never)]
     pub(super) fn name(&mut self, name: Symbol, span: Span) -> Type {
         match &self.names[name.index()] {
             known if known.keyword != Op::NONE => self.code.op(known.keyword),
             known if known.is_constant => self.constant(name, span),
-            _ => self.inline_symbol_op(Op::NAME, name),
+            _ => self.symbol_op(Op::NAME, name),
         }
         Type::Name
     }

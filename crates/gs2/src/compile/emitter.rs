@@ -15,8 +15,9 @@ impl Label {
 /// The size of a jump with a two-byte operand.
 const JUMP_BYTES: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Emitter {
-    /// The code, and then zeros, so that eight bytes can be written whatever their length.
+    /// The code, and then spare bytes, so that eight bytes can be written whatever their length.
     buffer: Vec<u8>,
     length: u32,
     address: u32,
@@ -30,18 +31,12 @@ impl Emitter {
     /// The first address that a two-byte operand cannot hold.
     pub(super) const NEAR_LIMIT: u32 = 1 << 15;
 
-    /// An emitter with room for the code of about this many expressions.
-    pub(super) fn with_capacity(expressions: usize) -> Self {
-        let mut labels = Vec::with_capacity(expressions / 6 + 4);
-        labels.push(0);
-        Self {
-            buffer: vec![0; expressions * 3 + 64],
-            length: 0,
-            address: 0,
-            last_op: Op::NONE,
-            labels,
-            jumps: Vec::with_capacity(expressions / 8 + 4),
-        }
+    /// Starts a new script. Old bytes may stay, as all that count are overwritten.
+    pub(super) fn reset(&mut self) {
+        (self.length, self.address, self.last_op) = (0, 0, Op::NONE);
+        self.jumps.clear();
+        self.labels.clear();
+        self.labels.push(0);
     }
 
     /// The index of the next instruction.
@@ -84,37 +79,37 @@ impl Emitter {
 
     pub(super) fn number_text(&mut self, text: &[u8]) {
         self.op(Op::NUMBER);
-        for &byte in bytecode::text_operand(text).into_iter().flatten() {
-            self.write(
-                Encoded {
-                    bytes: byte.into(),
-                    length: 1,
-                },
-                0,
-                Op::NUMBER,
-            );
+        for piece in bytecode::text_operand(text) {
+            for &byte in piece {
+                self.write(
+                    Encoded {
+                        bytes: byte.into(),
+                        length: 1,
+                    },
+                    0,
+                    Op::NUMBER,
+                );
+            }
         }
     }
 
     /// Writes `count` instructions.
     #[inline(always)]
     pub(super) fn write(&mut self, encoded: Encoded, count: u32, last_op: Op) {
-        if !self.try_write(encoded, count, last_op) {
+        if self.try_write(encoded, count, last_op).is_none() {
             self.grow_and_write(encoded, count, last_op);
         }
     }
 
     /// The same, unless that needs more memory.
     #[inline(always)]
-    pub(super) fn try_write(&mut self, encoded: Encoded, count: u32, last_op: Op) -> bool {
+    pub(super) fn try_write(&mut self, encoded: Encoded, count: u32, last_op: Op) -> Option<()> {
         let start = self.size();
-        let Some(room) = self.buffer.get_mut(start..start + size_of::<u64>()) else {
-            return false;
-        };
+        let room = self.buffer.get_mut(start..start + size_of::<u64>())?;
         room.copy_from_slice(&encoded.bytes.to_le_bytes());
         (self.length, self.address, self.last_op) =
             (self.length + encoded.length, self.address + count, last_op);
-        true
+        Some(())
     }
 
     #[cold]
@@ -125,7 +120,7 @@ impl Emitter {
             self.jumps.clear();
             self.length = limits::SCRIPT_BYTES as u32 + 1;
         } else {
-            self.buffer.resize(self.size() + self.size() / 4 + 64, 0);
+            self.buffer.resize(self.size() + self.size() / 2 + 1024, 0);
         }
         self.try_write(encoded, count, last_op);
     }
@@ -170,8 +165,8 @@ impl Emitter {
     }
 
     /// The code, with every jump's address in place, and cut to two bytes unless it may `widen`.
-    pub(super) fn finish(mut self, widen: bool) -> Vec<u8> {
-        self.buffer.truncate(self.size());
+    pub(super) fn finish(&mut self, widen: bool) -> &[u8] {
+        let size = self.size();
         let jumps = self
             .jumps
             .iter()
@@ -181,10 +176,10 @@ impl Emitter {
                 self.buffer[offset + 2..offset + JUMP_BYTES]
                     .copy_from_slice(&(address as u16).to_be_bytes());
             }
-            return self.buffer;
+            return &self.buffer[..size];
         }
         // Addresses count instructions, so a wider operand moves no target.
-        let mut wide = Vec::with_capacity(self.buffer.len() + 2 * self.jumps.len());
+        let mut wide = Vec::with_capacity(size + 2 * self.jumps.len());
         let mut copied = 0;
         for (offset, address) in jumps {
             wide.extend_from_slice(&self.buffer[copied..=offset]);
@@ -193,7 +188,8 @@ impl Emitter {
                 .push_to(&mut wide);
             copied = offset + JUMP_BYTES;
         }
-        wide.extend_from_slice(&self.buffer[copied..]);
-        wide
+        wide.extend_from_slice(&self.buffer[copied..size]);
+        self.buffer = wide;
+        &self.buffer
     }
 }

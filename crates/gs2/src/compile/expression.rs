@@ -5,6 +5,7 @@
 //! In long text the open ones wait in a list instead of on the call stack.
 
 use super::generator::Generator;
+use super::literal::Literal;
 use super::logic::Use;
 use super::types::Type;
 use crate::builtin::Builtin;
@@ -15,7 +16,7 @@ use crate::syntax::{self, BinaryOp, Cast, ExprId, ExprKind, List, PrefixOp, Rang
 use bytewright_core::{Diagnostic, Span, limits};
 
 /// Text no longer than this cannot make a deep tree, so it is simply written by recursion.
-const SHALLOW_BYTES: usize = 80;
+const SHALLOW_BYTES: u32 = 80;
 
 enum Opened {
     Done(Type),
@@ -68,10 +69,10 @@ impl Step {
 }
 
 impl Generator<'_> {
-    /// Writes any expression that is not a name or a string.
+    /// Writes any expression.
     #[inline(never)]
     pub(super) fn general_expression(&mut self, id: ExprId) -> Type {
-        if self.tree[id].span.range().len() > SHALLOW_BYTES {
+        if !self.is_shallow(id) {
             return self.long_expression(id);
         }
         match self.open(id) {
@@ -81,6 +82,18 @@ impl Generator<'_> {
                 self.close(pending, found)
             }
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_shallow(&self, id: ExprId) -> bool {
+        let span = self.tree[id].span;
+        span.end.wrapping_sub(span.start) <= SHALLOW_BYTES
+    }
+
+    #[inline(never)]
+    pub(super) fn short_binary(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Type {
+        let found = self.expression(left);
+        self.inline_binary(op, found, left, right)
     }
 
     #[inline(never)]
@@ -95,15 +108,7 @@ impl Generator<'_> {
                 }
             };
             match left {
-                Some(left)
-                    if self.tree[left].span.range().len() > SHALLOW_BYTES
-                        && !matches!(
-                            self.tree[left].kind,
-                            ExprKind::Name(_) | ExprKind::String(_)
-                        ) =>
-                {
-                    id = left
-                }
+                Some(left) if !self.is_shallow(left) => id = left,
                 Some(left) => break self.expression(left),
                 None => break Type::Any,
             }
@@ -204,6 +209,8 @@ impl Generator<'_> {
                 }
                 Type::Array
             }
+            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::String(text) => self.literal(Literal::String(text), expr.span),
             ExprKind::Lambda(function) => self.lambda(function),
             _ => self
                 .number_literal(id, false)
@@ -238,7 +245,6 @@ impl Generator<'_> {
     }
 
     /// Applies an operator to the value of `left_id`, which has been written, and `right`.
-    #[inline]
     pub(super) fn binary(
         &mut self,
         op: BinaryOp,
@@ -246,6 +252,11 @@ impl Generator<'_> {
         left_id: ExprId,
         right: ExprId,
     ) -> Type {
+        self.inline_binary(op, left, left_id, right)
+    }
+
+    #[inline(always)]
+    fn inline_binary(&mut self, op: BinaryOp, left: Type, left_id: ExprId, right: ExprId) -> Type {
         let result = match op {
             BinaryOp::Equal | BinaryOp::NotEqual => {
                 self.expression(right);

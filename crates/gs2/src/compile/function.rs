@@ -9,9 +9,8 @@ use crate::bytecode::Op;
 use crate::codes;
 use crate::quirk::Quirk;
 use crate::syntax::{Calls, Function, FunctionId, FunctionName, Symbol};
-use bytewright_core::Diagnostic;
 use bytewright_core::escape::excerpt;
-use std::collections::hash_map::Entry;
+use bytewright_core::{Diagnostic, Span, limits};
 
 /// The number in the name of the first anonymous function.
 const FIRST_ANONYMOUS: u32 = 100;
@@ -62,8 +61,7 @@ impl Generator<'_> {
                     "names of the form `function_100_1` are the compiler's; rename that function",
                 ));
             }
-            self.code
-                .jump(Op::JUMP, if is_new { past } else { Label::START });
+            self.code.jump(Op::JUMP, past);
             self.function_body(function);
             self.code.bind(past);
         }
@@ -115,22 +113,35 @@ impl Generator<'_> {
             } => name,
             _ => self.intern(&self.table_name(function)),
         };
-        match self.functions.entry(name) {
-            Entry::Vacant(vacant) => {
-                vacant.insert((self.code.address() + 1, function.heading));
-                true
-            }
-            Entry::Occupied(first) => {
-                let message = format!(
-                    "`{}` is defined twice, and this definition can never be called",
-                    excerpt(self.symbols.text(name))
-                );
-                let warning = Diagnostic::at(codes::DUPLICATE_FUNCTION, function.heading, message)
-                    .with_related(first.get().1, "the one that is called");
-                self.report(warning.with_help("rename one, or merge their bodies"));
-                false
-            }
+        let is_new = !std::mem::replace(&mut self.names[name.index()].is_function, true);
+        if is_new {
+            self.functions
+                .push((name, self.code.address() + 1, function.heading));
+        } else {
+            self.warn_of_duplicate(name, function.heading);
         }
+        is_new
+    }
+
+    #[cold]
+    fn warn_of_duplicate(&mut self, name: Symbol, heading: Span) {
+        let message = format!(
+            "`{}` is defined twice, and this definition can never be called",
+            excerpt(self.symbols.text(name))
+        );
+        let mut warning = Diagnostic::at(codes::DUPLICATE_FUNCTION, heading, message)
+            .with_help("rename one, or merge their bodies");
+        // The search is made only for warnings that will be shown.
+        if self.diagnostics.wants(codes::DUPLICATE_FUNCTION)
+            && self.diagnostics.warnings() < limits::DIAGNOSTICS
+            && let Some(&(_, _, first)) = self
+                .functions
+                .iter()
+                .find(|&&(earlier, ..)| earlier == name)
+        {
+            warning = warning.with_related(first, "the one that is called");
+        }
+        self.report(warning);
     }
 
     fn table_name(&self, function: &Function) -> Vec<u8> {

@@ -12,7 +12,7 @@ use super::shared_exits::SharedExits;
 use super::statement::Position;
 use crate::bytecode::{Container, Encoded, Function, Op, Segment, Width};
 use crate::quirk::{Quirk, Quirks};
-use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Tree};
+use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Syntax, Tree};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, Span, codes, limits};
 use rustc_hash::FxHashMap;
 
@@ -26,10 +26,22 @@ pub(super) struct NameUse {
     pub(super) is_constant: bool,
     /// What it is as a callee, once that has been looked up.
     pub(super) callable: Callable,
-    /// An instruction that refers to it, with 0 for the opcode, and the length of that. The length is
-    /// 0 until it is in the string table, and for a keyword or a constant.
-    pub(super) shortcut: u32,
-    pub(super) shortcut_length: u8,
+    /// Whether a constant or an enum has had it as its name.
+    pub(super) was_declared: bool,
+    /// Whether a function has it as its name in the table.
+    pub(super) is_function: bool,
+}
+
+impl NameUse {
+    /// Its index in a string table that has `count` entries, which it joins if it is not among them.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, count: &mut u32) -> u32 {
+        if self.string == UNLISTED {
+            self.string = *count;
+            *count += 1;
+        }
+        self.string
+    }
 }
 
 const UNLISTED: u32 = u32::MAX;
@@ -38,8 +50,8 @@ const UNUSED: NameUse = NameUse {
     keyword: Op::NONE,
     is_constant: false,
     callable: Callable::Unknown,
-    shortcut: 0,
-    shortcut_length: 0,
+    was_declared: false,
+    is_function: false,
 };
 
 pub(super) struct Generator<'a> {
@@ -52,11 +64,9 @@ pub(super) struct Generator<'a> {
     pub(super) code: Emitter,
     pub(super) names: Vec<NameUse>,
     pub(super) constants: Constants,
-    /// The string table, each entry followed by a NUL.
-    strings: Vec<u8>,
-    string_count: u32,
-    /// The entry and the heading of each function, by its name in the table.
-    pub(super) functions: FxHashMap<Symbol, (u32, Span)>,
+    pub(super) string_count: u32,
+    /// The name in the table, the entry and the heading of each function.
+    pub(super) functions: Vec<(Symbol, u32, Span)>,
     pub(super) joined_classes: Vec<Symbol>,
     source_map: Option<Vec<SourceMark>>,
     /// The first address at which it matters where the code comes from.
@@ -86,41 +96,88 @@ pub(super) struct ReferenceState {
     far_statement: Option<Span>,
 }
 
+/// The generator's memory, which serves again for the next script.
+#[derive(Default)]
+pub(super) struct Buffers {
+    code: Emitter,
+    names: Vec<NameUse>,
+    order: Vec<u32>,
+    strings: Vec<u8>,
+    functions: Vec<(Symbol, u32, Span)>,
+    pending: Vec<Pending>,
+    pending_operators: Vec<PendingOperator>,
+    enclosing: Vec<Enclosing>,
+}
+
 pub(super) fn generate(
-    tree: &Tree,
-    symbols: &mut Symbols,
+    syntax: &mut Syntax,
     quirks: &mut Quirks,
     source_map: bool,
     is_parsed: bool,
     diagnostics: &mut Diagnostics,
-) -> Script {
+    spare: Buffers,
+) -> (Script, Buffers) {
+    // The three stacks are empty again at the end of every script.
+    let Buffers {
+        mut code,
+        mut names,
+        mut order,
+        mut strings,
+        mut functions,
+        pending,
+        pending_operators,
+        enclosing,
+    } = spare;
+    code.reset();
+    names.clear();
+    names.resize(syntax.symbols.len(), UNUSED);
+    functions.clear();
     let mut generator = Generator {
-        code: Emitter::with_capacity(tree.exprs().len()),
-        names: vec![UNUSED; symbols.len()],
-        strings: Vec::with_capacity(symbols.len() * 16 + 32),
-        tree,
-        symbols,
+        tree: &syntax.tree,
+        symbols: &mut syntax.symbols,
         quirks,
         diagnostics,
         is_parsed,
+        code,
+        names,
         constants: Constants::default(),
         string_count: 0,
-        functions: FxHashMap::with_capacity_and_hasher(
-            tree.top.len().min(1024),
-            Default::default(),
-        ),
+        functions,
         joined_classes: Vec::new(),
         source_map: source_map.then(Vec::new),
         marks_from: if source_map { 0 } else { Emitter::NEAR_LIMIT },
-        pending: Vec::new(),
-        pending_operators: Vec::new(),
-        enclosing: Vec::with_capacity(8),
+        pending,
+        pending_operators,
+        enclosing,
         left_depth: 0,
         is_repeating: false,
         reference: ReferenceState::default(),
     };
     generator.file();
-    generator.finish()
+    generator.write_strings(&mut order, &mut strings);
+    let script = generator.finish(&strings);
+    let Generator {
+        code,
+        names,
+        functions,
+        pending,
+        pending_operators,
+        enclosing,
+        ..
+    } = generator;
+    (
+        script,
+        Buffers {
+            code,
+            names,
+            order,
+            strings,
+            functions,
+            pending,
+            pending_operators,
+            enclosing,
+        },
+    )
 }
 
 impl Generator<'_> {
@@ -161,7 +218,18 @@ impl Generator<'_> {
         }
     }
 
-    fn finish(self) -> Script {
+    /// Puts the string table into `table`, each entry followed by a NUL.
+    fn write_strings(&self, order: &mut Vec<u32>, table: &mut Vec<u8>) {
+        order.resize(self.string_count as usize, 0);
+        for (known, symbol) in self.names.iter().zip(0..) {
+            if let Some(entry) = order.get_mut(known.string as usize) {
+                *entry = symbol;
+            }
+        }
+        self.symbols.write_terminated(order, table);
+    }
+
+    fn finish(&mut self, strings: &[u8]) -> Script {
         let far_span = self
             .reference
             .far_statement
@@ -173,15 +241,12 @@ impl Generator<'_> {
                 .apply(Quirk::TruncateJumps, Span::gap(far_span.start));
         let is_too_large = self.is_too_large();
         // The reference lists first the functions whose name is also in the string table.
-        let mut rows: Vec<_> = self
+        self.functions
+            .sort_unstable_by_key(|&(name, entry, _)| (self.names[name.index()].string, entry));
+        let functions: Vec<_> = self
             .functions
             .iter()
-            .map(|(&name, &(entry, _))| (self.names[name.index()].string, entry, name))
-            .collect();
-        rows.sort_unstable_by_key(|&(string, entry, _)| (string, entry));
-        let functions: Vec<_> = rows
-            .iter()
-            .map(|&(_, entry, name)| Function {
+            .map(|&(name, entry, _)| Function {
                 entry,
                 name: self.symbols.text(name),
             })
@@ -191,8 +256,8 @@ impl Generator<'_> {
             segments: &Segment::ALL,
             events: 0,
             functions: &functions,
-            strings: &self.strings,
-            code: &code,
+            strings,
+            code,
             trailer: Container::TRAILER,
         }
         .to_bytes();
@@ -215,13 +280,13 @@ impl Generator<'_> {
             npc: None,
             bytecode: Some(bytecode),
             joined_classes,
-            source_map: self.source_map.unwrap_or_default(),
+            source_map: self.source_map.take().unwrap_or_default(),
         }
     }
 
     /// Whether the output is past the size limit. What can multiply the output stops once it is.
     pub(super) fn is_too_large(&self) -> bool {
-        self.code.size() + self.strings.len() > limits::SCRIPT_BYTES
+        self.code.size().max(self.symbols.long_bytes() / 2) > limits::SCRIPT_BYTES
     }
 
     /// The symbol for a text that the source need not hold.
@@ -234,33 +299,18 @@ impl Generator<'_> {
     }
 
     /// The index of a symbol in the string table, which it enters at its first use.
-    #[inline(always)]
     pub(super) fn string_index(&mut self, symbol: Symbol) -> u32 {
-        let known = &mut self.names[symbol.index()];
-        if known.string == UNLISTED {
-            known.string = self.string_count;
-            self.string_count += 1;
-            self.symbols.push_terminated(symbol, &mut self.strings);
-        }
-        known.string
+        self.names[symbol.index()].enter(&mut self.string_count)
     }
 
     /// Writes an instruction whose operand is a symbol.
-    #[inline(never)]
     pub(super) fn symbol_op(&mut self, op: Op, symbol: Symbol) {
-        self.inline_symbol_op(op, symbol);
-    }
-
-    #[inline(always)]
-    pub(super) fn inline_symbol_op(&mut self, op: Op, symbol: Symbol) {
         let index = self.string_index(symbol);
-        let operand = Encoded::string(index, Width::of_index(index));
-        let known = &mut self.names[symbol.index()];
-        if known.keyword == Op::NONE && !known.is_constant && operand.length < 4 {
-            (known.shortcut, known.shortcut_length) =
-                ((operand.bytes as u32) << 8, operand.length as u8 + 1);
-        }
-        self.code.write(Encoded::op(op).then(operand), 1, op);
+        self.code.write(
+            Encoded::op(op).then(Encoded::string(index, Width::of_index(index))),
+            1,
+            op,
+        );
     }
 
     pub(super) fn text_op(&mut self, op: Op, text: &[u8]) {

@@ -87,10 +87,9 @@ impl Generator<'_> {
         Type::Number
     }
 
-    #[inline(never)]
-    pub(super) fn string_literal(&mut self, text: Symbol, span: Span) -> Type {
+    fn string_literal(&mut self, text: Symbol, span: Span) -> Type {
         let text = self.with_spread_signs(text, 0, span);
-        self.inline_symbol_op(Op::STRING, text);
+        self.symbol_op(Op::STRING, text);
         Type::String
     }
 

@@ -82,7 +82,7 @@ pub(crate) fn is_scope(op: Op) -> bool {
 }
 
 impl Generator<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn number(&mut self, id: ExprId) {
         let found = self.expression(id);
         self.convert_to_number(found, id);
@@ -100,16 +100,19 @@ impl Generator<'_> {
     }
 
     /// Converts the value of `id`, which has just been written.
-    #[inline]
+    #[inline(always)]
     pub(super) fn convert_to_number(&mut self, found: Type, id: ExprId) {
         match found {
             Type::Integer | Type::Number => {}
-            Type::SeemsInteger | Type::SeemsNumber
-                if self
-                    .quirks
-                    .apply(Quirk::SkipNeededConversion, self.tree[id].span) => {}
+            Type::SeemsInteger | Type::SeemsNumber if self.skips_conversion(id) => {}
             _ => self.code.op(Op::TO_NUMBER),
         }
+    }
+
+    #[cold]
+    fn skips_conversion(&mut self, id: ExprId) -> bool {
+        self.quirks
+            .apply(Quirk::SkipNeededConversion, self.tree[id].span)
     }
 
     #[inline]

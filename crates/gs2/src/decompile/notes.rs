@@ -2,7 +2,7 @@
 
 use super::lifter::Failure;
 use super::{Attempt, Dialect};
-use crate::asm::{Labels, push_instruction};
+use crate::asm::Lister;
 use crate::bytecode::{Module, Outline};
 use crate::codes;
 use crate::quirk::{Quirk, as_clause};
@@ -132,14 +132,14 @@ pub(super) fn warn(
 pub(super) struct Listing<'a> {
     module: &'a Module<'a>,
     /// Worked out at the first failure, as most modules have none.
-    labels: Option<Labels<'a>>,
+    lister: Option<Lister<'a>>,
 }
 
 impl<'a> Listing<'a> {
     pub(super) fn new(module: &'a Module<'a>) -> Self {
         Self {
             module,
-            labels: None,
+            lister: None,
         }
     }
 
@@ -150,7 +150,7 @@ impl<'a> Listing<'a> {
         range: Range<usize>,
         failure: &Failure,
     ) {
-        let labels = self.labels.get_or_insert_with(|| Labels::of(self.module));
+        let lister = self.lister.get_or_insert_with(|| Lister::of(self.module));
         let part = outline.owner(range.start).map_or_else(
             || "top-level code".into(),
             |owner| format!("function {}", outline.bodies[owner].title()),
@@ -163,13 +163,10 @@ impl<'a> Listing<'a> {
             ),
         );
         for index in range {
-            let mut line = format!("{index:5} | ");
-            if labels.has(index) {
-                labels.push(&mut line, index);
-                line.push_str(": ");
-            }
-            push_instruction(&mut line, self.module, labels, index);
-            push_comment(text, &line);
+            let label = lister
+                .label(index)
+                .map_or_else(String::new, |label| label + ": ");
+            push_comment(text, &format!("{index:5} | {label}{}", lister.text(index)));
         }
     }
 }

@@ -99,11 +99,30 @@ impl Lexer<'_> {
         if byte == b' ' {
             (start, byte) = (start + 1, next);
         }
-        match STARTS[usize::from(byte)] {
-            kind if kind.is_delimiter() => self.set(kind, start, start + 1),
-            Kind::Name => self.word(start),
-            SPACE => self.scan_past_space(start),
-            kind => self.other(start, kind),
+        if byte <= b' ' {
+            return self.scan_past_indent(start);
+        }
+        self.dispatch(start, STARTS[usize::from(byte)]);
+    }
+
+    /// White space is most often a line break and an indent, and ends within one block.
+    #[inline(always)]
+    fn scan_past_indent(&mut self, start: usize) {
+        let Some(block) = self.block(start) else {
+            return self.scan_past_space(start);
+        };
+        let length = block::blanks(block) % BLOCK;
+        self.dispatch(start + length, STARTS[usize::from(block[length])]);
+    }
+
+    #[inline(always)]
+    fn dispatch(&mut self, start: usize, kind: Kind) {
+        if kind == Kind::Name {
+            self.word(start);
+        } else if kind.is_delimiter() {
+            self.set(kind, start, start + 1);
+        } else {
+            self.other(start, kind);
         }
     }
 
@@ -111,22 +130,45 @@ impl Lexer<'_> {
     fn scan_past_space(&mut self, mut start: usize) {
         while let Some(&byte) = self.text.get(start) {
             match STARTS[usize::from(byte)] {
-                SPACE => start += 1 + self.block(start + 1).map_or(0, block::spaces),
-                Kind::Name => return self.word(start),
-                kind if kind.is_delimiter() => return self.set(kind, start, start + 1),
-                kind => return self.other(start, kind),
+                SPACE => start += 1 + self.block(start + 1).map_or(0, block::blanks),
+                kind => return self.dispatch(start, kind),
             }
         }
         self.set(Kind::End, start, start);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn other(&mut self, start: usize, kind: Kind) {
         match kind {
             Kind::Integer => self.small_integer(start),
             Kind::String => self.short_string(start),
+            SPACE => self.scan_past_space(start),
             _ => self.operator(start),
         }
+    }
+
+    /// As [`Self::advance`], and quicker where a delimiter is likely to follow at once.
+    #[inline(always)]
+    pub(super) fn advance_after_operand(&mut self) {
+        let end = self.token.span.end;
+        match self
+            .text
+            .get(end as usize)
+            .map(|&byte| STARTS[usize::from(byte)])
+        {
+            Some(kind) if kind.is_delimiter() => {
+                self.previous_end = end;
+                self.set(kind, end as usize, end as usize + 1);
+            }
+            _ => self.advance(),
+        }
+    }
+
+    /// Whether one space and then a word follow the token at hand.
+    #[inline]
+    pub(super) fn is_before_spaced_word(&self) -> bool {
+        let end = self.token.span.end as usize;
+        self.byte(end) == b' ' && STARTS[usize::from(self.byte(end + 1))] == Kind::Name
     }
 
     /// If ` = ` directly follows the token at hand, moves on to the token after that.
@@ -176,12 +218,16 @@ impl Lexer<'_> {
 
     #[inline(never)]
     fn long_word(&mut self, start: usize) {
-        let end = self.qualified_end(self.word_end(start + 1));
+        let mut end = self.word_end(start + 1);
+        if self.byte(end) == b':' {
+            end = self.qualified_end(end);
+        }
         let (symbol, kind) = self.symbols.intern_word(&self.text[start..end]);
         self.token.value = symbol.0;
         self.set(kind, start, end);
     }
 
+    #[inline(always)]
     fn word_end(&self, mut end: usize) -> usize {
         while let Some(block) = self.block(end) {
             match block::word_length(block) {
@@ -196,6 +242,7 @@ impl Lexer<'_> {
     }
 
     /// The end of a name that may go on with `::`, as `$pref::Video::width` does.
+    #[cold]
     fn qualified_end(&self, mut end: usize) -> usize {
         while matches!(
             self.text[end..],

@@ -23,7 +23,7 @@ pub(crate) enum Level {
 impl Level {
     pub(crate) fn tighter(self) -> Self {
         use Level::*;
-        [
+        static NEXT: [Level; 13] = [
             Ternary,
             Or,
             And,
@@ -37,7 +37,8 @@ impl Level {
             Postfix,
             Chain,
             Chain,
-        ][self as usize]
+        ];
+        NEXT[self as usize]
     }
 }
 

@@ -16,23 +16,44 @@ use crate::quirk::{Quirk, Quirks};
 use bytewright_core::{Diagnostic, Diagnostics, Span, limits};
 use std::ops::Range;
 
-/// Parses the given parts of `text` as one script. The tree is whole even if errors are reported.
+/// A parsed script. Its memory serves again for the next one.
+#[derive(Default)]
+pub(crate) struct Syntax {
+    pub(crate) tree: Tree,
+    pub(crate) symbols: Symbols,
+    expr_stack: Vec<ExprId>,
+    stmt_stack: Vec<StmtId>,
+}
+
+/// Parses the given parts of `text` as one script, into the memory of `spare`. The tree is whole
+/// even if errors are reported.
 pub(crate) fn parse(
     text: &[u8],
     parts: &[Range<usize>],
     quirks: &mut Quirks,
     diagnostics: &mut Diagnostics,
-) -> (Tree, Symbols) {
-    // Typical scripts have about one expression in 6 bytes and one new word in 50.
+    spare: Syntax,
+) -> Syntax {
+    let Syntax {
+        mut tree,
+        mut symbols,
+        mut expr_stack,
+        mut stmt_stack,
+    } = spare;
+    // Typical scripts have about one expression in 7 bytes and one new word in 60.
     let size = parts.iter().map(Range::len).sum::<usize>().min(1 << 20);
-    let symbols = Symbols::with_capacity(size / 48 + 16);
+    symbols.reset(size / 48);
+    tree.reset(size / 5);
+    expr_stack.clear();
+    stmt_stack.clear();
+    let token = Token {
+        kind: Kind::End,
+        value: 0,
+        span: Span::default(),
+    };
     let lexer = Lexer {
         text,
-        token: Token {
-            kind: Kind::End,
-            value: 0,
-            span: Span::default(),
-        },
+        token,
         previous_end: 0,
         symbols,
         quirks,
@@ -43,9 +64,9 @@ pub(crate) fn parse(
     };
     let mut parser = Parser {
         lexer,
-        tree: Tree::with_capacity(size / 5),
-        expr_stack: Vec::with_capacity(32),
-        stmt_stack: Vec::with_capacity(64),
+        tree,
+        expr_stack,
+        stmt_stack,
         depth: 0,
         open_ranges: 0,
         assignments: 0,
@@ -56,7 +77,23 @@ pub(crate) fn parse(
     for part in parts {
         parser.part(text, part.clone());
     }
-    (parser.tree, parser.lexer.symbols)
+    let Parser {
+        lexer,
+        mut tree,
+        expr_stack,
+        stmt_stack,
+        ..
+    } = parser;
+    if tree.is_overfull() {
+        lexer.diagnostics.push(messages::too_many_nodes());
+        tree = Tree::default();
+    }
+    Syntax {
+        tree,
+        symbols: lexer.symbols,
+        expr_stack,
+        stmt_stack,
+    }
 }
 
 /// Says that parsing stopped at an error, which waits in the parser until recovery reports it.
@@ -123,7 +160,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The token that comes `distance` after the current one.
-    #[cold]
+    #[inline]
     fn peek(&mut self, distance: usize) -> Token {
         let (token, previous_end) = (self.lexer.token, self.lexer.previous_end);
         (0..distance).for_each(|_| self.advance());

@@ -5,8 +5,7 @@
 //! 16-byte block.
 
 use super::token::Kind;
-use rustc_hash::FxBuildHasher;
-use std::hash::BuildHasher;
+use super::tree::clear_for;
 use wide::u8x16;
 
 /// A text in [`Symbols`]. Equal texts have equal symbols, whether they are names or literals.
@@ -38,10 +37,26 @@ impl Short {
         Self(u8x16::from_array(*block) & u8x16::from_array(mask))
     }
 
+    #[inline(always)]
     fn of(text: &[u8]) -> Self {
         let mut block = [0; BLOCK];
         block[..text.len()].copy_from_slice(text);
         Self(u8x16::from_array(block))
+    }
+
+    /// The key of a text that is not short: its hash, and then bytes that no short text ends in.
+    #[inline(always)]
+    fn standing_for(text: &[u8]) -> Self {
+        let hash = |block: &[u8; BLOCK]| Self(u8x16::from_array(*block)).hash();
+        let last = text.last_chunk().map_or(0, hash);
+        let whole = text
+            .as_chunks()
+            .0
+            .iter()
+            .fold(last, |earlier, block| earlier.rotate_left(23) ^ hash(block));
+        Self(u8x16::from_array(
+            (u128::from(whole) | (u128::MAX << 64)).to_le_bytes(),
+        ))
     }
 
     /// A hash whose high bits depend on every byte.
@@ -57,7 +72,7 @@ impl Short {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The text if it is short. For a longer one, its hash and then bytes that no short text ends in.
+    /// The text if it is short, or else what stands for it.
     key: Short,
     length: u32,
     /// Where a longer text starts in `long_texts`.
@@ -68,8 +83,11 @@ struct Entry {
     kind: Kind,
 }
 
-const NONE: u32 = u32::MAX;
+/// Past any index. Its bytes differ, so that filling a table with it is a vector loop.
+const NONE: u32 = 0x7FFF_FFFF;
 
+/// It must be [`reset`](Self::reset) before its first use.
+#[derive(Default)]
 pub(crate) struct Symbols {
     entries: Vec<Entry>,
     long_texts: Vec<u8>,
@@ -80,14 +98,17 @@ pub(crate) struct Symbols {
 }
 
 impl Symbols {
-    pub(crate) fn with_capacity(count: usize) -> Self {
-        let buckets = vec![NONE; (2 * count).next_power_of_two()];
-        Self {
-            entries: Vec::with_capacity(count),
-            long_texts: Vec::with_capacity(count * 8),
-            shift: 64 - buckets.len().ilog2(),
-            buckets,
-        }
+    /// Empties the table, and makes it ready for about `count` symbols.
+    pub(crate) fn reset(&mut self, count: usize) {
+        clear_for(&mut self.entries, count);
+        clear_for(&mut self.long_texts, count * 8);
+        self.empty_buckets((2 * count + 32).next_power_of_two());
+    }
+
+    fn empty_buckets(&mut self, count: usize) {
+        self.buckets.clear();
+        self.buckets.resize(count, NONE);
+        self.shift = 64 - count.ilog2();
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -103,22 +124,29 @@ impl Symbols {
         }
     }
 
-    /// Appends a symbol's text and a NUL.
-    #[inline(always)]
-    pub(crate) fn push_terminated(&self, symbol: Symbol, out: &mut Vec<u8>) {
-        let entry = &self.entries[symbol.index()];
-        if (entry.length as usize) < BLOCK {
-            let end = out.len() + entry.length as usize + 1;
-            out.extend(entry.key.0.to_array());
-            out.truncate(end);
-        } else {
-            out.extend_from_slice(self.text(symbol));
-            out.push(0);
+    /// The size of all texts that are not short.
+    pub(crate) fn long_bytes(&self) -> usize {
+        self.long_texts.len()
+    }
+
+    /// Fills `out` with the texts of the symbols with these indexes, each followed by a NUL.
+    pub(crate) fn write_terminated(&self, indexes: &[u32], out: &mut Vec<u8>) {
+        out.clear();
+        for &index in indexes {
+            let entry = &self.entries[index as usize];
+            if (entry.length as usize) < BLOCK {
+                let end = out.len() + entry.length as usize + 1;
+                out.extend(entry.key.0.to_array());
+                out.truncate(end);
+            } else {
+                out.extend_from_slice(self.text(Symbol(index)));
+                out.push(0);
+            }
         }
     }
 
     /// The symbol of a text that has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_short(&self, text: &[u8]) -> Option<Symbol> {
         self.find(Short::of(text)).map(|(symbol, _)| symbol)
     }
@@ -136,9 +164,7 @@ impl Symbols {
                 .find(key)
                 .unwrap_or_else(|| self.add_short(key, text.len()));
         }
-        let key = Short(u8x16::from_array(
-            (u128::from(FxBuildHasher.hash_one(text)) | (u128::MAX << 64)).to_le_bytes(),
-        ));
+        let key = Short::standing_for(text);
         let mut index = self.buckets[self.bucket_of(key)];
         while let Some(entry) = self.entries.get(index as usize) {
             if entry.key == key && self.text(Symbol(index)) == text {
@@ -203,8 +229,7 @@ impl Symbols {
 
     #[cold]
     fn grow(&mut self) {
-        self.buckets = vec![NONE; self.buckets.len() * 4];
-        self.shift -= 2;
+        self.empty_buckets(self.buckets.len() * 4);
         for index in 0..self.entries.len() {
             let bucket = self.bucket_of(self.entries[index].key);
             self.entries[index].next = std::mem::replace(&mut self.buckets[bucket], index as u32);

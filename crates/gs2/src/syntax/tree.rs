@@ -277,31 +277,47 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// An empty tree with room for about this many expressions.
-    pub(crate) fn with_capacity(exprs: usize) -> Self {
-        Self {
-            exprs: Vec::with_capacity(exprs),
-            stmts: Vec::with_capacity(exprs / 4),
-            expr_lists: Vec::with_capacity(exprs / 4),
-            stmt_lists: Vec::with_capacity(exprs / 4),
-            top: Vec::with_capacity(exprs / 48 + 4),
-            functions: Vec::with_capacity(exprs / 48 + 4),
-            ..Self::default()
-        }
+    /// Empties the tree, and makes room for about this many expressions.
+    pub(crate) fn reset(&mut self, count: usize) {
+        let Self {
+            top,
+            declarations,
+            exprs,
+            parenthesized,
+            stmts,
+            functions,
+            expr_lists,
+            stmt_lists,
+            groups,
+            labels,
+            members,
+        } = self;
+        top.clear();
+        declarations.clear();
+        clear_for(exprs, count);
+        parenthesized.clear();
+        clear_for(stmts, count / 4);
+        functions.clear();
+        clear_for(expr_lists, count / 4);
+        clear_for(stmt_lists, count / 4);
+        groups.clear();
+        labels.clear();
+        members.clear();
     }
 
-    #[inline]
+    /// Whether nodes have been dropped to keep the memory bounded, which makes the tree useless.
+    pub(crate) fn is_overfull(&self) -> bool {
+        self.exprs.len() >= MOST_EXPRS || self.stmts.len() >= MOST_STMTS
+    }
+
+    #[inline(always)]
     pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        let id = ExprId(self.exprs.len() as u32);
-        self.exprs.push(Expr { kind, span });
-        id
+        ExprId(add_node(&mut self.exprs, Expr { kind, span }, MOST_EXPRS))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
-        let id = StmtId(self.stmts.len() as u32);
-        self.stmts.push(Stmt { kind, span });
-        id
+        StmtId(add_node(&mut self.stmts, Stmt { kind, span }, MOST_STMTS))
     }
 
     pub(crate) fn add_function(&mut self, function: Function) -> FunctionId {
@@ -327,7 +343,7 @@ impl Tree {
 
     pub(crate) fn parenthesize(&mut self, id: ExprId) {
         if self.parenthesized.len() <= id.index() / 64 {
-            self.parenthesized.resize(self.exprs.capacity() / 64 + 1, 0);
+            self.parenthesized.resize(id.index() / 64 + 16, 0);
         }
         self.parenthesized[id.index() / 64] |= 1 << (id.index() % 64);
     }
@@ -464,6 +480,42 @@ impl Tree {
     pub(crate) fn stmts(&self) -> &[Stmt] {
         &self.stmts
     }
+}
+
+// More nodes than these give more bytecode than the size limit allows, unless most are empty.
+const MOST_EXPRS: usize = 36 << 20;
+const MOST_STMTS: usize = 13 << 20;
+
+/// Gives the index of the node. Past `most` it is dropped, and the first node stands in for it.
+#[inline(always)]
+fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize) -> u32 {
+    while nodes.len() == nodes.capacity() {
+        if !grow(nodes, most) {
+            return 0;
+        }
+    }
+    let index = nodes.len() as u32;
+    nodes.push(node);
+    index
+}
+
+/// Empties a vector and makes room in it, without the copy that growing it would make.
+pub(super) fn clear_for<T>(items: &mut Vec<T>, count: usize) {
+    items.clear();
+    if items.capacity() < count {
+        *items = Vec::with_capacity(count);
+    }
+}
+
+/// Makes room without passing `most`, as doubling would.
+#[cold]
+fn grow<T>(nodes: &mut Vec<T>, most: usize) -> bool {
+    let more = nodes
+        .len()
+        .clamp(256, 1 << 22)
+        .min(most.saturating_sub(nodes.len()));
+    nodes.reserve_exact(more);
+    more > 0
 }
 
 /// What the tree keeps lists of.

@@ -11,10 +11,11 @@ pub(super) fn word_length(block: &[u8; BLOCK]) -> usize {
     leading(letters | within(bytes, b'0', b'9') | equal(bytes, b'_'))
 }
 
-/// The number of spaces that a block starts with.
+/// The number of white-space bytes that a block starts with.
 #[inline(always)]
-pub(super) fn spaces(block: &[u8; BLOCK]) -> usize {
-    leading(equal(load(block), b' '))
+pub(super) fn blanks(block: &[u8; BLOCK]) -> usize {
+    let bytes = load(block);
+    leading(equal(bytes, b' ') | within(bytes, b'\t', b'\r'))
 }
 
 /// The number of bytes that a block starts with that stand for themselves in a string.

@@ -91,6 +91,24 @@ impl Lexer<'_> {
                 None => self.new_string(block, length),
             };
         }
+        self.long_string(start);
+    }
+
+    #[inline(never)]
+    fn long_string(&mut self, start: usize) {
+        let mut end = start + 1;
+        while let Some(block) = self.block(end) {
+            let length = block::plain_text_length(block);
+            end += length;
+            match block.get(length) {
+                None => {}
+                Some(b'"') => {
+                    let symbol = self.symbols.intern(&self.text[start + 1..end]);
+                    return self.set_symbol(Kind::String, symbol, start, end + 1);
+                }
+                Some(_) => break,
+            }
+        }
         self.rare(start);
     }
 
@@ -102,14 +120,6 @@ impl Lexer<'_> {
 
     /// Reads a string. Like [`Self::stray`], it gives the end of the text if that is skipped instead.
     pub(super) fn string(&mut self, start: usize) -> Option<usize> {
-        let rest = &self.text[start + 1..];
-        if let Some(length) =
-            memchr::memchr3(b'"', b'\\', b'\r', rest).filter(|&at| rest[at] == b'"')
-        {
-            let symbol = self.symbols.intern(&rest[..length]);
-            self.set_symbol(Kind::String, symbol, start, start + length + 2);
-            return None;
-        }
         let mut end = string_end(self.text, start);
         if self.quirks.has(Quirk::RunOnAfterBackslash) {
             let run_on = run_on_string_end(self.text, start);

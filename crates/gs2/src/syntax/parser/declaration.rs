@@ -20,7 +20,9 @@ impl Parser<'_> {
     /// Whether a named function starts here, as opposed to an anonymous one.
     #[inline]
     pub(super) fn at_named_function(&mut self) -> bool {
-        self.at(Kind::Public) || (self.at(Kind::Function) && self.peek(1).kind != Kind::OpenParen)
+        self.at(Kind::Public)
+            || (self.at(Kind::Function)
+                && (self.lexer.is_before_spaced_word() || self.peek(1).kind != Kind::OpenParen))
     }
 
     /// `{"public"} "function" name ["." name] "(" [list] ")" [statement]`
@@ -60,10 +62,11 @@ impl Parser<'_> {
     }
 
     fn function(&mut self, start: u32, name: Option<FunctionName>) -> Result<FunctionId> {
-        let is_item = matches!(
-            self.lexer.text[..start as usize].trim_ascii_end(),
-            [.., b'{' | b'(' | b'[' | b',']
-        );
+        let is_item = name.is_none()
+            && matches!(
+                self.lexer.text[..start as usize].trim_ascii_end(),
+                [.., b'{' | b'(' | b'[' | b',']
+            );
         let outer_calls = self.calls;
         let parameters = self.parameters()?;
         let heading = self.span_from(start);

@@ -36,7 +36,7 @@ impl Parser<'_> {
                 start,
             )
         } else {
-            self.advance();
+            self.lexer.advance_after_operand();
             self.maybe_chain(name)?
         };
         if self.at(Kind::Semicolon) {
@@ -70,7 +70,10 @@ impl Parser<'_> {
     /// Applies the operators after `left`, down to the level `loosest`.
     #[inline(never)]
     pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Level) -> Result<ExprId> {
-        while let Some((infix, level)) = self.kind().infix() {
+        let start = self.tree[left].span.start;
+        while !self.kind().is_delimiter()
+            && let Some((infix, level)) = self.kind().infix()
+        {
             if level < loosest
                 || (self.open_ranges > 0
                     && self.closes_range()
@@ -78,13 +81,25 @@ impl Parser<'_> {
             {
                 break;
             }
-            left = self.apply(infix, level, left)?;
+            left = match infix {
+                Infix::Binary(op)
+                    if !matches!(
+                        op,
+                        BinaryOp::In | BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Power
+                    ) =>
+                {
+                    self.advance();
+                    let right = self.operators_from(level.tighter())?;
+                    self.expr(ExprKind::Binary { op, left, right }, start)
+                }
+                _ => self.apply(infix, level, left)?,
+            };
         }
         Ok(left)
     }
 
     /// Reads the operator at hand and whatever it takes on its right.
-    #[inline(always)]
+    #[inline(never)]
     fn apply(&mut self, infix: Infix, level: Level, left: ExprId) -> Result<ExprId> {
         let start = self.tree[left].span.start;
         self.advance();
@@ -101,10 +116,11 @@ impl Parser<'_> {
                     right: self.negation(true)?,
                 }
             }
-            Infix::Binary(op) => {
-                let right = self.operators_from(level.tighter())?;
-                return Ok(self.expr(ExprKind::Binary { op, left, right }, start));
-            }
+            Infix::Binary(op) => ExprKind::Binary {
+                op,
+                left,
+                right: self.tighter_than(level)?,
+            },
             Infix::Logical(op) => ExprKind::Logical {
                 op,
                 left,

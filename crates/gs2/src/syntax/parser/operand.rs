@@ -14,7 +14,7 @@ impl Parser<'_> {
         let left = match token.kind {
             Kind::Name => {
                 let name = self.name_and_members();
-                self.advance();
+                self.lexer.advance_after_operand();
                 name
             }
             Kind::Integer => self.leaf(ExprKind::Integer(token.value.cast_signed())),
@@ -79,7 +79,7 @@ impl Parser<'_> {
     #[inline(always)]
     fn leaf(&mut self, kind: ExprKind) -> ExprId {
         let leaf = self.tree.add_expr(kind, self.lexer.token.span);
-        self.advance();
+        self.lexer.advance_after_operand();
         leaf
     }
 
@@ -113,6 +113,7 @@ impl Parser<'_> {
         let start = self.tree[object].span.start;
         loop {
             object = match self.kind() {
+                kind if !kind.links_chain() => return Ok(object),
                 Kind::OpenParen => {
                     self.calls = Calls::Call;
                     let arguments = self.items(Kind::CloseParen)?;
@@ -128,11 +129,10 @@ impl Parser<'_> {
                     let indices = self.indices()?;
                     self.expr(ExprKind::Index { object, indices }, start)
                 }
-                Kind::Dot => {
+                _ => {
                     let kind = self.member(object)?;
                     self.expr(kind, start)
                 }
-                _ => return Ok(object),
             };
         }
     }
