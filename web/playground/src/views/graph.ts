@@ -18,10 +18,11 @@ export function showGraph(
   chooser.replaceChildren(new Option("All functions", ""));
   for (const name of functions) chooser.add(new Option(name, name));
   chooser.value = drawn;
+  picture.alt = `Control flow of ${drawn || "all functions"}`;
   if (svg === shown) return;
   shown = svg;
   URL.revokeObjectURL(picture.src);
   picture.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-  picture.alt = `Control flow of ${drawn || "all functions"}`;
+
   byId("canvas").append(picture);
 }
