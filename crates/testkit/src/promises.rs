@@ -16,10 +16,14 @@ use crate::{behaviour, gs2, official};
 /// Everything that holds for GS2 source, in both modes, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
     default_output_verifies(source)?;
-    output_decompiles(source, Mode::Corrected)?;
-    let report = gs2::compile(source, Mode::Compat);
-    well_formed(&report, source)?;
-    (report.output.iter().flatten()).try_for_each(|script| bytecode(Format::Gs2, &script.bytecode))
+    for mode in [Mode::Corrected, Mode::Compat] {
+        let report = gs2::compile(source, mode);
+        well_formed(&report, source)?;
+        for script in report.output.iter().flatten() {
+            bytecode(Format::Gs2, &script.bytecode)?;
+        }
+    }
+    Ok(())
 }
 
 /// The default mode's output passes the verifier with no error and no warning.

@@ -1,0 +1,25 @@
+//! Inputs that fuzzing and the generators have found faults with.
+
+use bytewright::{Format, Input};
+use bytewright_testkit::promises;
+
+use crate::positions::Reference::Silent;
+use crate::positions::expression;
+
+#[test]
+fn a_string_whose_site_is_no_push_keeps_its_place_in_the_table() {
+    let text = ".format soulfu 1\n.function int SETUP()\nPUSH \"first\"\n.string \"second\" at end\nPUSH 1\nend:\nRETURNINT\n";
+    assert!(bytewright::assemble(Input::new("", text.as_bytes())).is_ok());
+    promises::assembly(Format::SoulFu, text.as_bytes()).unwrap();
+}
+
+#[test]
+fn a_bar_in_brackets_does_not_close_a_range() {
+    expression(Silent, "", "(3 in |0, (1 | +2)|)", "1");
+}
+
+#[test]
+fn a_lambda_does_not_take_the_name_of_a_function() {
+    let source = b"public function function_100_1() { f = function () { g(); }; }";
+    promises::default_output_verifies(source).unwrap();
+}
