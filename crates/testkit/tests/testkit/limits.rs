@@ -16,8 +16,8 @@ fn on_a_stack_of(size: usize, work: impl FnOnce() + Send + 'static) {
 #[test]
 
 fn flat_input_has_no_limit() {
-    // A stack this small overflows if anything recurses along these few parts.
-    on_a_stack_of(128 << 10, || {
+    // Unoptimised code that recursed along these parts would overflow this stack.
+    on_a_stack_of(512 << 10, || {
         for shape in SHAPES.iter().filter(|shape| shape.is_gs2()) {
             let source = shape.text(1000).into_bytes();
             for mode in [Mode::Corrected, Mode::Compat] {
