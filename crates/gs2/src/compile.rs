@@ -12,6 +12,7 @@ mod jump;
 mod lint;
 mod literal;
 mod logic;
+mod loops;
 mod shared_exits;
 mod shortcut;
 mod statement;

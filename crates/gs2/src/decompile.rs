@@ -5,6 +5,7 @@
 
 mod branch;
 mod call;
+mod condition;
 mod expression;
 mod flow;
 mod function;
@@ -73,7 +74,7 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
     };
     notes::warn(&module, &outline, &attempt, diagnostics);
     Some(Decompiled {
-        text: notes::annotate(&module, &attempt, verdict),
+        text: notes::annotate(&module, &outline, &attempt, verdict),
         verdict,
         complete: is_whole && attempt.failures.is_empty(),
     })

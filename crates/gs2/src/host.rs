@@ -21,7 +21,7 @@ pub enum FileKind {
     Level,
     /// A `.gani` animation.
     Animation,
-    /// Plainly no script: an account, settings or a list.
+    /// Plainly no script: an account, settings, a list or an animation without code.
     Settings,
 }
 
@@ -30,6 +30,13 @@ pub fn classify(file: &[u8]) -> FileKind {
     let text = SourceText::new(file);
     match kind_by_first_line(&text) {
         FileKind::Script if has_no_code(&text) => FileKind::Settings,
+        FileKind::Animation
+            if !text
+                .lines()
+                .any(|line| text.bytes()[line].trim_ascii() == b"SCRIPT") =>
+        {
+            FileKind::Settings
+        }
         kind => kind,
     }
 }

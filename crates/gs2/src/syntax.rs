@@ -8,6 +8,7 @@ mod printer;
 mod symbols;
 mod token;
 mod tree;
+mod walk;
 
 pub(crate) use lexer::{is_decimal, is_name, is_word, string_end};
 pub(crate) use messages::too_deep;

@@ -13,6 +13,8 @@ use std::collections::BinaryHeap;
 
 /// How often an instruction is checked again with a shallower stack. The bound keeps the cost linear.
 const VISITS: u8 = 8;
+/// Within this many instructions of a fault in the stack, another is taken for its consequence.
+const FOLLOW_ON: usize = 4;
 
 /// Reports what would go wrong when the module runs. Code that cannot run is not checked.
 pub fn verify(module: &Module<'_>, diagnostics: &mut Diagnostics) {
@@ -37,6 +39,7 @@ pub fn verify(module: &Module<'_>, diagnostics: &mut Diagnostics) {
         arrivals: vec![(0, State::default()); count],
         pending: BinaryHeap::new(),
         reported: FxHashSet::default(),
+        last_stack_fault: None,
     };
     let entries = outline
         .bodies
@@ -70,6 +73,8 @@ struct Verifier<'a> {
     arrivals: Vec<(u8, State)>,
     pending: BinaryHeap<Reverse<usize>>,
     reported: FxHashSet<(usize, &'static str)>,
+    /// The latest instruction that found the stack wrong.
+    last_stack_fault: Option<usize>,
 }
 
 impl Verifier<'_> {
@@ -319,6 +324,13 @@ impl Verifier<'_> {
 
     #[cold]
     fn report(&mut self, index: usize, code: &'static Code, fault: &str) {
+        // One missing value upsets the next few instructions too.
+        if code == codes::STACK_UNDERFLOW || code == codes::LIST_MARKER {
+            let earlier = self.last_stack_fault.replace(index);
+            if earlier.is_some_and(|earlier| (earlier..earlier + FOLLOW_ON).contains(&index)) {
+                return;
+            }
+        }
         if self.diagnostics.wants(code) && self.reported.insert((index, code.name)) {
             let instruction = self.module.code[index];
             let function = self

@@ -170,7 +170,16 @@ fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
             continue;
         }
         let is_last = index + 1 == module.code.len();
-        if is_last && (closed.is_some() || open == Some(index)) && module.trailer == b"\n" {
+        let follows_statement = || {
+            module.code[index - 1]
+                .op
+                .info()
+                .is_some_and(|info| info.effect.pushes == 0)
+        };
+        if is_last
+            && (closed.is_some() || (open.is_some() && follows_statement()))
+            && module.trailer == b"\n"
+        {
             // The reference ends the file with a return of its own.
             break;
         } else if furthest <= index {
@@ -179,7 +188,12 @@ fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
             open = Some(index + 1);
         }
     }
-    closed.or(open).unwrap_or(room.end)
+    // After an earlier return, the last one belongs to the function only if nothing else follows.
+    let is_last = |&end: &usize| end == room.end || end + 1 == module.code.len();
+    open.filter(is_last)
+        .max(closed)
+        .or(open)
+        .unwrap_or(room.end)
 }
 
 /// The owner of each instruction. Bodies that overlap without nesting are cut until they nest.

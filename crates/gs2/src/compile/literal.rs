@@ -4,7 +4,7 @@ use super::generator::Generator;
 use super::types::Type;
 use crate::bytecode::Op;
 use crate::quirk::Quirk;
-use crate::syntax::{ExprId, ExprKind, Symbol, Symbols};
+use crate::syntax::{ExprId, ExprKind, PrefixOp, Symbol, Symbols};
 use bytewright_core::Span;
 
 /// A value that one instruction pushes.
@@ -38,6 +38,10 @@ impl Generator<'_> {
             |value: i32| Literal::Integer(if negate { value.wrapping_neg() } else { value });
         Some(match expr.kind {
             ExprKind::Integer(value) => integer(value),
+            ExprKind::Prefix {
+                op: PrefixOp::Plus,
+                operand,
+            } => return self.number_literal(operand, negate),
             ExprKind::LargeInteger { digits, wrapped } => {
                 let fits = negate && self.symbols.text(digits) == b"2147483648";
                 if fits || self.quirks.apply(Quirk::WrapIntegers, expr.span) {

@@ -90,7 +90,7 @@ impl Generator<'_> {
         }
     }
 
-    fn effects(&mut self, items: List<ExprId>, position: Position) {
+    pub(super) fn effects(&mut self, items: List<ExprId>, position: Position) {
         // The reference has no lists here, so there are no bytes of its to keep.
         let position = if items.len() > 1 {
             Position::Listed
@@ -216,7 +216,7 @@ impl Generator<'_> {
     }
 
     /// Applies a quirk that leaves values on the stack. That does harm only above a construct's state.
-    fn leftover(&mut self, quirk: Quirk, span: Span) -> bool {
+    pub(super) fn leftover(&mut self, quirk: Quirk, span: Span) -> bool {
         let mut in_function = self
             .enclosing
             .iter()
@@ -285,7 +285,7 @@ impl Generator<'_> {
     }
 
     #[inline]
-    fn test(&mut self, condition: ExprId, purpose: Use) -> Type {
+    pub(super) fn test(&mut self, condition: ExprId, purpose: Use) -> Type {
         self.reference.exits.form = Form::Branch;
         let found = self.maybe_logical(condition, purpose);
         self.reference.exits.form = Form::Value;
@@ -294,137 +294,9 @@ impl Generator<'_> {
 
     /// The jump that ends a test.
     #[inline]
-    fn branch(&mut self, exits: Exits) {
+    pub(super) fn branch(&mut self, exits: Exits) {
         self.code.bind(exits.on_true);
         self.code.jump(Op::JUMP_IF_FALSE, exits.on_false);
-    }
-
-    fn while_loop(&mut self, condition: ExprId, body: StmtId, label: Option<Symbol>, span: Span) {
-        let (top, exits) = (
-            self.code.label(),
-            Exits {
-                on_true: self.code.label(),
-                on_false: self.code.label(),
-            },
-        );
-        self.code.bind(top);
-        let found = self.test(condition, Use::WhileTest(exits));
-        self.convert_to_number(found, condition);
-        self.branch(exits);
-        self.loop_body(
-            body,
-            Enclosing {
-                label,
-                construct: Construct::Loop {
-                    exit: exits.on_false,
-                    next: top,
-                    is_for_each: false,
-                },
-            },
-        );
-        self.mark(span);
-        self.code.jump(Op::JUMP, top);
-        self.code.bind(exits.on_false);
-    }
-
-    fn do_loop(&mut self, body: StmtId, condition: ExprId, label: Option<Symbol>) {
-        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
-        self.loop_body(
-            body,
-            Enclosing {
-                label,
-                construct: Construct::Loop {
-                    exit,
-                    next,
-                    is_for_each: false,
-                },
-            },
-        );
-        self.code.bind(next);
-        self.mark(self.tree[condition].span);
-        self.number(condition);
-        self.code.jump_back(Op::JUMP_IF_TRUE, top);
-        self.code.bind(exit);
-    }
-
-    fn for_loop(
-        &mut self,
-        condition: Option<ExprId>,
-        step: List<ExprId>,
-        body: StmtId,
-        label: Option<Symbol>,
-        span: Span,
-    ) {
-        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
-        if let Some(condition) = condition {
-            self.number(condition);
-            self.code.jump(Op::JUMP_IF_FALSE, exit);
-        }
-        self.loop_body(
-            body,
-            Enclosing {
-                label,
-                construct: Construct::Loop {
-                    exit,
-                    next,
-                    is_for_each: false,
-                },
-            },
-        );
-        self.code.bind(next);
-        self.mark(span);
-        self.effects(step, Position::LoopStep);
-        self.code.jump_back(Op::JUMP, top);
-        self.code.bind(exit);
-    }
-
-    fn for_each(
-        &mut self,
-        variable: ExprId,
-        collection: ExprId,
-        body: StmtId,
-        label: Option<Symbol>,
-        span: Span,
-    ) {
-        self.expression(variable);
-        self.expression(collection);
-        self.code.op(Op::TO_OBJECT);
-        self.code.integer(Op::NUMBER, 0);
-        let (top, next, exit) = (self.code.address(), self.code.label(), self.code.label());
-        self.code.jump(Op::FOR_EACH, exit);
-        self.loop_body(
-            body,
-            Enclosing {
-                label,
-                construct: Construct::Loop {
-                    exit,
-                    next,
-                    is_for_each: true,
-                },
-            },
-        );
-        self.code.bind(next);
-        self.mark(span);
-        self.code.op(Op::INCREMENT);
-        self.code.jump_back(Op::JUMP, top);
-        self.code.bind(exit);
-        self.code.op(Op::POP);
-        if !self.leftover(
-            Quirk::LeaveForEachState,
-            Span {
-                start: span.start,
-                end: self.tree[collection].span.end + 1,
-            },
-        ) {
-            self.code.ops([Op::POP, Op::POP]);
-        }
-    }
-
-    fn loop_body(&mut self, body: StmtId, enclosing: Enclosing) {
-        self.code.op(Op::COUNT_PASS);
-        self.enclosing.push(enclosing);
-        self.statement(body, Position::Lone);
-        self.enclosing.pop();
     }
 
     /// Runs `body` in the scope of the value just written.

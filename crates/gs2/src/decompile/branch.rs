@@ -1,12 +1,15 @@
 //! `if`, `?:`, `&&` and `||`. Each starts as a conditional jump, and what follows tells which it is.
 
 use super::Dialect;
-use super::lifter::{Frame, FrameKind, ItemKind, Lifter, Result};
+use super::lifter::{Frame, FrameKind, Item, ItemKind, Lifter, Result};
 use super::operands::{Chain, Value};
 use crate::builtin::Conversion;
 use crate::bytecode::Op;
 use crate::compile::Type;
-use crate::syntax::{BinaryOp, Cast, ExprId, ExprKind, LogicalOp, PrefixOp, StmtKind};
+use crate::syntax::{ExprId, ExprKind, LogicalOp, StmtKind};
+
+/// How many open tests are searched for one that the jump at hand ends.
+const CHAIN_SEARCH: usize = 16;
 
 /// A conditional jump and the value that it tests.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +31,18 @@ impl Lifter<'_> {
         if op == Op::JUMP_IF_FALSE && self.is_loop_test() {
             self.open_loop_with_test(test)?;
             return Ok(2);
+        }
+        if let Some(end) = self.end_of_arm_at(target) {
+            self.open(
+                FrameKind::Test(Test {
+                    op: Op::AND,
+                    ..test
+                }),
+                value.start,
+                end,
+                usize::MAX,
+            )?;
+            return Ok(1);
         }
         let end = if op == Op::JUMP_IF_FALSE {
             self.unthreaded(target)
@@ -65,35 +80,73 @@ impl Lifter<'_> {
 
     /// Joins `value` to the test before it, if the jump at hand shows that they are one chain.
     fn with_operator_before(&mut self, value: Value, op: Op, target: usize) -> Option<Value> {
-        if self.own_items().len() == 1
-            && self.frames.last().is_some_and(|frame| {
-                matches!(
-                    frame.kind,
-                    FrameKind::Test(Test {
-                        op: Op::AND | Op::OR,
-                        ..
-                    })
-                )
-            })
-        {
-            return self.with_assignment_before(value);
+        // No chain reaches across the start of a loop or a case.
+        if self.flow.count_jumps_back_to(value.start) > 0 {
+            return None;
         }
-        let earlier = self
-            .test_before()
-            .filter(|_| self.flow.count_jumps_back_to(value.start) == 0)?;
-        let lands_on_operator = earlier.target == self.index && earlier.op != Op::JUMP_IF_FALSE;
-        let skips_or = op == Op::OR && earlier.op != Op::OR && earlier.target == self.index + 1;
-        let shares_exit = earlier.op == op
-            && earlier.target == target
-            && (op != Op::JUMP_IF_FALSE || self.can_join_ifs(earlier.value, value));
-        (lands_on_operator || skips_or || shares_exit).then(|| self.join(earlier, value))
+        if self.is_inside_chain(op, target) {
+            return self.with_anything_before(value);
+        }
+        let earlier = self.test_before()?;
+        let shares_exit = earlier.op == op && earlier.target == target;
+        (shares_exit && (op != Op::JUMP_IF_FALSE || self.can_join_ifs(earlier.value, value)))
+            .then(|| self.join(earlier, value))
+    }
+
+    /// Whether one of the tests just before can only be an operator of the chain that the jump at
+    /// hand belongs to. Nothing but assignments that are used as values may stand between them.
+    fn is_inside_chain(&self, op: Op, target: usize) -> bool {
+        let shares_else = |earlier: &Test| {
+            let is_shared = op == Op::JUMP_IF_FALSE
+                && earlier.op == op
+                && earlier.target == target
+                && target > self.index;
+            is_shared
+                && self.op_at(target - 1) == Op::JUMP
+                && self.flow.target(target - 1) > Some(target)
+        };
+        let (mut top, mut has_assignment) = (self.items.len(), false);
+        for frame in self.frames.iter().rev().take(CHAIN_SEARCH) {
+            let FrameKind::Test(earlier) = &frame.kind else {
+                break;
+            };
+            match self.items[frame.floor..top] {
+                [] => {}
+                [
+                    Item {
+                        kind:
+                            ItemKind::Effect {
+                                read_again: Some(_),
+                                ..
+                            },
+                        ..
+                    },
+                ] => has_assignment = true,
+                _ => break,
+            }
+            let lands_on_operator = earlier.target == self.index && earlier.op != Op::JUMP_IF_FALSE;
+            let skips_or = op == Op::OR && earlier.op != Op::OR && earlier.target == self.index + 1;
+            if lands_on_operator || skips_or || (has_assignment && shares_else(earlier)) {
+                return true;
+            }
+            if self.flow.count_jumps_back_to(frame.start) > 0 {
+                break;
+            }
+            top = frame.floor;
+        }
+        false
+    }
+
+    /// Extends `value` by the assignment or the test before it, which must belong to it.
+    pub(super) fn with_anything_before(&mut self, value: Value) -> Option<Value> {
+        self.with_assignment_before(value)
+            .or_else(|| self.test_before().map(|test| self.join(test, value)))
     }
 
     /// Nested `if`s have the code of one with `&&`, except in two corners.
     fn can_join_ifs(&self, outer: Value, inner: Value) -> bool {
         match self.dialect {
-            // Here `&&` has an opcode of its own, so they were nested.
-            Dialect::Official => false,
+            Dialect::Official => true,
             // Inside `&&` the reference would miscompile a chain such as `!(a || b)`.
             Dialect::Reference if self.last_value_chain > Some(outer.start) => false,
             _ => [outer, inner]
@@ -137,7 +190,111 @@ impl Lifter<'_> {
         let test = self
             .test_before()
             .filter(|_| self.dialect == Dialect::Reference)?;
+        // Such an operand is always converted, so an unconverted choice has the chain in its condition.
+        if let ExprKind::Ternary {
+            condition,
+            then,
+            otherwise,
+        } = self.tree[value.expr].kind
+            && !value.suits(Conversion::Number)
+        {
+            let condition = self
+                .join(
+                    test,
+                    Value {
+                        expr: condition,
+                        conversion: Conversion::None,
+                        ..value
+                    },
+                )
+                .expr;
+            self.tree[value.expr].kind = ExprKind::Ternary {
+                condition,
+                then,
+                otherwise,
+            };
+            return Some(Value {
+                start: test.value.start,
+                ..value
+            });
+        }
         Some(self.join(test, value))
+    }
+
+    /// In the reference, a chain in the first arm of a choice may jump to that choice's exits.
+    pub(super) fn close_chain_in_arm(&mut self) {
+        while self.dialect == Dialect::Reference
+            && self.own_items().len() == 1
+            && let Some(&Frame {
+                kind:
+                    FrameKind::Test(
+                        test @ Test {
+                            op: Op::AND | Op::OR,
+                            ..
+                        },
+                    ),
+                ..
+            }) = self.frames.last()
+            && let Ok(right) = self.pop()
+        {
+            let value = self.join(test, right);
+            self.push(value.start, ItemKind::Value(value));
+        }
+    }
+
+    /// The end of the choice whose second arm starts at `target`, if that is being read. The
+    /// reference sends a false `&&` in that arm back there.
+    fn end_of_arm_at(&self, target: usize) -> Option<usize> {
+        let arm = self
+            .frames
+            .iter()
+            .rev()
+            .take(CHAIN_SEARCH)
+            .find(|frame| !matches!(frame.kind, FrameKind::Test(_)))?;
+        let is_arm = matches!(arm.kind, FrameKind::Else { test, .. } if test.target == target);
+        (is_arm && self.dialect == Dialect::Reference).then_some(arm.end)
+    }
+
+    /// `c ? a && b : d` in a test of the reference's has the code of `if (c && a) b; else d;`, but
+    /// with `b` converted. This gives the first arm its operator back.
+    fn return_operator_to_arm(&mut self, test: &mut Test, floor: usize, middle: usize) {
+        if let ExprKind::Logical {
+            op: LogicalOp::And,
+            left,
+            right,
+        } = self.tree[test.value.expr].kind
+            && let [
+                Item {
+                    kind: ItemKind::Value(arm),
+                    start,
+                },
+            ] = self.items[floor..middle]
+            && self.dialect == Dialect::Reference
+            && test.value.chain == Chain::Open
+            && arm.suits(Conversion::Number)
+        {
+            let operand = Value {
+                expr: right,
+                conversion: Conversion::None,
+                ..arm
+            };
+            let whole = self.logical(
+                Test {
+                    value: operand,
+                    ..*test
+                },
+                arm,
+            );
+            self.items[floor] = Item {
+                start,
+                kind: ItemKind::Value(whole),
+            };
+            test.value = Value {
+                expr: left,
+                chain: Chain::None,
+                ..test.value
+            };
+        }
     }
 
     pub(super) fn close_test(&mut self, test: Test, start: usize, floor: usize) -> Result<()> {
@@ -228,11 +385,12 @@ impl Lifter<'_> {
 
     pub(super) fn close_else(
         &mut self,
-        test: Test,
+        mut test: Test,
         start: usize,
         floor: usize,
         middle: usize,
     ) -> Result<()> {
+        self.return_operator_to_arm(&mut test, floor, middle);
         let can_be_ternary = test.value.chain != Chain::Open || self.dialect == Dialect::Official;
         let has_statement = self.items[floor..]
             .iter()
@@ -316,76 +474,5 @@ impl Lifter<'_> {
             }
         }
         false
-    }
-
-    pub(super) fn test_condition(&mut self, value: Value) -> ExprId {
-        let condition = self.claim_condition(value);
-        self.shield_assignments(condition)
-    }
-
-    /// In the test of an `if` or `while`, `=` compares. This rewrites a test so that the
-    /// assignments in it still assign.
-    pub(super) fn shield_assignments(&mut self, test: ExprId) -> ExprId {
-        if self.dialect == Dialect::Reference {
-            return test;
-        }
-        for exposed in self.tree.assignments_in_test(test) {
-            let operand = self.expr(self.tree[exposed.id].kind);
-            let (node, kind) = match exposed
-                .parent
-                .map(|parent| (parent, self.tree[parent].kind))
-            {
-                // Whatever stands right of a comparing `=` is left alone.
-                Some((
-                    parent,
-                    ExprKind::Binary {
-                        op: BinaryOp::Equal,
-                        left,
-                        right,
-                    },
-                )) if right == exposed.id && self.tree.assignments_in_test(left).is_empty() => (
-                    parent,
-                    ExprKind::Assign {
-                        op: None,
-                        target: left,
-                        value: right,
-                        in_test: true,
-                    },
-                ),
-                Some((_, ExprKind::Binary { op, .. }))
-                    if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual | BinaryOp::In)
-                        || op.opcode() == Op::JOIN =>
-                {
-                    (exposed.id, self.first_of_array(operand))
-                }
-                Some((
-                    _,
-                    ExprKind::Prefix {
-                        op: PrefixOp::Text, ..
-                    },
-                )) => (exposed.id, self.first_of_array(operand)),
-                _ => (
-                    exposed.id,
-                    ExprKind::Cast {
-                        cast: Cast::Float,
-                        operand,
-                    },
-                ),
-            };
-            self.tree[node].kind = kind;
-        }
-        test
-    }
-
-    /// `{value}[0]`, which is the value with its type kept.
-    fn first_of_array(&mut self, value: ExprId) -> ExprKind {
-        let (items, zero) = (
-            self.tree.add_list(&[value]),
-            self.expr(ExprKind::Integer(0)),
-        );
-        ExprKind::Index {
-            object: self.expr(ExprKind::Array(items)),
-            indices: self.tree.add_list(&[zero]),
-        }
     }
 }

@@ -189,11 +189,11 @@ impl Lifter<'_> {
     /// Whether the member access at hand has no object of its own, or would take one that the rest
     /// of the statement needs.
     fn is_stray_access(&self) -> bool {
-        let is_converted = self
+        let follows_element = self
             .peek(1)
-            .is_some_and(|object| object.conversion == Object);
+            .is_some_and(|object| object.conversion == AsIs && object.found.is_element());
         self.peek(0).is_some_and(|top| top.found.is_element())
-            && (!self.is_container(1) || (!is_converted && self.spare_values() < 2))
+            && (!self.is_container(1) || (follows_element && self.spare_values() < 2))
     }
 
     fn member(&mut self) -> Result<()> {
@@ -216,6 +216,9 @@ impl Lifter<'_> {
                 // It corrupts `o.(@a.b)`, so that was not the source.
                 Dialect::Reference => name.found == Type::Name,
                 // `o.(a[0])` has the type of a name, and so is converted where `o.(@a[0])` is not.
+                Dialect::Corrected if name.found == Type::Name => {
+                    self.has_computed_member(name.expr)
+                }
                 Dialect::Corrected => {
                     name.found.is_element()
                         && !is_callee
@@ -243,6 +246,10 @@ impl Lifter<'_> {
         }
         self.push(value.start, ItemKind::Value(value));
         Ok(())
+    }
+
+    fn has_computed_member(&self, id: ExprId) -> bool {
+        matches!(self.tree[id].kind, ExprKind::Member { member, .. } if !matches!(self.tree[member].kind, ExprKind::Name(_)))
     }
 
     /// The reference compiles `o.(@name)` to an addition that has only one operand.

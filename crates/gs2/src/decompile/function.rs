@@ -89,7 +89,7 @@ impl<'a> Lifter<'a> {
     }
 
     fn function(&mut self, body: &Body<'_>, name: FunctionName) -> Result<FunctionId> {
-        if self.function.nesting > limits::NESTING / 2 {
+        if self.function.nesting > limits::NESTING {
             return Err(Failure::too_deep(body.range.start));
         }
         let own = FunctionState {

@@ -15,13 +15,17 @@ impl Lifter<'_> {
         if let Some(length) = self.lambda()? {
             return Ok(length);
         }
+        self.close_chain_in_arm();
         if self.is_in_case_tests() {
             self.push_case(None, target);
         } else if self.starts_switch(target) {
             self.open_switch(target)?;
         } else if let Some(end) = self.else_end(target) {
             self.open_else(end);
-        } else if target == self.index + 1 && !self.may_continue_at(target) && !self.is_exit(target)
+        } else if target == self.index + 1
+            && !self.may_continue_at(target)
+            && !self.is_exit(target)
+            && (self.breakable.is_empty() || self.could_be_case_tests(target))
         {
             // A `switch` with nothing between its jump and its tests.
             self.open_switch(target)?;

@@ -71,8 +71,8 @@ impl Lifter<'_> {
         let (head, back) = ends.ok_or(self.failure("a loop does not jump back to its test"))?;
         while value.start > head {
             value = self
-                .with_assignment_before(value)
-                .or_else(|| self.with_test_before(value))
+                .with_test_before(value)
+                .or_else(|| self.with_anything_before(value))
                 .ok_or(self.failure("a loop's test is more than one expression"))?;
         }
         if value.start != head {
@@ -197,7 +197,7 @@ impl Lifter<'_> {
         }
     }
 
-    fn leaves_value(&self, index: usize) -> bool {
+    pub(super) fn leaves_value(&self, index: usize) -> bool {
         self.op_at(index)
             .info()
             .is_some_and(|info| info.effect.pushes > 0)

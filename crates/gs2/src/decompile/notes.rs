@@ -14,17 +14,24 @@ const COMMENT_WIDTH: usize = 88;
 const EVENT_MASK: &str = "the bytecode subscribes to GS1 events, which source cannot express, so its top-level code may no longer be run for them";
 
 /// The finished text: the verdict, the client marker, and the source with its defects pointed out.
-pub(super) fn annotate(module: &Module<'_>, attempt: &Attempt, verdict: Verdict) -> Vec<u8> {
+pub(super) fn annotate(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+    attempt: &Attempt,
+    verdict: Verdict,
+) -> Vec<u8> {
     let outcome = match (verdict, attempt.dialect) {
-        (Verdict::Identical, _) => "recompiles to identical bytes.",
-        (Verdict::IdenticalWithCompat, _) => "recompiles to identical bytes with --compat.",
-        _ if !attempt.failures.is_empty() => "not identical; parts are kept as commented assembly.",
-        _ if attempt.mismatch.is_none() => "not identical; this text does not compile.",
-        (_, Dialect::Official) => {
-            "not identical; the official compiler writes other bytes than ours."
+        (Verdict::Identical, _) => "identical by default. This compiles to the original bytecode.",
+        (Verdict::IdenticalWithCompat, _) => {
+            "identical with --compat. The bytecode has defects, marked below."
         }
-        (_, Dialect::Reference) => "not identical; it comes nearest with --compat.",
-        (_, Dialect::Corrected) => "not identical.",
+        _ if !attempt.failures.is_empty() => "not identical. Parts are kept as commented assembly.",
+        _ if attempt.mismatch.is_none() => "not identical. This text does not compile.",
+        (_, Dialect::Official) => {
+            "not identical. The official compiler writes other bytes than ours."
+        }
+        (_, Dialect::Reference) => "not identical. It comes nearest with --compat.",
+        (_, Dialect::Corrected) => "not identical. This does not compile to the original bytecode.",
     };
     let mut text = format!("// Decompiled by Bytewright: {outcome}\n//#CLIENTSIDE\n").into_bytes();
     if let Some(header) = module.header {
@@ -42,6 +49,18 @@ pub(super) fn annotate(module: &Module<'_>, attempt: &Attempt, verdict: Verdict)
             0,
             &format!("Warning: {EVENT_MASK} (mask {:#x}).", module.events),
         );
+    }
+    for body in &outline.bodies {
+        for alias in body.names.iter().skip(1) {
+            push_comment(
+                &mut text,
+                &format!(
+                    "Warning: the bytecode also lists {} as {}; this text does not.",
+                    body.title(),
+                    printable(alias)
+                ),
+            );
+        }
     }
     let mut defects = attempt.quirks.applied.clone();
     defects.sort_unstable();

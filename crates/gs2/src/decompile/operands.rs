@@ -261,7 +261,10 @@ impl Lifter<'_> {
 
     /// The expression for a receiver, whose conversion is implied whatever its type.
     pub(super) fn claim_always(&mut self, value: Value, wanted: Conversion) -> ExprId {
-        if value.conversion == wanted {
+        // It is not added twice in a row, so a second one was written.
+        if value.conversion == wanted
+            && (wanted, value.last_op) != (Conversion::String, Op::TO_STRING)
+        {
             value.expr
         } else {
             self.spelt_out(value).expr

@@ -79,6 +79,18 @@ impl Lifter<'_> {
         )
     }
 
+    /// Whether the code from `start` is expressions and jumps up to a pop, as tests are.
+    pub(super) fn could_be_case_tests(&self, start: usize) -> bool {
+        let ends_statement = |&index: &usize| {
+            !self.leaves_value(index)
+                && !self.op_at(index).is_jump()
+                && !self.is_inside_expression(index)
+        };
+        (start..self.limit())
+            .find(ends_statement)
+            .is_some_and(|end| self.op_at(end) == Op::POP || end + 1 < self.limit())
+    }
+
     /// Whether the pop at `index` is the end of `x++`.
     fn is_inside_expression(&self, index: usize) -> bool {
         index >= 2 && self.op_at(index - 2) == Op::SWAP

@@ -1,8 +1,12 @@
 //! Builds the tree from tokens, and carries on after an error so that one run finds them all.
 
+mod blame;
+mod block;
 mod declaration;
 mod expression;
+mod faults;
 mod gs1;
+mod lines;
 mod operand;
 mod recovery;
 mod statement;

@@ -287,7 +287,7 @@ impl<'a> Printer<'a> {
 
     /// Writes something one level deeper. The parser counts fewer levels, so this allows more.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.is_too_deep |= self.depth > 3 * limits::NESTING;
+        self.is_too_deep |= self.depth > 4 * limits::NESTING;
         if !self.is_too_deep {
             self.depth += 1;
             write(self);

@@ -1,6 +1,6 @@
 //! Recognises GS1, the older language that real levels mix in, and shows its GS2 form.
 
-use super::recovery::is_declaring_word;
+use super::blame::is_declaring_word;
 use super::{Parser, Result};
 use crate::syntax::token::Kind;
 use crate::syntax::{ExprId, ExprKind, messages};

@@ -231,7 +231,7 @@ impl Printer<'_> {
             self.expression_in(
                 then,
                 Context {
-                    loosest: Level::Or,
+                    loosest: Level::Ternary,
                     ..Context::FREE
                 },
             );
