@@ -86,9 +86,9 @@ fn run(
     takes_shortcut: bool,
     diagnostics: &mut Diagnostics,
 ) -> Option<(Vec<u8>, generate::Marks)> {
-    let headers: Vec<_> = syntax::headers(source.text, source.lines.iter().copied()).collect();
+    let headers = syntax::headers(source.text, source.lines.iter().copied());
     let scope = Scope::new(surroundings, file_name, FunctionTable::of_headers(&headers))
-        .assuming(FunctionTable::of_headers(syntax::assumed_headers(source)));
+        .assuming(FunctionTable::of_headers(&syntax::assumed_headers(source)));
     let defines = surroundings.defines();
     let macros = Macros::read(source, "#define", &defines.macros, diagnostics);
 

@@ -76,7 +76,7 @@ impl Surroundings {
     pub fn add_source(&mut self, file_name: &str, source: &[u8]) {
         self.scripts.entry(stem(file_name)).or_insert_with(|| {
             let text = SourceText::new(source);
-            FunctionTable::of_headers(syntax::headers(text.bytes(), syntax::margin_lines(&text)))
+            FunctionTable::of_headers(&syntax::headers(text.bytes(), syntax::margin_lines(&text)))
         });
     }
 

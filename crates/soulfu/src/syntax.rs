@@ -4,6 +4,7 @@
 //! in the line's tokens, and sorts those tokens into the order in which it emits them. To give
 //! its bytes, the stages here do the same, and [`grouping`] holds the rules for the sorting.
 
+mod block;
 mod defines;
 mod expand;
 mod grouping;
@@ -20,8 +21,8 @@ mod token;
 mod tree;
 
 pub(crate) use defines::{Defines, is_free_name};
-pub(crate) use expand::{Expander, MAX_TOKENS};
-pub(crate) use header::{Header, assumed_headers, headers, type_named};
+pub(crate) use expand::{Expander, MAX_TOKENS, Usual};
+pub(crate) use header::{Header, ShortText, assumed_headers, headers, type_named};
 pub(crate) use lexer::operator_at;
 pub(crate) use literal::{plain_string, short_number, string_token, string_value};
 pub(crate) use macros::Macros;

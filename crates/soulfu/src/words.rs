@@ -1,113 +1,186 @@
 //! Tables of names, made for the compiler's innermost loop.
 //!
-//! Nearly every name is shorter than 16 bytes, and is then hashed and compared as one integer.
+//! Nearly every name fits a key of two vectors, and is then measured, hashed and compared without
+//! a loop. It is hashed once, however many tables it is looked up in.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
+use wide::{bytemuck::cast, i8x16};
 
-/// The bytes that a packed word has room for.
-pub(crate) const PACKED_BYTES: usize = 16;
+/// The bytes that a key has room for.
+pub(crate) const KEY_BYTES: usize = 32;
+
+/// The game has room for 2048 names, so a table need not grow.
+const BUCKETS: usize = 1024;
+
+/// Ends a chain of entries.
+const NO_ENTRY: u16 = u16::MAX;
+
+/// The start of a name, filled up with NUL.
+type Key = [i8x16; 2];
 
 /// A name, ready to be looked up in several tables.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word<'a> {
     pub(crate) text: &'a [u8],
-    /// The bytes of the text, or 0 if it is too long.
-    packed: u128,
+    key: Key,
+    hash: u64,
 }
 
 impl<'a> Word<'a> {
     /// A word without NUL bytes.
     pub(crate) fn new(text: &'a [u8]) -> Self {
-        let mut bytes = [0; PACKED_BYTES];
-        if text.len() < PACKED_BYTES {
-            bytes[..text.len()].copy_from_slice(text);
-        }
-        Self {
-            text,
-            packed: u128::from_le_bytes(bytes),
-        }
+        let mut bytes = [0; KEY_BYTES];
+        let length = text.len().min(KEY_BYTES);
+        bytes[..length].copy_from_slice(&text[..length]);
+        Self::with_key(text, cast(bytes))
     }
 
-    /// The word at the start of `text`, up to the first byte below `0`, such as a dot or a NUL.
-    /// All bytes must be ASCII, and the text must go on for [`PACKED_BYTES`] after the word.
+    /// The word that `text` starts with, up to a dot or a NUL, and whether that is a dot.
+    /// The text must go on for more than [`KEY_BYTES`] after the word.
     #[inline(always)]
-    pub(crate) fn leading(text: &'a [u8]) -> Self {
-        const EACH_BYTE: u64 = u64::MAX / 0xff;
-        let (halves, _) = text[..PACKED_BYTES].as_chunks();
-        let (low, high) = (u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1]));
-        // The sum carries into the top bit of each byte that belongs to the word.
-        let ends = |half: u64| !(half + EACH_BYTE * (0x80 - u64::from(b'0'))) & (EACH_BYTE * 0x80);
-        let before = |ends: u64| (ends ^ (ends - 1)) >> 8;
-        let (length, packed) = match (ends(low), ends(high)) {
-            (0, 0) => (
-                PACKED_BYTES
-                    + text[PACKED_BYTES..]
-                        .iter()
-                        .take_while(|&&byte| byte >= b'0')
-                        .count(),
-                0,
-            ),
-            (0, ends) => (
-                8 + ends.trailing_zeros() as usize / 8,
-                u128::from(high & before(ends)) << 64 | u128::from(low),
-            ),
-            (ends, _) => (
-                ends.trailing_zeros() as usize / 8,
-                u128::from(low & before(ends)),
-            ),
-        };
-        Self {
-            text: &text[..length],
-            packed,
-        }
+    pub(crate) fn part(text: &'a [u8]) -> (Self, bool) {
+        assert!(text.len() > KEY_BYTES, "the text is padded");
+        let word = Self::leading(text);
+        (word, text[word.text.len()] == b'.')
     }
+
+    /// The word up to the first byte that is below `0` or not ASCII.
+    #[inline(always)]
+    fn leading(text: &'a [u8]) -> Self {
+        static MASKS: [[u8; KEY_BYTES]; 2] = [[0xff; KEY_BYTES], [0; KEY_BYTES]];
+        let [low, high] = load(text);
+        let ends = |half: i8x16| i8x16::splat(b'0'.cast_signed()).simd_gt(half).to_bitmask();
+        let ends = ends(low) | ends(high) << 16;
+        if ends == 0 {
+            return Self::with_key(long_word(text), [low, high]);
+        }
+        let length = ends.trailing_zeros() as usize;
+        let mask = load(&MASKS.as_flattened()[KEY_BYTES - length..]);
+        Self::with_key(&text[..length], [low & mask[0], high & mask[1]])
+    }
+
+    #[inline(always)]
+    fn with_key(text: &'a [u8], key: Key) -> Self {
+        const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let hash = if text.len() > KEY_BYTES {
+            long_hash(text)
+        } else {
+            let [low, high]: [u64; 2] = cast(key[0] + key[1]);
+            (high.wrapping_mul(MIXER).rotate_left(23) ^ low).wrapping_mul(MIXER)
+        };
+        Self { text, key, hash }
+    }
+
+    #[inline(always)]
+    fn bucket(self) -> usize {
+        (self.hash >> (u64::BITS - BUCKETS.ilog2())) as usize
+    }
+
+    /// What the key has no room for.
+    #[inline(always)]
+    fn tail(self) -> &'a [u8] {
+        self.text.get(KEY_BYTES..).unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+fn load(text: &[u8]) -> Key {
+    let mut bytes = [0; KEY_BYTES];
+    bytes.copy_from_slice(&text[..KEY_BYTES]);
+    cast(bytes)
+}
+
+#[cold]
+#[inline(never)]
+fn long_word(text: &[u8]) -> &[u8] {
+    &text[..text
+        .iter()
+        .take_while(|byte| (b'0'..0x80).contains(byte))
+        .count()]
+}
+
+#[cold]
+#[inline(never)]
+fn long_hash(text: &[u8]) -> u64 {
+    FxBuildHasher.hash_one(text)
 }
 
 /// A map from names.
 #[derive(Clone, Debug)]
 pub(crate) struct Words<V> {
-    short: FxHashMap<u128, V>,
-    long: FxHashMap<Box<[u8]>, V>,
+    /// The first entry of each bucket.
+    heads: [u16; BUCKETS],
+    entries: Vec<Entry<V>>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry<V> {
+    key: Key,
+    tail: Box<[u8]>,
+    /// The next entry of the same bucket.
+    next: u16,
+    value: V,
 }
 
 impl<V> Default for Words<V> {
     fn default() -> Self {
-        Self {
-            short: FxHashMap::default(),
-            long: FxHashMap::default(),
-        }
+        Self::with_capacity(0)
     }
 }
 
 impl<V> Words<V> {
-    #[inline(always)]
-    pub(crate) fn get(&self, word: Word<'_>) -> Option<&V> {
-        if word.packed == 0 {
-            self.long.get(word.text)
-        } else {
-            self.short.get(&word.packed)
+    pub(crate) fn with_capacity(names: usize) -> Self {
+        Self {
+            heads: [NO_ENTRY; BUCKETS],
+            entries: Vec::with_capacity(names),
         }
     }
 
-    /// Adds a name, unless it is there already.
+    #[inline(always)]
+    pub(crate) fn get(&self, word: Word<'_>) -> Option<&V> {
+        let mut next = self.heads[word.bucket()];
+        loop {
+            let entry = self.entries.get(usize::from(next))?;
+            let same = entry.key[0].simd_eq(word.key[0]) & entry.key[1].simd_eq(word.key[1]);
+            if same.all() && (word.text.len() < KEY_BYTES || entry.has_tail_of(word.text)) {
+                return Some(&entry.value);
+            }
+            next = entry.next;
+        }
+    }
+
+    /// Adds a name, unless it is there already. Callers report an error long before it is full.
     pub(crate) fn add(&mut self, word: Word<'_>, value: V) {
-        if word.packed == 0 {
-            self.long.entry(word.text.into()).or_insert(value);
-        } else {
-            self.short.entry(word.packed).or_insert(value);
+        let number = self.entries.len() as u16;
+        if number < NO_ENTRY && self.get(word).is_none() {
+            self.entries.push(Entry {
+                key: word.key,
+                tail: word.tail().into(),
+                next: std::mem::replace(&mut self.heads[word.bucket()], number),
+                value,
+            });
         }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.short.len() + self.long.len()
+        self.entries.len()
     }
 
     pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
-        self.short.values().chain(self.long.values())
+        self.entries.iter().map(|entry| &entry.value)
     }
 
     pub(crate) fn clear(&mut self) {
-        self.short.clear();
-        self.long.clear();
+        self.heads.fill(NO_ENTRY);
+        self.entries.clear();
+    }
+}
+
+impl<V> Entry<V> {
+    #[cold]
+    #[inline(never)]
+    fn has_tail_of(&self, text: &[u8]) -> bool {
+        *self.tail == text[KEY_BYTES..]
     }
 }

@@ -3,6 +3,7 @@
 use super::instruction::push;
 use super::module::FIXED_HEADER_BYTES;
 use super::{Function, Op, Operand, StringEntry, Variable, Width};
+use wide::bytemuck::cast;
 
 /// Appends an instruction. An int must fit its width.
 #[inline(always)]
@@ -16,34 +17,42 @@ pub(crate) fn instruction(code: &mut Vec<u8>, op: Op, operand: Operand<'_>) {
 /// Appends an operand, which for a push is the whole instruction.
 #[inline(always)]
 pub(crate) fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
-    let mut wide = |first: u8, value: u32| {
-        let [a, b, c, d] = value.to_be_bytes();
-        code.extend_from_slice(&[first, a, b, c, d]);
-    };
     match operand {
         Operand::None => {}
         Operand::Variable(Variable::Int(local)) => code.push(push::INT_LOCAL + local),
         Operand::Variable(Variable::Float(local)) => code.push(push::FLOAT_LOCAL + local),
         Operand::Variable(Variable::Property { base, index }) => {
-            code.extend_from_slice(&[push::PROPERTY + base, index]);
+            append(code, [push::PROPERTY + base, index]);
         }
         Operand::BadTarget(byte) => code.push(byte),
-        Operand::Jump(target) => code.extend_from_slice(&target.to_be_bytes()),
+        Operand::Jump(target) => append(code, target.to_be_bytes()),
         Operand::Call(call) => {
-            code.extend(call.words.map(u32::to_be_bytes).as_flattened());
+            append::<16>(code, cast(call.words.map(u32::to_be_bytes)));
             text(code, call.name);
         }
         Operand::Int(value, Width::Implied) => code.push(push::ZERO + value as u8),
-        Operand::Int(value, Width::Byte) => code.extend_from_slice(&[push::BYTE, value as u8]),
+        Operand::Int(value, Width::Byte) => append(code, [push::BYTE, value as u8]),
         Operand::Int(value, Width::Short) => {
-            code.extend_from_slice(&[push::SHORT, (value >> 8) as u8, value as u8]);
+            append(code, [push::SHORT, (value >> 8) as u8, value as u8]);
         }
-        Operand::Int(value, Width::Long) => wide(push::LONG, value.cast_unsigned()),
+        Operand::Int(value, Width::Long) => wide(code, push::LONG, value.cast_unsigned()),
         Operand::FloatOne => code.push(push::FLOAT_ONE),
-        Operand::Float(bits) => wide(push::FLOAT, bits),
-        Operand::Address(offset) => wide(push::ADDRESS, offset),
-        Operand::Member(number) => wide(push::MEMBER, number),
+        Operand::Float(bits) => wide(code, push::FLOAT, bits),
+        Operand::Address(offset) => wide(code, push::ADDRESS, offset),
+        Operand::Member(number) => wide(code, push::MEMBER, number),
     }
+}
+
+/// The fixed length spares a call of `memcpy`.
+#[inline(never)]
+fn append<const N: usize>(code: &mut Vec<u8>, bytes: [u8; N]) {
+    code.extend_from_slice(&bytes);
+}
+
+#[inline(always)]
+fn wide(code: &mut Vec<u8>, first: u8, value: u32) {
+    let [a, b, c, d] = value.to_be_bytes();
+    append(code, [first, a, b, c, d]);
 }
 
 /// Sets the jump operand at `site`.
@@ -72,12 +81,12 @@ pub(crate) fn file(
     out.extend((functions.len() as u16).to_be_bytes());
     out.extend((strings.len() as u16).to_be_bytes());
     for function in functions {
-        out.extend(function.offset.to_be_bytes());
+        append(&mut out, function.offset.to_be_bytes());
         text(&mut out, function.name);
         text(&mut out, function.signature);
     }
     for string in strings {
-        out.extend(string.site.to_be_bytes());
+        append(&mut out, string.site.to_be_bytes());
         text(&mut out, string.text);
     }
     out.extend(code);

@@ -16,6 +16,20 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// Most statements are shorter than this.
+    pub(super) const BLOCK_BYTES: usize = 32;
+
+    /// Appends the first `length` of the `bytes`. Copying a whole block is faster than a part of one.
+    #[inline(always)]
+    pub(super) fn append(&mut self, bytes: &[u8], length: usize) {
+        let end = self.bytes.len() + length;
+        match bytes.first_chunk::<{ Self::BLOCK_BYTES }>() {
+            Some(block) if length <= Self::BLOCK_BYTES => self.bytes.extend_from_slice(block),
+            _ => self.bytes.extend_from_slice(&bytes[..length]),
+        }
+        self.bytes.truncate(end);
+    }
+
     /// The offset of the next byte. It wraps only in a file that is refused as too large.
     pub(super) fn offset(&self) -> u16 {
         (self.start + self.bytes.len()) as u16

@@ -8,7 +8,7 @@ use crate::syntax::{Function, Kind, Node, Statement};
 use bytewright_core::{Diagnostic, Diagnostics, Span};
 
 /// The locals that the text of a function has assigned so far, whatever the path.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Assigned(u64);
 
 impl Assigned {
@@ -23,6 +23,11 @@ impl Assigned {
     #[inline]
     pub(super) fn add(&mut self, variable: Variable) {
         self.0 |= Self::bit(variable);
+    }
+
+    #[inline]
+    pub(super) fn add_all(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 
     #[inline]

@@ -33,7 +33,10 @@ pub(super) fn generate(
         .collect();
     let code = Code {
         bytes: Vec::with_capacity(
-            context.compiled.code.len() + 3 * context.script.statements.len(),
+            context.compiled.code.len()
+                + 3 * context.script.statements.len()
+                + 6 * context.script.nodes.len()
+                + Code::BLOCK_BYTES,
         ),
         start: write::code_start(&entries, &strings.entries),
     };
@@ -195,12 +198,9 @@ impl<'a> Generator<'a, '_> {
             self.copied.strings += 1;
         }
         self.code
-            .bytes
-            .extend_from_slice(&compiled.code[self.copied.bytes..end]);
+            .append(&compiled.code[self.copied.bytes..], end - self.copied.bytes);
         (self.copied.statements, self.copied.bytes) = (self.copied.statements + 1, end);
-        assigned
-            .into_iter()
-            .for_each(|local| self.assigned.add(local));
+        self.assigned.add_all(assigned);
     }
 
     /// Checks and generates a statement. Gives `None` if it has an error.

@@ -19,7 +19,7 @@ use reader::Reader;
 pub(super) struct Compiled<'a> {
     pub(super) code: Vec<u8>,
     /// For each statement, the end of its code and the local that it assigns.
-    pub(super) statements: Vec<(usize, Option<Variable>)>,
+    pub(super) statements: Vec<(usize, Assigned)>,
     /// Each string token, with the offset of its push in the code.
     pub(super) strings: Vec<(&'a [u8], usize)>,
 }
@@ -59,6 +59,10 @@ impl<'a> Shortcut<'a> {
         script: &mut Script<'a>,
     ) -> Option<(Kind, Span)> {
         let returns = script.functions.last()?.result;
+        // An `else` gives no code, so the size of the code alone does not bound the memory.
+        if script.statements.len() > MAX_FILE_BYTES {
+            return None;
+        }
         if self.seen != (script.functions.len(), script.nodes.len()) {
             self.catch_up(script);
         }
@@ -69,28 +73,28 @@ impl<'a> Shortcut<'a> {
             at,
             tokens,
             divisions,
+            assigns,
             ..
         } = reader;
-        let strings = &self.compiled.strings[first_string..];
-
-        let is_plain = tokens <= MAX_TOKENS && code_start <= MAX_FILE_BYTES;
-        let Some((first, target)) = outcome.filter(|_| is_plain) else {
+        if outcome.is_none() || tokens > MAX_TOKENS || code_start > MAX_FILE_BYTES {
             self.compiled.code.truncate(code_start);
             self.compiled.strings.truncate(first_string);
             return None;
-        };
-        if let (Some(all), false) = (&mut script.strings, strings.is_empty()) {
-            all.extend(strings.iter().map(|&(token, _)| token));
+        }
+        if self.compiled.strings.len() > first_string
+            && let Some(all) = &mut script.strings
+        {
+            for (token, _) in &self.compiled.strings[first_string..] {
+                all.push(token[1..token.len() - 1].into());
+            }
             expander.note_divisions(divisions);
         }
-        target
-            .into_iter()
-            .for_each(|local| self.assigned.add(local));
+        self.assigned.add_all(assigns);
         self.compiled
             .statements
-            .push((self.compiled.code.len(), target));
+            .push((self.compiled.code.len(), assigns));
         expander.pass_over(tokens, at < line.span.end as usize);
-        Some((first, Span::new(line.span.start as usize, at)))
+        Some((outcome?, Span::new(line.span.start as usize, at)))
     }
 
     /// Learns of the header and the statements that the parser took. Any local that those name is

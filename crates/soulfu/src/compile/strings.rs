@@ -13,12 +13,10 @@ use std::borrow::Cow;
 const DEFINE: &str = "#DEFINE";
 
 /// The text of every entry, in order. It may stop once they cannot fit a file.
-pub(super) fn collect<'a>(context: Context<'a>) -> Vec<Cow<'a, [u8]>> {
+pub(super) fn collect<'a>(context: Context<'a>) -> Cow<'a, [Cow<'a, [u8]>]> {
     match &context.script.strings {
-        Some(tokens) if context.source.directives(DEFINE).next().is_none() => {
-            tokens.iter().map(|token| string_value(token)).collect()
-        }
-        _ => search(context),
+        Some(texts) if context.source.directives(DEFINE).next().is_none() => texts.into(),
+        _ => search(context).into(),
     }
 }
 
@@ -73,11 +71,19 @@ impl<'a> StringTable<'a> {
 
     /// Takes an entry for a string token, if one is left.
     pub(super) fn claim(&mut self, token: &[u8]) -> Option<usize> {
-        let text = string_value(token);
-        let at = self
-            .free
-            .iter()
-            .rposition(|&number| *self.entries[number].text == *text)?;
+        // Usually the next entry was made from this very token, which then needs no decoding.
+        let is_next = |number: usize| {
+            let inner = token.get(1..token.len() - 1);
+            inner.is_some_and(|inner| std::ptr::eq(inner, self.entries[number].text))
+        };
+        let at = if is_next(*self.free.last()?) {
+            self.free.len() - 1
+        } else {
+            let text = string_value(token);
+            self.free
+                .iter()
+                .rposition(|&number| *self.entries[number].text == *text)?
+        };
         let number = self.free.remove(at);
         // This stays the site of a string that grouping lost.
         self.entries[number].site = 0;

@@ -48,12 +48,13 @@ pub(super) fn signatures(
         inference.guesses.append(&mut found);
     }
     let header = |(name, guess): (&[u8], Guess)| Header {
-        name: name.to_vec(),
+        name: name[..].into(),
         signature: [
             &[guess.result.unwrap_or(Type::Int).letter()][..],
             &guess.parameters,
         ]
-        .concat(),
+        .concat()
+        .into(),
     };
     inference.guesses.into_iter().map(header).collect()
 }

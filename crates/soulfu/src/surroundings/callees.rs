@@ -2,9 +2,8 @@
 
 use super::{Surroundings, stem};
 use crate::bytecode::{Function, Type};
-use crate::syntax::Header;
+use crate::syntax::{Header, ShortText};
 use rustc_hash::FxHashMap;
-use std::borrow::Borrow;
 
 /// The file whose functions every script can call without naming it.
 const GENERIC: &[u8] = b"GENERIC";
@@ -14,14 +13,14 @@ const GENERIC: &[u8] = b"GENERIC";
 pub(crate) struct Callee {
     pub(crate) result: Type,
     /// A letter for each parameter.
-    pub(crate) parameters: Box<[u8]>,
+    pub(crate) parameters: ShortText,
     /// Where its code starts, if it was read from bytecode.
     pub(crate) offset: Option<u16>,
 }
 
 /// The functions of one file. Of two with one name, the first counts.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct FunctionTable(FxHashMap<Box<[u8]>, Callee>);
+pub(crate) struct FunctionTable(FxHashMap<ShortText, Callee>);
 
 /// The functions that one file can call.
 pub(crate) struct Scope<'a> {
@@ -54,13 +53,13 @@ impl FunctionTable {
         table
     }
 
-    pub(crate) fn of_headers(headers: impl IntoIterator<Item: Borrow<Header>>) -> Self {
+    pub(crate) fn of_headers(headers: &[Header]) -> Self {
         let mut table = Self::default();
-        for header in headers {
-            let Header { name, signature } = header.borrow();
+        table.0.reserve(headers.len());
+        for Header { name, signature } in headers {
             let callee = Callee {
                 result: Type::of_letter(signature[0]),
-                parameters: signature[1..].into(),
+                parameters: ShortText::from_slice(&signature[1..]),
                 offset: None,
             };
             table.add(name, callee);
@@ -69,7 +68,7 @@ impl FunctionTable {
     }
 
     fn add(&mut self, name: &[u8], callee: Callee) {
-        self.0.entry(name.into()).or_insert(callee);
+        self.0.entry(ShortText::from_slice(name)).or_insert(callee);
     }
 }
 

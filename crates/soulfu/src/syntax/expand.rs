@@ -2,7 +2,7 @@
 
 use super::lexer::{Lexer, Shape};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
-use super::macros::{self, MAX_MACROS, Macro, Piece};
+use super::macros::{self, Body, MAX_MACROS};
 use super::oddity::Oddity;
 use super::source::Line;
 use super::{Defines, Kind, Macros, Source, Token};
@@ -28,6 +28,16 @@ static LOCAL_NAMES: [[u8; 3]; 2 * LOCALS as usize] = {
     }
     names
 };
+
+/// What a word of a common form means.
+#[derive(Clone, Copy)]
+pub(crate) enum Usual<'a> {
+    Variable(Variable),
+    /// A macro's number, a keyword or a built-in.
+    Fixed(&'a Kind),
+    /// Anything else, as in [`Kind::Name`].
+    Name,
+}
 
 /// Reads the lines of one pass over a file, in order.
 pub(crate) struct Expander<'a> {
@@ -65,7 +75,7 @@ impl<'a> Expander<'a> {
             source,
             defines,
             macros,
-            variables: Words::default(),
+            variables: Words::with_capacity(LOCAL_NAMES.len()),
             has_odd_names: defines.macros.has_odd_names || macros.has_odd_names,
             stale_slashes: 0,
             fresh_slashes: 0,
@@ -89,13 +99,9 @@ impl<'a> Expander<'a> {
         let mut lexer = Lexer::new(self.source.text, line.span.range());
         while let Some((start, first)) = lexer.peek() {
             let is_usual = !self.has_odd_names && self.tokens.len() < MAX_TOKENS;
-            if is_usual && let Some((kind, text, length)) = self.usual_word(start, first) {
-                self.tokens.push(Token {
-                    kind,
-                    text,
-                    span: Span::new(start, start + length),
-                });
-                lexer.skip_word(length);
+            if is_usual && let Some(token) = self.usual_token(start, first) {
+                self.tokens.push(token);
+                lexer.skip_word(token.span.range().len());
                 continue;
             }
             let (shape, end) = lexer.read(first);
@@ -190,75 +196,96 @@ impl<'a> Expander<'a> {
         self.has_odd_names = self.defines.macros.has_odd_names || self.macros.has_odd_names;
     }
 
-    /// The token, its text and the length of the word at `start`, if that is of a common form.
+    /// The token at `start`, if that is a word or a number of a common form.
     #[inline(always)]
-    pub(crate) fn usual_word(&self, start: usize, first: u8) -> Option<(Kind, &'a [u8], usize)> {
-        let source = self.source;
-        let whole = |kind, length| Some((kind, &source.words[start..start + length], length));
-        if first <= b'9' {
-            let (kind, length) =
-                literal::short_number(&source.words[start..]).filter(|_| first >= b'0')?;
-            return whole(kind, length);
-        }
-        let (word, has_dot) = source.word_part(start);
-        let length = word.text.len();
-        match self.variables.get(word) {
-            Some(&(variable, text)) if !has_dot => Some((Kind::Variable(variable), text, length)),
-            Some(&(Variable::Int(base), _)) => {
-                let (field, false) = source.word_part(start + length + 1) else {
-                    return None;
-                };
-                let index = self.defines.properties.find_word(field)?;
-                whole(
-                    Kind::Variable(Variable::Property { base, index }),
-                    length + 1 + field.text.len(),
-                )
+    fn usual_token(&self, start: usize, first: u8) -> Option<Token<'a>> {
+        let words = &self.source.words[start..];
+        let (kind, replacement, length) = match first {
+            ..b'0' => return None,
+            b'0'..=b'9' => {
+                literal::short_number(words).map(|(kind, length)| (kind, None, length))?
             }
-            Some(_) => None,
-            None if let Some(definition) = self.find_macro(word) => Some((
-                self.single_operand(definition).filter(|_| !has_dot)?,
-                &definition.body,
-                length,
-            )),
-            None if !has_dot && let Some(&kind) = self.defines.reserved.get(word) => {
-                whole(kind, length)
-            }
-            None => {
-                let full = length
-                    + source.words[start + length..]
-                        .iter()
-                        .position(|&byte| byte == 0)?;
-                let is_local = matches!(word.text, [b'I' | b'F', b'0'..=b'9', ..]);
-                whole(Kind::Name, full)
-                    .filter(|_| length > 0 && full <= MAX_TOKEN_BYTES && !is_local)
-            }
-        }
+            _ => match self.usual_word(start)? {
+                (Usual::Variable(variable), text, length) => {
+                    (Kind::Variable(variable), text, length)
+                }
+                (Usual::Fixed(&kind), text, length) => (kind, text, length),
+                (Usual::Name, text, length) => (Kind::Name, text, length),
+            },
+        };
+        Some(Token {
+            kind,
+            text: replacement.unwrap_or(&words[..length]),
+            span: Span::new(start, start + length),
+        })
     }
 
-    /// The meaning of a macro that is just a number or a property.
+    /// The meaning, any replacement and the length of the word at `start`, if that is of a common
+    /// form. It must not start with a digit.
     #[inline(always)]
-    fn single_operand(&self, definition: &Macro) -> Option<Kind> {
-        match *definition.pieces {
-            [
-                Piece {
-                    meaning: (kind @ (Kind::Int(_) | Kind::Float(_) | Kind::FloatOne), None),
-                    ..
-                },
-            ] => Some(kind),
-            [
-                Piece {
-                    meaning: (Kind::Name, None),
-                    ..
-                },
-            ] => match self.property(
-                &definition.body,
-                definition.body.iter().position(|&byte| byte == b'.')?,
-            )? {
-                (kind @ Kind::Variable(_), None) => Some(kind),
-                _ => None,
-            },
-            _ => None,
+    pub(crate) fn usual_word(&self, start: usize) -> Option<(Usual<'a>, Option<&'a [u8]>, usize)> {
+        let text = &self.source.words[start..];
+        let (word, has_dot) = Word::part(text);
+        let length = word.text.len();
+        if has_dot {
+            return Some(match self.variables.get(word) {
+                Some(&(object, _)) => {
+                    let (property, field_length) = self.field(object, &text[length + 1..])?;
+                    (Usual::Variable(property), None, length + 1 + field_length)
+                }
+                None => (Usual::Name, None, self.qualified_name(text)?),
+            });
         }
+        let (meaning, replacement) = if let Some(&(variable, text)) = self.variables.get(word) {
+            (Usual::Variable(variable), Some(text))
+        } else if let Some(body) = self.find_macro(word) {
+            let meaning = match body.number() {
+                Some(number) => Usual::Fixed(number),
+                None => Usual::Variable(self.single_property(body)?),
+            };
+            (meaning, Some(body.text()))
+        } else if let Some(kind) = self.defines.reserved.get(word) {
+            (Usual::Fixed(kind), None)
+        } else {
+            (is_plain_name(word.text).then_some(Usual::Name)?, None)
+        };
+        Some((meaning, replacement, length))
+    }
+
+    /// The property of `object` that `text` starts with, and the length of its name.
+    #[inline(always)]
+    fn field(&self, object: Variable, text: &[u8]) -> Option<(Variable, usize)> {
+        let (Variable::Int(base), (name, false)) = (object, Word::part(text)) else {
+            return None;
+        };
+        let index = self.defines.properties.find_word(name)?;
+        Some((Variable::Property { base, index }, name.text.len()))
+    }
+
+    /// The length of the `FILE.FUNCTION` that `text` starts with, unless FILE has another meaning.
+    #[inline(never)]
+    fn qualified_name(&self, text: &[u8]) -> Option<usize> {
+        let (file, _) = Word::part(text);
+        let (function, false) = Word::part(&text[file.text.len() + 1..]) else {
+            return None;
+        };
+        let length = file.text.len() + 1 + function.text.len();
+        (is_plain_name(file.text) && length <= MAX_TOKEN_BYTES && self.find_macro(file).is_none())
+            .then_some(length)
+    }
+
+    /// The meaning of a macro that is just a property.
+    #[inline(never)]
+    fn single_property(&self, body: Body<'_>) -> Option<Variable> {
+        let text = body.padded_text();
+        let (object, true) = Word::part(text) else {
+            return None;
+        };
+        let dot = object.text.len();
+        let (property, field_length) =
+            self.field(self.variables.get(object)?.0, &text[dot + 1..])?;
+        let length = dot + 1 + field_length;
+        (length == body.text().len() && length < MAX_TOKEN_BYTES).then_some(property)
     }
 
     /// Pushes any lexeme, or breaks if the rest of the line does not count.
@@ -280,8 +307,8 @@ impl<'a> Expander<'a> {
                 let oddity = dot.map(|_| Oddity::DeclaredProperty);
                 return self.push((Kind::Variable(variable), oddity), replacement, span);
             }
-            if let Some(definition) = self.find_macro(word) {
-                self.expand(definition, span);
+            if let Some(body) = self.find_macro(word) {
+                self.expand(body, span);
                 return ControlFlow::Continue(());
             }
         }
@@ -294,14 +321,11 @@ impl<'a> Expander<'a> {
     }
 
     /// Pushes a macro's tokens. They are not looked up again, but the last may name a property.
-    fn expand(&mut self, definition: &'a Macro, span: Span) {
+    fn expand(&mut self, body: Body<'a>, span: Span) {
         self.stale_slashes &= !self.position_bit();
-        for (at, piece) in definition.pieces.iter().enumerate() {
-            let text = &definition.body[piece.range.clone()];
-            let mut meaning = piece.meaning;
-            if at + 1 == definition.pieces.len()
-                && matches!(meaning.0, Kind::Name | Kind::Variable(_))
-            {
+        let mut tokens = body.tokens();
+        while let Some((mut meaning, text)) = tokens.next() {
+            if tokens.len() == 0 && matches!(meaning.0, Kind::Name | Kind::Variable(_)) {
                 let dot = text.iter().position(|&byte| byte == b'.');
                 meaning = dot
                     .and_then(|dot| self.property(text, dot))
@@ -326,7 +350,7 @@ impl<'a> Expander<'a> {
                 return Some((Kind::Variable(Variable::Property { base, index }), None));
             }
             Some((_, replacement)) => replacement,
-            None => &*self.find_macro(object)?.body,
+            None => self.find_macro(object)?.text(),
         };
         Some(literal::word(
             &[replacement, format!(".{index}").as_bytes()].concat(),
@@ -334,7 +358,7 @@ impl<'a> Expander<'a> {
     }
 
     #[inline(always)]
-    fn find_macro(&self, name: Word<'_>) -> Option<&'a Macro> {
+    fn find_macro(&self, name: Word<'_>) -> Option<Body<'a>> {
         match self.defines.macros.get(name) {
             None => self.macros.get(name),
             global => global,
@@ -372,4 +396,10 @@ impl<'a> Expander<'a> {
     fn position_bit(&self) -> u64 {
         1u64.unbounded_shl(self.tokens.len() as u32)
     }
+}
+
+/// Whether a word without a declared meaning is a name, and not a local like `I3` or a fault.
+#[inline(always)]
+fn is_plain_name(word: &[u8]) -> bool {
+    word.len() <= MAX_TOKEN_BYTES && !matches!(word, [] | [b'I' | b'F', b'0'..=b'9', ..])
 }

@@ -5,37 +5,43 @@ use super::lexer::{Lexer, Shape};
 use super::{Line, Source};
 use crate::bytecode::Type;
 use bytewright_core::Span;
+use smallvec::SmallVec;
 
 /// The directive that gives the signature of a function whose file is not at hand.
 /// The game's compiler ignores it, like any directive that it does not know.
 pub(crate) const ASSUME: &str = "#assume";
 
-/// Room for so many letters saves nearly every signature a reallocation.
-const USUAL_SIGNATURE_BYTES: usize = 16;
+/// Room for so many functions saves most files a reallocation.
+pub(super) const USUAL_FUNCTIONS: usize = 8;
+
+/// A function's name or signature. Nearly all are short enough to need no allocation.
+pub(crate) type ShortText = SmallVec<[u8; 32]>;
 
 /// A function's entry in the table. Macros have no effect on it.
 #[derive(Clone, Debug)]
 pub(crate) struct Header {
-    pub(crate) name: Vec<u8>,
+    pub(crate) name: ShortText,
     /// A letter for the result, then one for each parameter.
-    pub(crate) signature: Vec<u8>,
+    pub(crate) signature: ShortText,
 }
 
 /// The well-formed headers of a file. The parser reports the others.
-pub(crate) fn headers(
-    text: &[u8],
-    lines: impl Iterator<Item = Line>,
-) -> impl Iterator<Item = Header> {
-    lines
-        .filter(|line| line.level() == 0)
-        .filter_map(|line| Header::read(text, line.span))
+pub(crate) fn headers(text: &[u8], lines: impl Iterator<Item = Line>) -> Vec<Header> {
+    // Comments are most of what stands at the margin.
+    let headers = lines
+        .filter(|line| line.level() == 0 && text.get(line.span.start as usize) != Some(&b'/'))
+        .filter_map(|line| Header::read(text, line.span));
+    let mut all = Vec::with_capacity(USUAL_FUNCTIONS);
+    all.extend(headers);
+    all
 }
 
 /// The headers that a file gives in `#assume` directives.
-pub(crate) fn assumed_headers(source: &Source<'_>) -> impl Iterator<Item = Header> {
+pub(crate) fn assumed_headers(source: &Source<'_>) -> Vec<Header> {
     source
         .directives(ASSUME)
         .filter_map(|span| Header::read(source.text, span))
+        .collect()
 }
 
 impl Header {
@@ -47,7 +53,7 @@ impl Header {
     fn read(text: &[u8], span: Span) -> Option<Self> {
         let mut words = words(text, span);
         let (result, name) = opening(&mut words)?;
-        let mut signature = Vec::with_capacity(USUAL_SIGNATURE_BYTES);
+        let mut signature = ShortText::new();
         signature.push(result.letter());
         while let Some(word) = words.next() {
             if let Some(parameter) = type_named(word) {
@@ -55,27 +61,22 @@ impl Header {
                 words.next();
             }
         }
-        Some(Self {
-            name: name.to_ascii_uppercase(),
-            signature,
-        })
+        let mut name = ShortText::from_slice(name);
+        name.make_ascii_uppercase();
+        Some(Self { name, signature })
     }
 }
 
 fn words(text: &[u8], span: Span) -> impl Iterator<Item = &[u8]> {
-    // Comments are most of what stands at the margin.
-    let is_comment = text.get(span.start as usize) == Some(&b'/');
-    let lexemes = Lexer::new(
-        text,
-        span.range().start..if is_comment { 0 } else { span.range().end },
-    )
-    .take_while(|(shape, _)| *shape != Shape::Comment);
+    let lexemes = Lexer::new(text, span.range()).take_while(|(shape, _)| *shape != Shape::Comment);
     lexemes.take(MAX_TOKENS).map(|(_, range)| &text[range])
 }
 
 /// Reads `[int | float] NAME (`, and gives the result type and the name.
 fn opening<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<(Type, &'a [u8])> {
-    let first = words.next().filter(|first| !matches!(first, [b'#']))?;
+    let first = words
+        .next()
+        .filter(|first| !matches!(first, [b'#' | b'/']))?;
     let opening = match type_named(first) {
         Some(result) => (result, words.next()?),
         None => (Type::Int, first),

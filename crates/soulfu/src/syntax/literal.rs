@@ -1,8 +1,8 @@
 //! What a lexeme means when it is no macro: a number, a string, a local or a name.
 
-use super::Kind;
 use super::lexer::Shape;
 use super::oddity::Oddity;
+use super::{Kind, block};
 use crate::bytecode::{LOCALS, Op, Variable};
 use crate::words::{Word, Words};
 use std::borrow::Cow;
@@ -227,9 +227,10 @@ pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(value)
 }
 
-/// The string token at the start of `text`, if nothing is wrong or odd about it.
+/// The string token at the start of `text`, if it stands for just what is between its quotes and
+/// nothing is odd about it.
 pub(crate) fn plain_string(text: &[u8]) -> Option<&[u8]> {
-    let token = &text[..memchr::memchr2(b'"', b'\\', &text[1..])? + 2];
+    let token = text.get(..block::plain_length(&text[1..]) + 2)?;
     (token.ends_with(b"\"") && token.len() <= MAX_TOKEN_BYTES && token[1] != b'/').then_some(token)
 }
 

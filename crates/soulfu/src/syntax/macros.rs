@@ -3,43 +3,59 @@
 //! A body is expanded once, when it is defined, and cut to a fixed length. So no chain of macros
 //! can grow, and a use costs no more than copying a few tokens.
 
-use super::Source;
 use super::lexer::{Lexer, Shape, is_word_byte};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::oddity::Oddity;
+use super::{Kind, Source};
 use crate::codes;
-use crate::words::{Word, Words};
+use crate::words::{KEY_BYTES, Word, Words};
 use bytewright_core::{Diagnostic, Diagnostics, Span};
 use std::ops::Range;
 
 /// The most macros at one time. Variables count, since the game keeps them in the same table.
 pub(super) const MAX_MACROS: usize = 2048;
 
+/// Room for a name and a body of this length saves most files a reallocation.
+const USUAL_MACRO_BYTES: usize = 32;
+
 /// The macros of one file. Of two with one name, the first counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Macros {
     by_name: Words<Macro>,
+    /// Every name and body with a NUL after it, and then the padding for [`Word::part`].
+    text: Vec<u8>,
+    /// The tokens of every body.
+    pieces: Vec<Piece>,
     /// Whether any name is one that [`is_ordinary_name`] refuses.
     pub(super) has_odd_names: bool,
-
     pub(super) has_strings: bool,
     /// Whether any is longer or shorter than one token.
     pub(super) moves_tokens: bool,
 }
 
+/// A macro, as ranges in the text and the pieces of its table.
 #[derive(Clone, Debug)]
-pub(super) struct Macro {
-    name: Box<[u8]>,
-    /// The tokens, joined by spaces.
-    pub(super) body: Vec<u8>,
-    pub(super) pieces: Vec<Piece>,
+struct Macro {
+    name: Range<usize>,
+    body: Range<usize>,
+    pieces: Range<usize>,
+    /// The meaning of a body that is just a number.
+    number: Option<Kind>,
 }
 
 /// A token of a body.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
-    pub(super) meaning: Meaning,
-    pub(super) range: Range<usize>,
+struct Piece {
+    meaning: Meaning,
+    /// Where it is in the body.
+    range: Range<usize>,
+}
+
+/// What a macro stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Body<'a> {
+    table: &'a Macros,
+    entry: &'a Macro,
 }
 
 impl Macros {
@@ -50,7 +66,16 @@ impl Macros {
         outer: &Self,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut macros = Self::default();
+        let count = source.directives(keyword).take(MAX_MACROS).count();
+        let mut macros = Self {
+            by_name: Words::with_capacity(count),
+            text: Vec::with_capacity(count * USUAL_MACRO_BYTES),
+            pieces: Vec::with_capacity(count),
+            has_odd_names: false,
+            has_strings: false,
+            moves_tokens: false,
+        };
+        let mut body = Vec::new();
         for span in source.directives(keyword) {
             let Some((shape, range)) = Lexer::new(source.text, span.range()).next() else {
                 continue;
@@ -64,22 +89,19 @@ impl Macros {
                 diagnostics.push(too_many(Span::new(range.start, range.end)));
                 break;
             }
-            let definition = Macro::new(
-                name,
-                macros.expand_body(source, range.end..span.end as usize, outer),
-            );
-            macros.has_odd_names |= !is_ordinary_name(name);
-
-            macros.moves_tokens |= definition.pieces.len() != 1;
-            macros.has_strings |= definition.body.contains(&b'"');
-            macros.by_name.add(word, definition);
+            macros.expand_body(source, range.end..span.end as usize, outer, &mut body);
+            macros.define(word, &body);
+        }
+        if count > 0 {
+            macros.text.extend([0; KEY_BYTES]);
         }
         macros
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, name: Word<'_>) -> Option<&Macro> {
-        self.by_name.get(name)
+    pub(super) fn get(&self, name: Word<'_>) -> Option<Body<'_>> {
+        let entry = self.by_name.get(name)?;
+        Some(Body { table: self, entry })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -87,12 +109,20 @@ impl Macros {
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
-        self.by_name.values().map(|definition| &*definition.name)
+        self.by_name
+            .values()
+            .map(|entry| &self.text[entry.name.clone()])
     }
 
-    /// The text of a body with the macros so far replaced. It stops soon after the length limit.
-    fn expand_body(&self, source: &Source<'_>, range: Range<usize>, outer: &Self) -> Vec<u8> {
-        let mut body = Vec::with_capacity(MAX_TOKEN_BYTES);
+    /// Sets `body` to its text with the macros so far replaced. It stops soon after the length limit.
+    fn expand_body(
+        &self,
+        source: &Source<'_>,
+        range: Range<usize>,
+        outer: &Self,
+        body: &mut Vec<u8>,
+    ) {
+        body.clear();
         for (shape, range) in Lexer::new(source.text, range) {
             if shape == Shape::Comment || body.len() > MAX_TOKEN_BYTES {
                 break;
@@ -103,33 +133,80 @@ impl Macros {
             let text = source.spelling(shape, range);
             let word = Word::new(text);
             match (outer.get(word).or(self.get(word)), shape) {
-                (Some(known), _) => body.extend(&known.body),
+                (Some(known), _) => body.extend(known.text()),
                 (None, Shape::Character(value)) => body.extend(value.to_string().bytes()),
-                (None, _) => body.extend(text.iter().take(MAX_TOKEN_BYTES + 1)),
+                (None, _) => body.extend(&text[..text.len().min(MAX_TOKEN_BYTES + 1)]),
             }
         }
-        body
+    }
+
+    fn define(&mut self, name: Word<'_>, whole_body: &[u8]) {
+        let body = &whole_body[..whole_body.len().min(MAX_TOKEN_BYTES)];
+        let first_piece = self.pieces.len();
+        for (shape, range) in Lexer::new(body, 0..body.len()) {
+            let meaning = literal::meaning(shape, &body[range.clone()]);
+            self.has_strings |= body[range.clone()].contains(&b'"');
+            self.pieces.push(Piece { meaning, range });
+        }
+        let pieces = &mut self.pieces[first_piece..];
+        if let Some(last) = pieces.last_mut().filter(|_| body.len() < whole_body.len()) {
+            last.meaning.1.get_or_insert(Oddity::CutMacro);
+        }
+        let number = match *pieces {
+            [
+                Piece {
+                    meaning: (kind, None),
+                    ..
+                },
+            ] if kind.is_number() => Some(kind),
+            _ => None,
+        };
+        self.has_odd_names |= !is_ordinary_name(name.text);
+        self.moves_tokens |= pieces.len() != 1;
+
+        let mut keep = |text: &[u8]| {
+            let start = self.text.len();
+            self.text.extend(text);
+            self.text.push(0);
+            start..start + text.len()
+        };
+        let entry = Macro {
+            name: keep(name.text),
+            body: keep(body),
+            pieces: first_piece..self.pieces.len(),
+            number,
+        };
+        self.by_name.add(name, entry);
     }
 }
 
-impl Macro {
-    fn new(name: &[u8], mut body: Vec<u8>) -> Self {
-        let is_cut = body.len() > MAX_TOKEN_BYTES;
-        body.truncate(MAX_TOKEN_BYTES);
-        let mut pieces: Vec<Piece> = Lexer::new(&body, 0..body.len())
-            .map(|(shape, range)| Piece {
-                meaning: literal::meaning(shape, &body[range.clone()]),
-                range,
-            })
-            .collect();
-        if let Some(last) = pieces.last_mut().filter(|_| is_cut) {
-            last.meaning.1.get_or_insert(Oddity::CutMacro);
-        }
-        Self {
-            name: name.into(),
-            body,
-            pieces,
-        }
+impl<'a> Body<'a> {
+    /// The tokens, joined by spaces.
+    #[inline]
+    pub(super) fn text(self) -> &'a [u8] {
+        self.table
+            .text
+            .get(self.entry.body.clone())
+            .unwrap_or_default()
+    }
+
+    /// The text and all that follows it in the table.
+    #[inline]
+    pub(super) fn padded_text(self) -> &'a [u8] {
+        &self.table.text[self.entry.body.start..]
+    }
+
+    /// The meaning and the text of each token.
+    #[inline]
+    pub(super) fn tokens(self) -> impl ExactSizeIterator<Item = (Meaning, &'a [u8])> {
+        let pieces = self.table.pieces[self.entry.pieces.clone()].iter();
+        pieces.map(move |piece| (piece.meaning, &self.text()[piece.range.clone()]))
+    }
+
+    /// The meaning, if it is just a number.
+    #[inline]
+    pub(super) fn number(self) -> Option<&'a Kind> {
+        self.entry.number.as_ref()
     }
 }
 

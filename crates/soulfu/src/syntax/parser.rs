@@ -1,12 +1,14 @@
 //! Sorts lines into headers, declarations and statements, and builds the tree.
 
 use super::grouping::{Grouping, Trap};
-use super::header::{Header, type_named};
+use super::header::{Header, USUAL_FUNCTIONS, type_named};
+use super::literal::string_value;
 use super::macros::{self, is_ordinary_name};
 use super::source::Line;
 use super::{Defines, Expander, Function, Kind, Macros, Node, Script, Source, Statement, Token};
 use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Type, Variable, too_large};
 use crate::codes;
+use crate::words::Word;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
 
 /// The game counts indentation in one byte.
@@ -30,34 +32,40 @@ pub(crate) fn parse<'a>(
     mut shortcut: impl FnMut(Line, &mut Expander<'a>, &mut Script<'a>) -> Option<(Kind, Span)>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script<'a>> {
+    let expected_lines = source.lines.len().min(MAX_FILE_BYTES);
     let mut parser = Parser {
         source,
         diagnostics,
         expander: Expander::new(source, defines, macros),
         grouping: Grouping::new(),
         script: Script {
-            strings: Some(Vec::new()),
+            functions: Vec::with_capacity(USUAL_FUNCTIONS),
+            statements: Vec::with_capacity(expected_lines),
+            nodes: Vec::new(),
+            strings: Some(Vec::with_capacity(expected_lines / 4)),
             last_level: source.last_level,
-            ..Script::default()
         },
         declared: [0; 2],
         awaits_body: None,
     };
-    let expected_lines = source.lines.len().min(MAX_FILE_BYTES);
-    parser.script.statements.reserve(expected_lines);
 
     for &line in &source.lines {
-        let may_be_plain =
-            (2..=MAX_INDENT).contains(&line.indent) && !parser.expander.has_odd_names;
-        if source.text[line.span.range()].starts_with(b"//") {
+        if source
+            .text
+            .get(line.span.start as usize..)
+            .is_some_and(|text| text.starts_with(b"//"))
+        {
             parser.expander.pass_over(0, true);
-        } else if may_be_plain
+            continue;
+        }
+        if (2..=MAX_INDENT).contains(&line.indent)
+            && !parser.expander.has_odd_names
             && let Some((first, span)) = shortcut(line, &mut parser.expander, &mut parser.script)
         {
             parser.compiled_statement(line, first, span);
-        } else {
-            parser.line(line);
+            continue;
         }
+        parser.line(line);
         let Script {
             functions,
             statements,
@@ -118,7 +126,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn starts_with_type(&self, line: Line) -> bool {
-        type_named(self.source.word_part(line.span.start as usize).0.text).is_some()
+        type_named(
+            Word::part(&self.source.words[line.span.start as usize..])
+                .0
+                .text,
+        )
+        .is_some()
     }
 
     fn note_strings(&mut self, line: Line) {
@@ -133,7 +146,7 @@ impl<'a> Parser<'a, '_> {
                 tokens
                     .iter()
                     .filter(|token| token.kind == Kind::String)
-                    .map(|token| token.text),
+                    .map(|token| string_value(token.text)),
             );
         }
     }
@@ -304,10 +317,14 @@ impl<'a> Parser<'a, '_> {
     fn compiled_statement(&mut self, line: Line, first: Kind, span: Span) {
         self.check_body(line.level());
         if first.opens_block() {
-            let keyword = self.source.word_part(span.start as usize).0.text.len() as u32;
+            let keyword = match first {
+                Kind::If => "if",
+                Kind::Else => "else",
+                _ => "while",
+            };
             self.awaits_body = Some((
                 Span {
-                    end: span.start + keyword,
+                    end: span.start + keyword.len() as u32,
                     ..span
                 },
                 line.level(),

@@ -1,12 +1,9 @@
 //! Splits a text into lines, and measures their indentation.
 
+use super::block::{self, BLOCK_BYTES};
 use super::lexer::Shape;
-use crate::words::{PACKED_BYTES, Word};
 use bytewright_core::{SourceText, Span};
 use std::ops::Range;
-
-/// How many bytes are searched for line ends at once.
-const BLOCK_BYTES: usize = u64::BITS as usize;
 
 /// A line that is not empty.
 #[derive(Clone, Copy, Debug)]
@@ -33,14 +30,10 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(crate) fn new(source: &'a SourceText<'_>) -> Self {
         let text = source.bytes();
-        let mut words = Vec::with_capacity(text.len() + 2 * PACKED_BYTES);
-        // Without a table or a branch, this takes many bytes at a time.
-        words.extend(text.iter().map(|&byte| {
-            let upper = byte & !0x20;
-            let is_kept = byte.is_ascii_digit() | (byte == b'_') | (byte == b'.');
-            (upper * u8::from(upper.is_ascii_uppercase())) | (byte * u8::from(is_kept))
-        }));
-        words.extend([0; 2 * PACKED_BYTES]);
+        let (blocks, rest) = text.as_chunks();
+        let mut words = Vec::with_capacity(blocks.len() + 2);
+        words.extend(blocks.iter().map(block::word_bytes));
+        words.extend([block::word_bytes(&block::last(rest)), [0; BLOCK_BYTES]]);
 
         let (mut lines, mut directives, mut last_level) =
             (Vec::with_capacity(text.len() / 24), Vec::new(), 0);
@@ -57,7 +50,7 @@ impl<'a> Source<'a> {
         }
         Self {
             text,
-            words,
+            words: words.into_flattened(),
             lines,
             directives,
             last_level,
@@ -72,14 +65,6 @@ impl<'a> Source<'a> {
         } else {
             &self.text[range]
         }
-    }
-
-    /// The part of a word from `start` up to its end or its next dot, and whether a dot follows.
-    #[inline(always)]
-    pub(super) fn word_part(&self, start: usize) -> (Word<'_>, bool) {
-        let rest = &self.words[start..];
-        let word = Word::leading(rest);
-        (word, rest[word.text.len()] == b'.')
     }
 
     /// Whether the source has `text` at `span`, rather than a macro or variable that gives it.
@@ -112,15 +97,10 @@ impl Line {
         if range.is_empty() {
             return None;
         }
-        let mut start = range.start;
-        while let Some(&chunk) = text[start..].first_chunk() {
-            let spaces =
-                (u64::from_le_bytes(chunk) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / 8;
-            start += spaces as usize;
-            if spaces < 8 {
-                break;
-            }
-        }
+        let spaces = text[range.start..]
+            .first_chunk()
+            .map_or(0, block::leading_spaces);
+        let mut start = range.start + spaces;
         let mut indent = (start - range.start) as u32;
         while start < range.end && matches!(text[start], b' ' | b'\t' | b'\r') {
             indent += u32::from(text[start] != b'\r');
@@ -142,7 +122,7 @@ pub(crate) fn lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Line
 pub(crate) fn margin_lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Line> + 'a {
     let text = source.bytes();
     line_ranges(source)
-        .filter(|range| !matches!(text[range.clone()], [] | [b' ', b' ', ..] | [b'/', ..]))
+        .filter(|range| !matches!(text[range.start..].first_chunk(), Some(b"  " | b"//")))
         .filter_map(|range| Line::measure(text, range))
 }
 
@@ -185,28 +165,13 @@ impl LineEnds<'_> {
         while self.found == 0 {
             let rest = self.text.get(self.next_block..)?;
             self.found = match rest.first_chunk() {
-                Some(block) => self.search(block),
-                None => self.search(&std::array::from_fn(|at| {
-                    rest.get(at).map_or(u8::from(at > rest.len()), |&byte| byte)
-                })),
+                Some(whole) => block::line_ends(whole, self.line_end),
+                None => block::line_ends(&block::last(rest), self.line_end),
             };
             self.next_block += BLOCK_BYTES;
         }
         let end = self.next_block - BLOCK_BYTES + self.found.trailing_zeros() as usize;
         self.found &= self.found - 1;
         Some(end)
-    }
-
-    #[inline(never)]
-    fn search(&self, block: &[u8; BLOCK_BYTES]) -> u64 {
-        let mut flags = [0u8; BLOCK_BYTES];
-        for (flag, &byte) in flags.iter_mut().zip(block) {
-            *flag = u8::from((byte == self.line_end) | (byte == 0));
-        }
-        // The product gathers the low bits of eight bytes in its top byte.
-        let gather = |found: u64, &bytes: &[u8; 8]| {
-            found >> 8 | u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) & 0xff << 56
-        };
-        flags.as_chunks().0.iter().fold(0, gather)
     }
 }

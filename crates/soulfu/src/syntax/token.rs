@@ -63,6 +63,10 @@ impl Kind {
         )
     }
 
+    pub(super) fn is_number(self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_) | Self::FloatOne)
+    }
+
     /// Whether the token changes the variable that is emitted after it.
     pub(crate) fn is_store(self) -> bool {
         matches!(

@@ -3,6 +3,7 @@
 use super::{Kind, Token};
 use crate::bytecode::{Type, Variable};
 use bytewright_core::Span;
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Debug, Default)]
@@ -12,8 +13,8 @@ pub(crate) struct Script<'a> {
     pub(crate) statements: Vec<Statement>,
     /// The nodes of all statements.
     pub(crate) nodes: Vec<Node<'a>>,
-    /// The string tokens in the order of the text, unless the game's own search for them may differ.
-    pub(crate) strings: Option<Vec<&'a [u8]>>,
+    /// The strings in the order of the text, unless the game's own search for them may differ.
+    pub(crate) strings: Option<Vec<Cow<'a, [u8]>>>,
     /// The level of the last line, be it only a comment. Blocks that reach deeper stay open.
     pub(crate) last_level: u32,
 }

@@ -1,10 +1,11 @@
 //! Reads one plain statement by recursive descent, and writes its code on the way.
 
-use super::{Compiled, Shortcut};
+use super::{Assigned, Compiled, Shortcut};
 use crate::bytecode::{Call, Op, Operand, Type, Variable, Width, write};
 use crate::surroundings::Lookup;
 use crate::syntax::{
-    Expander, Kind, Line, MAX_TOKENS, Rank, operator_at, plain_string, short_number, type_named,
+    Expander, Kind, Line, MAX_TOKENS, Rank, Usual, operator_at, plain_string, short_number,
+    type_named,
 };
 
 /// How near the line has come to losing a group, which takes a group other than `(a + b)`, then
@@ -30,6 +31,15 @@ enum Form {
     Other,
 }
 
+impl Value {
+    fn bare(kind: Type) -> Self {
+        Self {
+            kind,
+            form: Form::Bare,
+        }
+    }
+}
+
 /// Reads one line, and writes its code. Every `None` gives the line up.
 pub(super) struct Reader<'a, 'r> {
     /// The text up to the end of the line.
@@ -41,6 +51,8 @@ pub(super) struct Reader<'a, 'r> {
     next: Option<(Op, Rank, usize)>,
     /// A bit for the token position of each `/`.
     pub(super) divisions: u64,
+    /// The local that the statement assigns, if any.
+    pub(super) assigns: Assigned,
     hazard: Hazard,
     expander: &'r Expander<'a>,
     shortcut: &'r mut Shortcut<'a>,
@@ -59,19 +71,37 @@ impl<'a, 'r> Reader<'a, 'r> {
             tokens: 0,
             next: None,
             divisions: 0,
+            assigns: Assigned::default(),
             hazard: Hazard::NoGroup,
             expander,
             shortcut,
         }
     }
 
-    /// Gives the first token, and the local that the statement assigns.
+    /// Gives the first token.
     #[inline(always)]
-    pub(super) fn statement(&mut self, returns: Type) -> Option<(Kind, Option<Variable>)> {
-        let (first, name) = self.word(*self.line.get(self.at)?)?;
-        let mut assigned = None;
-        match first {
-            Kind::Variable(target) => assigned = self.store(target)?,
+    pub(super) fn statement(&mut self, returns: Type) -> Option<Kind> {
+        let start = self.at;
+        if *self.line.get(start)? <= b'9' {
+            return None;
+        }
+        let first = match self.word()? {
+            Usual::Variable(target) => {
+                self.store(target)?;
+                Kind::Variable(target)
+            }
+            Usual::Fixed(&Kind::Builtin(op)) => self.built_in(op).map(|_| Kind::Builtin(op))?,
+            Usual::Fixed(&keyword) => self.keyword(keyword, returns).map(|()| keyword)?,
+            Usual::Name => self.call(start).map(|_| Kind::Name)?,
+        };
+        self.peek();
+        (self.at == self.line.len() || self.line[self.at..].starts_with(b"//")).then_some(first)
+    }
+
+    /// What follows `if`, `while`, `else` or `return`.
+    #[inline(always)]
+    fn keyword(&mut self, keyword: Kind, returns: Type) -> Option<()> {
+        match keyword {
             Kind::If | Kind::While => {
                 self.arguments(b"I")?;
                 self.emit(Op::IFFALSEJUMP, Operand::Jump(0));
@@ -93,17 +123,16 @@ impl<'a, 'r> Reader<'a, 'r> {
                     Operand::None,
                 );
             }
-            _ => _ = self.call(first, name)?,
+            _ => return None,
         }
-        self.peek();
-        matches!(self.line[self.at..], [] | [b'/', b'/', ..]).then_some((first, assigned))
+        Some(())
     }
 
-    /// `= VALUE`, `++` or `--` after a variable. Gives the variable if it is a local.
+    /// `= VALUE`, `++` or `--` after a variable.
     #[inline(always)]
-    fn store(&mut self, target: Variable) -> Option<Option<Variable>> {
+    fn store(&mut self, target: Variable) -> Option<()> {
         self.peek();
-        let (op, end) = match self.line[self.at..] {
+        let (op, end) = match self.line.get(self.at..)? {
             [b'=', b' ', ..] => (Op::EQUALS, self.at + 2),
             _ => operator_at(self.line, self.at)?,
         };
@@ -121,7 +150,10 @@ impl<'a, 'r> Reader<'a, 'r> {
             },
             Operand::Variable(target),
         );
-        Some(Some(target).filter(|target| !matches!(target, Variable::Property { .. })))
+        if !matches!(target, Variable::Property { .. }) {
+            self.assigns.add(target);
+        }
+        Some(())
     }
 
     /// Operands joined by operators that bind more tightly than `floor`.
@@ -146,6 +178,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         );
         while let Some((op, rank, end)) = self.next.filter(|&(_, rank, _)| rank > floor) {
             if rank > Rank::Product
+                || self.tokens >= MAX_TOKENS
                 || (op == Op::DIVIDE && self.expander.is_stale_slash(self.tokens))
             {
                 return None;
@@ -192,6 +225,7 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     /// `signs` says whether a `-` before a digit is a part of the number here.
+    #[inline(always)]
     fn operand(&mut self, signs: bool) -> Option<Value> {
         let first = self.peek();
         if self.hazard == Hazard::AfterGroup {
@@ -201,26 +235,36 @@ impl<'a, 'r> Reader<'a, 'r> {
                 Hazard::AfterOperand
             };
         }
-        if first < b'0' {
-            return self.marked_operand(first, signs);
+        match first {
+            ..b'0' => self.marked_operand(first, signs),
+            b'0'..=b'9' => self.number(),
+            _ => self.named_operand(),
         }
-        let (token, name) = self.word(first)?;
-        let kind = match token {
-            Kind::Variable(variable) => {
+    }
+
+    #[inline(never)]
+    fn number(&mut self) -> Option<Value> {
+        let (number, length) = short_number(&self.expander.source().words[self.at..])?;
+        self.advance(length);
+        self.constant(&number).map(Value::bare)
+    }
+
+    /// A variable, a macro or a call.
+    #[inline(never)]
+    fn named_operand(&mut self) -> Option<Value> {
+        let start = self.at;
+        let kind = match self.word()? {
+            Usual::Variable(variable) => {
                 self.emit(Op::PUSH, Operand::Variable(variable));
-                self.read(variable)?
+                return self.read(variable).map(Value::bare);
             }
-            Kind::Builtin(_) | Kind::Name => {
-                return Some(Value {
-                    kind: self.call(token, name)??,
-                    form: Form::Other,
-                });
-            }
-            _ => self.constant(token)?,
+            Usual::Fixed(&Kind::Builtin(op)) => self.built_in(op)??,
+            Usual::Fixed(number) => return self.constant(number).map(Value::bare),
+            Usual::Name => self.call(start)?,
         };
         Some(Value {
             kind,
-            form: Form::Bare,
+            form: Form::Other,
         })
     }
 
@@ -228,7 +272,7 @@ impl<'a, 'r> Reader<'a, 'r> {
     #[inline(never)]
     fn marked_operand(&mut self, first: u8, signs: bool) -> Option<Value> {
         let (start, tokens) = (self.at, self.tokens);
-        (self.at, self.tokens) = (start + 1, tokens + 1);
+        self.advance(1);
         let (kind, form) = match first {
             _ if tokens >= MAX_TOKENS => return None,
             b'(' if self.hazard != Hazard::AfterOperand => {
@@ -241,7 +285,7 @@ impl<'a, 'r> Reader<'a, 'r> {
                 (value.kind, Form::Other)
             }
             b'"' => {
-                let token = plain_string(&self.line[start..])?;
+                let token = plain_string(&self.expander.source().text[start..])?;
                 self.at = start + token.len();
                 self.shortcut
                     .compiled
@@ -258,7 +302,7 @@ impl<'a, 'r> Reader<'a, 'r> {
                     Kind::Float(bits) => Kind::Float((-f32::from_bits(bits)).to_bits()),
                     _ => Kind::Float((-1f32).to_bits()),
                 };
-                (self.constant(negative)?, Form::Bare)
+                (self.constant(&negative)?, Form::Bare)
             }
             b'-' | b'!' if !matches!(self.peek(), b'-' | b'!') => {
                 let op = if first == b'-' {
@@ -279,31 +323,31 @@ impl<'a, 'r> Reader<'a, 'r> {
         Some(Value { kind, form })
     }
 
-    /// A call after its name. Gives the type of its result, if it has one.
+    /// The arguments of a built-in. Gives the type of its result, if it has one.
+    #[inline(always)]
+    fn built_in(&mut self, op: Op) -> Option<Option<Type>> {
+        self.arguments(op.row().pops.as_bytes())?;
+        self.emit(op, Operand::None);
+        Some(op.result())
+    }
+
+    /// The arguments of the script function whose name was just read from `start`.
     #[inline(never)]
-    fn call(&mut self, function: Kind, name: &'a [u8]) -> Option<Option<Type>> {
-        match function {
-            Kind::Builtin(op) => {
-                self.arguments(op.row().pops.as_bytes())?;
-                self.emit(op, Operand::None);
-                Some(op.result())
-            }
-            Kind::Name if type_named(name).is_none() => {
-                let Lookup::Found(callee) = self.shortcut.scope.find(name) else {
-                    return None;
-                };
-                self.arguments(&callee.parameters)?;
-                self.emit(
-                    Op::CALLFUNCTION,
-                    Operand::Call(Call {
-                        words: [0; 4],
-                        name,
-                    }),
-                );
-                Some(Some(callee.result))
-            }
-            _ => None,
+    fn call(&mut self, start: usize) -> Option<Type> {
+        let name = &self.expander.source().words[start..self.at];
+        if type_named(name).is_some() {
+            return None;
         }
+        let Lookup::Found(callee) = self.shortcut.scope.find(name) else {
+            return None;
+        };
+        self.arguments(&callee.parameters)?;
+        let call = Call {
+            words: [0; 4],
+            name,
+        };
+        self.emit(Op::CALLFUNCTION, Operand::Call(call));
+        Some(callee.result)
     }
 
     /// `( VALUE, ... )`, with a value for each of these type letters.
@@ -323,13 +367,16 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     #[inline(always)]
-    fn word(&mut self, first: u8) -> Option<(Kind, &'a [u8])> {
-        let (kind, text, length) = self
-            .expander
-            .usual_word(self.at, first)
-            .filter(|_| self.tokens < MAX_TOKENS)?;
+    fn word(&mut self) -> Option<Usual<'a>> {
+        let (meaning, _, length) = self.expander.usual_word(self.at)?;
+        self.advance(length);
+        Some(meaning)
+    }
+
+    /// Moves past a token.
+    #[inline(always)]
+    fn advance(&mut self, length: usize) {
         (self.at, self.tokens) = (self.at + length, self.tokens + 1);
-        Some((kind, text))
     }
 
     /// The type of a variable that may be read.
@@ -342,8 +389,8 @@ impl<'a, 'r> Reader<'a, 'r> {
     }
 
     #[inline(always)]
-    fn constant(&mut self, token: Kind) -> Option<Type> {
-        match token {
+    fn constant(&mut self, token: &Kind) -> Option<Type> {
+        match *token {
             Kind::Int(value) => self.emit(Op::PUSH, Operand::int(value)),
             Kind::Float(bits) => self.emit(Op::PUSH, Operand::Float(bits)),
             Kind::FloatOne => self.emit(Op::PUSH, Operand::FloatOne),
@@ -377,12 +424,25 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     #[inline(always)]
     fn expect(&mut self, mark: u8) -> Option<()> {
-        (self.peek() == mark).then(|| (self.at, self.tokens) = (self.at + 1, self.tokens + 1))
+        (self.peek() == mark).then(|| self.advance(1))
     }
 
     /// Skips blanks, and gives the next byte, or 0 at the end of the line.
     #[inline(always)]
     fn peek(&mut self) -> u8 {
+        match self.line.get(self.at) {
+            Some(&byte) if byte > b' ' => byte,
+            None => 0,
+            Some(b' ') if let Some(&byte @ b'!'..) = self.line.get(self.at + 1) => {
+                self.at += 1;
+                byte
+            }
+            Some(_) => self.skip_blanks(),
+        }
+    }
+
+    #[cold]
+    fn skip_blanks(&mut self) -> u8 {
         loop {
             match self.line.get(self.at) {
                 Some(&byte) if byte > b' ' => return byte,
