@@ -21,6 +21,10 @@ pub(super) fn report_unknown(
     let mut nodes = context.script.written(statement).to_vec();
     nodes.sort_by_key(|node| node.position);
     for token in nodes.iter().map(|node| node.token) {
+        if let Some(error) = block_comment(token, context) {
+            diagnostics.push(error);
+            break;
+        }
         if token.kind != Kind::Name || matches!(context.scope.find(token.text), Lookup::Found(_)) {
             continue;
         }
@@ -42,6 +46,16 @@ pub(super) fn report_unknown(
     diagnostics.errors() > errors_before
 }
 
+/// The error for a `/*`. The words after it are prose, not names.
+fn block_comment(token: Token<'_>, context: Context<'_>) -> Option<Diagnostic> {
+    let start = token.span.start as usize;
+    context.source.text[start..].starts_with(b"/*").then(|| {
+        let message = "the language has no `/* */` comments";
+        Diagnostic::at(codes::UNKNOWN_NAME, Span::new(start, start + 2), message)
+            .with_help("start each line of the comment with `//`")
+    })
+}
+
 struct Unknown<'a> {
     token: Token<'a>,
     function: Option<&'a Function<'a>>,
@@ -55,7 +69,20 @@ impl Unknown<'_> {
         let Token { text, span, .. } = self.token;
         let shown = escape::excerpt(text);
         let stray = || self.error(span, format!("stray `{shown}`"));
+        let lacking = || {
+            self.error(
+                span,
+                format!("the language has no `{}`", shown.to_lowercase()),
+            )
+        };
+        let written_as = |mark| lacking().with_fix(format!("write `{mark}`"), span, mark);
         Some(match text {
+            b"AND" => written_as("&&"),
+            b"OR" => written_as("||"),
+            b"NOT" => written_as("!"),
+            b"?" => lacking().with_help("use `if` and `else`"),
+            b"[" => stray().with_help("the language has no arrays"),
+            b"^" | b"~" => lacking().with_help("its operators on bits are `&`, `|`, `<<` and `>>`"),
             b";" => stray().with_fix("a statement ends with its line; remove this", span, ""),
             b"{" | b"}" => stray().with_fix(
                 "blocks are marked by indentation alone; remove this",
@@ -67,12 +94,9 @@ impl Unknown<'_> {
                 .with_help(
                     "declarations stand on lines of their own, indented by exactly two spaces",
                 ),
-            b"FOR" | b"DO" | b"BREAK" | b"CONTINUE" | b"SWITCH" | b"ELIF" | b"ELSEIF" => self
-                .error(
-                    span,
-                    format!("the language has no `{}`", shown.to_lowercase()),
-                )
-                .with_help("it has only `if`, `else`, `while` and `return`"),
+            b"FOR" | b"DO" | b"BREAK" | b"CONTINUE" | b"SWITCH" | b"ELIF" | b"ELSEIF" => {
+                lacking().with_help("it has only `if`, `else`, `while` and `return`")
+            }
             [b'.', b'0'..=b'9', ..] => self
                 .error(span, "a number cannot start with a dot".into())
                 .with_fix("add a zero", Span::gap(span.start), "0"),

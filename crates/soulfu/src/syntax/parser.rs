@@ -433,6 +433,8 @@ fn bad_header(line: Line, span: Span, source: &Source<'_>) -> Diagnostic {
     let after_tab = line.indent > 0 && source.text[line.span.start as usize - 1] == b'\t';
     let help = if after_tab {
         "a tab counts as one space, and each level takes two"
+    } else if Word::part(&source.words[span.start as usize..]).0.text == b"VOID" {
+        "the language has no `void`; write `int`, or no type at all"
     } else {
         "a header looks like `int Name(int a, float b)`; a statement is indented by two spaces"
     };

@@ -108,6 +108,25 @@ fn errors_come_all_at_once_and_name_their_cause() {
 }
 
 #[test]
+fn habits_from_other_languages_get_one_error_that_names_them() {
+    for (source, expected) in [
+        (function("a = 1 /* old value */"), "no `/* */` comments"),
+        (function("a = a and b"), "write `&&`"),
+        (function("a = a or b"), "write `||`"),
+        (function("a = not a"), "write `!`"),
+        (function("a = a ? 1 : 2"), "use `if` and `else`"),
+        (function("a = a[1]"), "no arrays"),
+        (function("a = a ^ b"), "no `^`"),
+        ("void Test()\n  return 1\n".into(), "no `void`"),
+    ] {
+        let outcome = compiled(&source);
+        let report = outcome.report(source.as_bytes());
+        assert_eq!(outcome.findings.len(), 1, "{report}");
+        assert!(report.contains(expected), "{report}");
+    }
+}
+
+#[test]
 fn a_script_needs_a_function() {
     assert_eq!(compiled("// nothing\n").codes(), ["bad-header"]);
 }
@@ -134,6 +153,38 @@ fn every_way_of_saving_a_file_gives_the_same_bytes() {
             compiled_as("flow.src", &form, &MOD).clean(),
             sample("unlinked/FLOW.RUN")
         );
+    }
+}
+
+#[test]
+fn names_that_differ_only_at_their_end_are_told_apart() {
+    let script = |stem: &str| {
+        let (short, long) = (format!("{stem}v"), format!("{stem}vv"));
+        let head = format!("#define {stem}m 5\n#define {stem}n a.oil\nint {stem}f()\n  return 1\n");
+        let body = format!(
+            "int {short}, {long}\n{short} = {stem}m\n{long} = {stem}n\n{long}.oil = {short}"
+        );
+        let bytecode = compiled(head + &function(&body)).clean();
+        let module = Module::read(&bytecode, &mut Diagnostics::default()).unwrap();
+        bytecode[module.code_start..].to_vec()
+    };
+    let expected = script("q");
+    for length in 2..=70 {
+        assert_eq!(script(&"q".repeat(length)), expected, "{length}");
+    }
+}
+
+#[test]
+fn lines_and_strings_may_end_at_any_offset() {
+    for length in 0..125 {
+        let text = "x".repeat(length);
+        let source = format!("Test()\n  \"{text}\"");
+        let bytecode = compiled(&source).clean();
+        let module = Module::read(&bytecode, &mut Diagnostics::default()).unwrap();
+        assert_eq!(module.strings[0].text, text.as_bytes());
+        assert_eq!(compiled(format!("{source}\r\n")).clean(), bytecode);
+        let unclosed = format!("Test()\n  \"{text}\n// \"");
+        assert_eq!(compiled(unclosed).codes(), ["bad-string"], "{length}");
     }
 }
 
