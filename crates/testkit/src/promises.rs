@@ -263,7 +263,7 @@ pub fn round_trip(input: Input<'_>) -> Result<bool> {
 }
 
 /// Decompiles, and tests any claim of identical bytes by compiling the text as a user would.
-fn true_verdict(input: Input<'_>) -> Result<Option<Verdict>> {
+pub fn true_verdict(input: Input<'_>) -> Result<Option<Verdict>> {
     let report = bytewright::decompile(input);
     well_formed(&report, input.bytes())?;
     let Some(decompiled) = report.output else {

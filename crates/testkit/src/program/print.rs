@@ -41,7 +41,11 @@ fn statement(node: &Statement) -> String {
         None => format!("{word};"),
     };
     match node {
-        Statement::Effects(effects) => list(effects) + ";",
+        Statement::Effects(effects) => match list(effects) {
+            // At the start of a statement, `{}` is a block.
+            text if text.starts_with("{}") => format!("({text});"),
+            text => text + ";",
+        },
         Statement::Block(body) => block(body),
         Statement::If(test, then, None) => format!("if ({}) {}", whole(test), statement(then)),
         Statement::If(test, then, Some(otherwise)) => {

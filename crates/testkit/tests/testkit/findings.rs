@@ -1,10 +1,10 @@
 //! Inputs that fuzzing and the generators have found faults with.
 
-use bytewright::{Format, Input};
+use bytewright::{Format, Input, Mode};
 use bytewright_testkit::promises;
 
 use crate::positions::Reference::Silent;
-use crate::positions::expression;
+use crate::positions::{expression, statements};
 
 #[test]
 fn a_string_whose_site_is_no_push_keeps_its_place_in_the_table() {
@@ -22,4 +22,24 @@ fn a_bar_in_brackets_does_not_close_a_range() {
 fn a_lambda_does_not_take_the_name_of_a_function() {
     let source = b"public function function_100_1() { f = function () { g(); }; }";
     promises::default_output_verifies(source).unwrap();
+}
+
+#[test]
+fn a_cast_can_start_the_body_of_do() {
+    statements(Silent, "do int(out(1)); while (0);", "1");
+}
+
+#[test]
+fn awkward_control_flow_decompiles() {
+    for source in [
+        "if (a || b && (g[i] <<= 1)) f();",
+        "function f() { return; a; if (c) return; }",
+        "for (;; a.add(1)) continue;",
+        "do continue; while (a && b);",
+    ] {
+        promises::output_decompiles(source.as_bytes(), Mode::Corrected).expect(source);
+    }
+    for source in ["if (f(a || b ? c : d)) g();", "if (a ? b && c : d) f();"] {
+        promises::output_decompiles(source.as_bytes(), Mode::Compat).expect(source);
+    }
 }

@@ -1,7 +1,7 @@
 //! The promises, on a few hundred generated scripts each. The `bytewright-testkit` program runs
 //! the same checks on as many as you like.
 
-use bytewright::{Format, Mode};
+use bytewright::{Format, Input, Mode, Verdict};
 use bytewright_testkit::hunt::hunt;
 use bytewright_testkit::program::program;
 use bytewright_testkit::syntax::{Flavour, source};
@@ -73,11 +73,42 @@ fn compat_is_right_where_it_does_not_warn() {
 }
 
 #[test]
-#[ignore = "waits for fixes to the decompiler"]
 fn default_output_decompiles_to_the_same_bytes() {
-    holds(&FLAVOURS, |script| {
+    holds(&[Flavour::Ordinary], |script| {
         promises::output_decompiles(script, Mode::Corrected)
     });
+}
+
+/// A few of these scripts come back as other bytes, such as a store to a constant or `~float(a)`.
+#[test]
+fn odd_scripts_nearly_always_decompile_and_never_get_a_false_verdict() {
+    for flavour in [Flavour::Wild, Flavour::Extended, Flavour::Program] {
+        let mut misses = 0;
+        holds(&[flavour], |script| {
+            if let Some(file) = gs2::bytecode(script, Mode::Corrected) {
+                let verdict = promises::true_verdict(Input::new("", &file))?;
+                misses += u64::from(verdict != Some(Verdict::Identical));
+            }
+            Ok(())
+        });
+        assert!(
+            misses * 100 <= SEEDS * 3,
+            "{flavour:?}: {misses} of {SEEDS}"
+        );
+    }
+}
+
+#[test]
+fn official_style_decompiles_to_the_same_meaning() {
+    for script in [
+        "if (a || b && c) f();",
+        "if (a && (b || c) || d) f(); else g();",
+        "i = 0; while (i < 3 && a) { f(i++); }",
+        "for (i = 0; i < 3; i++) { if (a) { if (b) f(); } else if (c && d) continue; else break; g(); }",
+        "for (v : list) { switch (v) { case 1: f(); case 2: continue; default: g(); } h(); }",
+    ] {
+        promises::official_style_keeps_its_meaning(script.as_bytes()).expect(script);
+    }
 }
 
 #[test]
