@@ -66,3 +66,12 @@ pub(crate) fn cause(error: &io::Error) -> String {
     }
     words
 }
+
+/// The bytes of a file's name. `Path::file_name` parses the whole path, which shows in a batch.
+pub(crate) fn last_part(file: &Path) -> &[u8] {
+    let mut parts = file
+        .as_os_str()
+        .as_encoded_bytes()
+        .rsplit(|&byte| std::path::is_separator(byte.into()));
+    parts.next().unwrap_or_default()
+}

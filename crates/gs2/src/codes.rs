@@ -24,7 +24,9 @@ bytewright_core::codes! {
     // Source that is probably a mistake.
     ASSIGNMENT_IN_CONDITION = Warning "assignment-in-condition" "A condition holds `=` where `==` was probably meant.";
     NOT_ASSIGNABLE = Warning "not-assignable" "The target of an assignment, `++` or `--` cannot be stored to.";
-    NO_EFFECT = Warning "no-effect" "A statement computes a value and does nothing with it.";
+    NOT_CALLABLE = Warning "not-callable" "A number or an array is called, most likely because a `;` is missing before the `(`.";
+    MISSPELT_MARKER = Warning "misspelt-marker" "A comment resembles `//#CLIENTSIDE` but is not it, so server code is compiled too.";
+    NO_EFFECT = Warning "no-effect" "A statement computes a value and does nothing with it, or an `if` ends at its `;`.";
     DUPLICATE_FUNCTION = Warning "duplicate-function" "A function is defined twice; only the first can be called.";
     MIXED_OPERATORS = Warning "mixed-operators" "Operators that GS2 groups differently from C are mixed without parentheses.";
     EVALUATED_TWICE = Warning "evaluated-twice" "An element is updated, and its array or index has a side effect that runs again.";

@@ -146,6 +146,9 @@ fn compile_text(
                 ..Script::default()
             };
         }
+        if side == Some(Side::Client) && diagnostics.wants_warnings() {
+            host::warn_of_misspelt_marker(text.bytes(), embedded.range.clone(), diagnostics);
+        }
         let parts = match side {
             Some(side) => host::parts_to_compile(text.bytes(), embedded.range, side),
             None => vec![embedded.range],

@@ -74,7 +74,7 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
     };
     notes::warn(&module, &outline, &attempt, diagnostics);
     Some(Decompiled {
-        text: notes::annotate(&module, &outline, &attempt, verdict),
+        text: notes::annotate(&module, &outline, &attempt, verdict, is_whole),
         verdict,
         complete: is_whole && attempt.failures.is_empty(),
     })

@@ -2,7 +2,7 @@
 
 mod markers;
 
-pub(crate) use markers::parts_to_compile;
+pub(crate) use markers::{parts_to_compile, warn_of_misspelt_marker};
 
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span};
@@ -56,13 +56,21 @@ pub(crate) fn kind_by_first_line(text: &SourceText<'_>) -> FileKind {
     }
 }
 
-/// Whether a text has lines, and hardly any of them looks like code.
+/// Whether a text is empty, or hardly any of its lines looks like code.
 fn has_no_code(text: &SourceText<'_>) -> bool {
     let (mut code, mut other) = (0, 0);
     for line in text.lines().map(|line| text.bytes()[line].trim_ascii()) {
-        if [&b"//#"[..], b"/*", b"function ", b"public function "]
-            .iter()
-            .any(|start| line.starts_with(start))
+        if [
+            &b"//#"[..],
+            b"/*",
+            b"function ",
+            b"public function ",
+            b"this.",
+            b"if (",
+            b"if(",
+        ]
+        .iter()
+        .any(|start| line.starts_with(start))
         {
             return false;
         }
@@ -75,7 +83,7 @@ fn has_no_code(text: &SourceText<'_>) -> bool {
             _ => other += 1,
         }
     }
-    other > code * 10
+    other > code * 10 || text.bytes().is_empty()
 }
 
 /// One script in a file.

@@ -72,7 +72,12 @@ impl Clashes {
 
 /// A hash that is equal for any two file names that could give the same output name.
 fn likeness(input: &Path) -> u64 {
-    let mut stem = input.file_stem().unwrap_or_default().as_encoded_bytes();
+    let name = files::last_part(input);
+    let mut stem = name
+        .iter()
+        .rposition(|&byte| byte == b'.')
+        .filter(|&dot| dot > 0)
+        .map_or(name, |dot| &name[..dot]);
     // `inn.npc1.gs2` competes with the level `inn.nw`.
     while let Some(level) = without_npc_number(stem) {
         stem = level;

@@ -131,7 +131,7 @@ impl<'a> Plan<'a> {
             return;
         };
         // macOS leaves a `._NAME` beside each file on foreign disks.
-        if !entry.file_type().is_file() || entry.file_name().as_encoded_bytes().starts_with(b"._") {
+        if !entry.file_type().is_file() || files::last_part(path).starts_with(b"._") {
             return;
         }
         self.folders[folder].add_file(path, named_as);

@@ -140,7 +140,7 @@ fn objection(old: &[u8], new: Medium) -> Option<&'static str> {
     match new {
         _ if old.is_empty() => None,
         Medium::Text(comment) if seal::is_unbroken(old, comment) => None,
-        Medium::Text(_) => Some("it was edited, or is not our own output"),
+        Medium::Text(_) => Some("it was edited, or is not our own output of this kind"),
         Medium::Extracted => Some("it differs from the archive's copy"),
         _ if as_input.kind() != Kind::Bytecode => Some("it is not bytecode"),
         Medium::Compiled if is_official() => {

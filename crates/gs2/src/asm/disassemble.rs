@@ -161,11 +161,12 @@ impl<'m> StringTable<'m> {
         let Some(&copy) = self.copies.get(entry) else {
             return 1;
         };
+        let is_by_index = self.lister.is_by_index(entry);
         if entry >= self.entered {
-            self.declare_up_to(out, entry + usize::from(copy > 1));
+            self.declare_up_to(out, entry + usize::from(copy > 1 || is_by_index));
             self.entered = entry + 1;
         }
-        copy
+        if is_by_index { 1 } else { copy }
     }
 
     #[inline]

@@ -9,6 +9,9 @@ use bytewright_core::escape::push_quoted;
 /// than copying its exact length.
 const PADDED: usize = 32;
 
+/// The most text that a listing repeats. Without a bound, a small file could list as gigabytes.
+const MOST_STRING_BYTES: u64 = 128 << 20;
+
 pub(crate) struct Lister<'a> {
     module: &'a Module<'a>,
     pub(super) labels: Labels<'a>,
@@ -16,6 +19,8 @@ pub(crate) struct Lister<'a> {
     quoted: Vec<u8>,
     /// Where each starts, and where the last ends.
     starts: Vec<u32>,
+    /// Whether long strings are used so often that they are given by their index.
+    shortens: bool,
 }
 
 impl<'a> Lister<'a> {
@@ -29,11 +34,16 @@ impl<'a> Lister<'a> {
         }
         let mut quoted = quoted.into_bytes();
         quoted.extend([0; PADDED]);
+        let length_at = |index| module.string_of(index).map_or(0, <[u8]>::len) as u64;
+        let may_be_huge = module.code.len().saturating_mul(quoted.len()) as u64 > MOST_STRING_BYTES;
+        let shortens =
+            may_be_huge && (0..module.code.len()).map(length_at).sum::<u64>() > MOST_STRING_BYTES;
         Self {
             module,
             labels: Labels::of(module),
             quoted,
             starts,
+            shortens,
         }
     }
 
@@ -64,6 +74,9 @@ impl<'a> Lister<'a> {
         }
         match instruction.operand {
             Operand::None => {}
+            Operand::String(entry, _) if self.is_by_index(entry as usize) => {
+                out.extend(format!("index {entry}").into_bytes())
+            }
             Operand::String(entry, _) => self.push_string(out, entry as usize),
             Operand::Integer(value, _) => match instruction.target() {
                 Some(target) => self.labels.push(out, target),
@@ -77,10 +90,16 @@ impl<'a> Lister<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn is_by_index(&self, entry: usize) -> bool {
+        self.module
+            .strings
+            .get(entry)
+            .is_none_or(|text| self.shortens && text.len() > PADDED)
+    }
+
+    #[inline(always)]
     pub(super) fn push_string(&self, out: &mut Vec<u8>, entry: usize) {
-        let Some(&[start, end]) = self.starts.get(entry..entry.saturating_add(2)) else {
-            return out.extend(format!("index {entry}").into_bytes());
-        };
+        let (start, end) = (self.starts[entry], self.starts[entry + 1]);
         let (rest, length) = (&self.quoted[start as usize..], (end - start) as usize);
         match rest.first_chunk::<PADDED>() {
             Some(&block) if length <= PADDED => push_padded(out, block, length),

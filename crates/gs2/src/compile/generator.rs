@@ -219,6 +219,7 @@ impl Generator<'_> {
     }
 
     /// Puts the string table into `table`, each entry followed by a NUL.
+    #[inline(never)]
     fn write_strings(&self, order: &mut Vec<u32>, table: &mut Vec<u8>) {
         order.resize(self.string_count as usize, 0);
         for (known, symbol) in self.names.iter().zip(0..) {

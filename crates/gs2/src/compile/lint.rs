@@ -6,7 +6,7 @@ use crate::syntax::{
     BinaryOp, Expr, ExprId, ExprKind, Level, PrefixOp, StmtKind, Symbol, Symbols, Tree, is_command,
 };
 use bytewright_core::escape::excerpt;
-use bytewright_core::{Diagnostic, Diagnostics, Span};
+use bytewright_core::{Diagnostic, Diagnostics, Span, suggest};
 use rustc_hash::FxHashSet;
 
 pub(super) fn check(
@@ -38,6 +38,7 @@ pub(super) fn check(
     for expr in tree.exprs() {
         match expr.kind {
             ExprKind::Binary { op, left, right } => linter.check_grouping(op, left, right),
+            ExprKind::Call { callee, .. } => linter.check_callee(callee),
             ExprKind::Assign {
                 in_test: true,
                 target,
@@ -64,6 +65,22 @@ pub(super) fn check(
     for stmt in tree.stmts() {
         match stmt.kind {
             StmtKind::Expr(expr) => linter.check_effect(expr),
+            StmtKind::If {
+                then,
+                otherwise: None,
+                ..
+            } if tree[then].kind == StmtKind::Empty => {
+                let warning = Diagnostic::at(
+                    codes::NO_EFFECT,
+                    tree[then].span,
+                    "this `;` is the whole body of the `if`",
+                );
+                linter.diagnostics.push(warning.with_fix(
+                    "remove it, or write `{}` if that is meant",
+                    tree[then].span,
+                    "",
+                ));
+            }
             StmtKind::Sequence(items) => tree[items]
                 .iter()
                 .for_each(|&item| linter.check_effect(item)),
@@ -174,11 +191,40 @@ impl Linter<'_> {
     }
 
     #[inline]
+    fn check_callee(&mut self, callee: ExprId) {
+        if let Expr {
+            kind: ExprKind::Integer(_) | ExprKind::Decimal(_) | ExprKind::Array(_),
+            span,
+        } = self.tree[callee]
+        {
+            let warning = Diagnostic::at(
+                codes::NOT_CALLABLE,
+                span,
+                "the `(` after this calls it, but it is no function",
+            );
+            self.diagnostics.push(warning.with_fix(
+                "to end the statement here, add `;`",
+                Span::gap(span.end),
+                ";",
+            ));
+        }
+    }
+
+    #[inline]
     fn check_effect(&mut self, id: ExprId) {
         let Expr { kind, span, .. } = self.tree[id];
         let warning = || Diagnostic::at(codes::NO_EFFECT, span, "this statement has no effect");
         self.diagnostics.push(match kind {
             ExprKind::Name(name) if is_command(self.symbols.text(name)) => return,
+            ExprKind::Name(name)
+                if let Some(keyword) = suggest::nearest(
+                    self.symbols.text(name),
+                    [&b"return"[..], b"break", b"continue"],
+                )
+                .map(excerpt) =>
+            {
+                warning().with_fix(format!("did you mean `{keyword}`?"), span, keyword)
+            }
             ExprKind::Name(_) | ExprKind::Member { .. } => warning().with_fix(
                 format!(
                     "to call it, write `{}();`",

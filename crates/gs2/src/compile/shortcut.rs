@@ -26,6 +26,12 @@ impl Generator<'_> {
                     .try_write(encoded, 1, Op::NUMBER)
                     .map(|()| Type::Integer)
             }
+            Some(&ExprKind::Integer(value @ 128..0x8000)) => {
+                let encoded = Encoded::op(Op::NUMBER).then(Encoded::integer(value, Width::Two));
+                self.code
+                    .try_write(encoded, 1, Op::NUMBER)
+                    .map(|()| Type::Integer)
+            }
             Some(&ExprKind::Binary { op, left, right }) if self.is_shallow(id) => {
                 return self.short_binary(op, left, right);
             }

@@ -222,6 +222,21 @@ impl Lifter<'_> {
             .unwrap_or(arity)
     }
 
+    /// The instruction that takes the result of the one at hand, if no list or jump is in between.
+    pub(super) fn taker(&self) -> Option<Op> {
+        let mut above = 0;
+        for instruction in self.module.code[self.index + 1..].iter().take(LOOKAHEAD) {
+            let effect = instruction.op.info()?.effect;
+            if usize::from(effect.pops) > above {
+                return Some(instruction.op);
+            } else if effect.ends_list || instruction.op.is_jump() {
+                break;
+            }
+            above = above + usize::from(effect.pushes) - usize::from(effect.pops);
+        }
+        None
+    }
+
     /// How many values the instruction at hand can take and still leave the rest of the statement enough.
     pub(super) fn spare_values(&self) -> usize {
         let items = self.own_items().iter().rev().take(LOOKAHEAD);

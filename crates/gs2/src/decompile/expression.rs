@@ -108,6 +108,14 @@ impl Lifter<'_> {
         let value = self.pop()?;
         let (operand, found) = match op {
             PrefixOp::Step(_) => (self.claim(value, AsIs), value.found),
+            // `~` has its operand's type, so an unconverted result shows that the conversion was written.
+            PrefixOp::Complement
+                if value.conversion == Number
+                    && !value.is_numeric()
+                    && self.is_used_unconverted() =>
+            {
+                (self.spelt_out(value).expr, Type::Number)
+            }
             PrefixOp::Complement => (self.claim_condition(value), value.found),
             _ => (self.claim_condition(value), Type::Number),
         };
@@ -120,6 +128,29 @@ impl Lifter<'_> {
             };
         self.push_value(ExprKind::Prefix { op, operand }, value.start, found);
         Ok(())
+    }
+
+    /// Whether an operator that needs a number takes the result of the instruction at hand as it is.
+    fn is_used_unconverted(&self) -> bool {
+        self.dialect != Dialect::Official
+            && self.op_at(self.index + 1) != Op::TO_NUMBER
+            && self.taker().is_some_and(|op| {
+                let is_arithmetic = |binary: &BinaryOp| {
+                    binary.opcode() == op
+                        && !matches!(binary.level(), Level::Equality | Level::Concatenation)
+                };
+                BinaryOp::PLAIN.iter().any(is_arithmetic)
+                    || matches!(
+                        op,
+                        Op::JUMP_IF_FALSE
+                            | Op::AND
+                            | Op::OR
+                            | Op::NOT
+                            | Op::NEGATE
+                            | Op::INT
+                            | Op::ELEMENT
+                    )
+            })
     }
 
     fn cast(&mut self, cast: Cast, wanted: Conversion, found: Type) -> Result<()> {

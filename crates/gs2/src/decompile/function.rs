@@ -217,8 +217,8 @@ impl<'a> Lifter<'a> {
                 Dialect::Corrected => !follows_return || can_be_reached,
                 Dialect::Official => true,
             };
-            let is_meant = self.function.returns_other_values && can_be_reached;
-            if is_implied && !is_meant {
+
+            if is_implied {
                 statements.pop();
             }
         }

@@ -31,7 +31,7 @@ impl Failure {
     pub(super) fn too_deep(index: usize) -> Self {
         Self {
             index,
-            cause: "it is nested too deeply",
+            cause: "its source would be nested too deeply, or be too large",
         }
     }
 }

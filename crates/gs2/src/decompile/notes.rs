@@ -19,12 +19,14 @@ pub(super) fn annotate(
     outline: &Outline<'_>,
     attempt: &Attempt,
     verdict: Verdict,
+    is_whole: bool,
 ) -> Vec<u8> {
     let outcome = match (verdict, attempt.dialect) {
         (Verdict::Identical, _) => "identical by default. This compiles to the original bytecode.",
         (Verdict::IdenticalWithCompat, _) => {
             "identical with --compat. The bytecode has defects, marked below."
         }
+        _ if !is_whole => "not identical. The file is damaged; this is what could be read.",
         _ if !attempt.failures.is_empty() => "not identical. Parts are kept as commented assembly.",
         _ if attempt.mismatch.is_none() => "not identical. This text does not compile.",
         (_, Dialect::Official) => {

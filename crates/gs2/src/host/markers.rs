@@ -1,7 +1,9 @@
 //! The comments that split a script into server code, client code and GS1.
 
+use crate::codes;
 use crate::compile::Side;
 use crate::syntax::string_end;
+use bytewright_core::{Diagnostic, Diagnostics, Span};
 use memchr::{memchr_iter, memchr2, memchr3, memmem};
 use std::ops::Range;
 
@@ -36,6 +38,45 @@ pub(crate) fn parts_to_compile(text: &[u8], script: Range<usize>, side: Side) ->
     }
     parts.extend(open.map(|start| start..wanted.end));
     parts
+}
+
+/// Warns if a script has no `//#CLIENTSIDE`, but the same in other letters or with spaces.
+pub(crate) fn warn_of_misspelt_marker(
+    text: &[u8],
+    script: Range<usize>,
+    diagnostics: &mut Diagnostics,
+) {
+    const NAME: &[u8] = b"#CLIENTSIDE";
+    let is_name = |&hash: &usize| {
+        text[hash..script.end]
+            .get(..NAME.len())
+            .is_some_and(|name| name.eq_ignore_ascii_case(NAME))
+    };
+    let mut misspelt = None;
+    for hash in memchr_iter(b'#', &text[script.clone()])
+        .map(|at| script.start + at)
+        .filter(is_name)
+    {
+        if let Some(before) = text[..hash].trim_ascii_end().strip_suffix(b"//") {
+            let span = Span::new(before.len(), hash + NAME.len());
+            if &text[span.range()] == b"//#CLIENTSIDE" {
+                return;
+            }
+            misspelt.get_or_insert(span);
+        }
+    }
+    if let Some(span) = misspelt {
+        let warning = Diagnostic::at(
+            codes::MISSPELT_MARKER,
+            span,
+            "this is only a comment, so any server code before it is compiled for players too",
+        );
+        diagnostics.push(warning.with_fix(
+            "the marker is written `//#CLIENTSIDE`",
+            span,
+            "//#CLIENTSIDE",
+        ));
+    }
 }
 
 /// Every marker from `start` on that is not inside a string literal.

@@ -26,6 +26,8 @@ pub(super) struct Lexer<'a> {
     pub(super) open_comment: Option<Span>,
     /// Faults before this offset have been reported, or lie in text that is being skipped.
     pub(super) reported_to: usize,
+    /// The offsets from which no comment, and no string, is closed. They spare searching again.
+    pub(super) unclosed_from: [usize; 2],
     /// Where the contents of a string with escapes are put together.
     pub(super) scratch: Vec<u8>,
 }
@@ -118,7 +120,7 @@ impl Lexer<'_> {
     #[inline(always)]
     fn dispatch(&mut self, start: usize, kind: Kind) {
         if kind == Kind::Name {
-            self.word(start);
+            self.inline_word(start);
         } else if kind.is_delimiter() {
             self.set(kind, start, start + 1);
         } else {
@@ -197,6 +199,11 @@ impl Lexer<'_> {
 
     #[inline(never)]
     fn word(&mut self, start: usize) {
+        self.inline_word(start);
+    }
+
+    #[inline(always)]
+    fn inline_word(&mut self, start: usize) {
         if let Some(block) = self.block(start)
             && let length @ 1..BLOCK = block::word_length(block)
             && block[length] != b':'
@@ -212,6 +219,14 @@ impl Lexer<'_> {
 
     #[inline(never)]
     fn new_word(&mut self, block: &[u8; BLOCK], length: usize) {
+        match self.symbols.try_add_name(Short::new(block, length), length) {
+            Some(symbol) => (self.token.kind, self.token.value) = (Kind::Name, symbol.0),
+            None => self.any_new_word(block, length),
+        }
+    }
+
+    #[inline(never)]
+    fn any_new_word(&mut self, block: &[u8; BLOCK], length: usize) {
         let (symbol, kind) = self.symbols.add_short(Short::new(block, length), length);
         (self.token.kind, self.token.value) = (kind, symbol.0);
     }

@@ -149,6 +149,34 @@ pub(super) fn unmatched_bracket(span: Span, text: &[u8]) -> Diagnostic {
     )
 }
 
+pub(super) fn brace_closes_outer(closer: Span, opening: Span) -> Diagnostic {
+    Diagnostic::at(
+        codes::UNMATCHED_BRACKET,
+        closer,
+        "this `}` has no `{` of its own",
+    )
+    .with_related(opening, "so it closes this block, which is indented less")
+    .with_help("add the `{` that is missing before it, or remove it")
+}
+
+pub(super) fn missing_function_brace(gap: Span) -> Diagnostic {
+    Diagnostic::at(
+        codes::UNMATCHED_BRACKET,
+        gap,
+        "this function's body has a `}` but no `{`",
+    )
+    .with_fix("add `{` here", gap, " {")
+}
+
+pub(super) fn semicolon_in_list(span: Span) -> Diagnostic {
+    Diagnostic::at(
+        codes::UNEXPECTED_TOKEN,
+        span,
+        "the items of a list are parted by `,`, not by `;`",
+    )
+    .with_fix("write `,`", span, ",")
+}
+
 pub(super) fn unclosed_string(quote: u32) -> Diagnostic {
     Diagnostic::at(
         codes::UNCLOSED_STRING,

@@ -17,7 +17,7 @@ use super::lexer::Lexer;
 use super::token::{Kind, Token};
 use super::{Calls, ExprId, ExprKind, List, StmtId, StmtKind, Symbol, Symbols, Tree, messages};
 use crate::quirk::{Quirk, Quirks};
-use bytewright_core::{Diagnostic, Diagnostics, Span, limits};
+use bytewright_core::{Diagnostic, Diagnostics, Place, Span, limits};
 use std::ops::Range;
 
 /// A parsed script. Its memory serves again for the next one.
@@ -64,6 +64,7 @@ pub(crate) fn parse(
         diagnostics,
         open_comment: None,
         reported_to: 0,
+        unclosed_from: [usize::MAX; 2],
         scratch: Vec::new(),
     };
     let mut parser = Parser {
@@ -133,6 +134,7 @@ impl<'a> Parser<'a> {
         }
         self.lexer.text = &text[..part.end];
         self.recovery = recovery::State::default();
+        self.lexer.unclosed_from = [usize::MAX; 2];
         self.restart_at(part.start);
         while !self.at(Kind::End) {
             let statement = self.top_level_item();
@@ -285,7 +287,10 @@ impl<'a> Parser<'a> {
     }
 
     fn report(&mut self, error: Diagnostic) {
-        if !self.recovery.gave_up {
+        let Place::Text(span) = error.place else {
+            return;
+        };
+        if !self.recovery.gave_up && self.recovery.last_report.replace(span) != Some(span) {
             self.lexer.diagnostics.push(error);
         }
     }

@@ -29,10 +29,12 @@ pub(crate) struct Printer<'a> {
     widths: Vec<u32>,
     open: Vec<Open>,
     out: Vec<u8>,
+    /// The size of what has been printed before, which a long string used often could make endless.
+    printed: usize,
     line_start: usize,
     indent: usize,
     depth: usize,
-    is_too_deep: bool,
+    is_past_limit: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -45,20 +47,22 @@ impl<'a> Printer<'a> {
             widths,
             open: Vec::new(),
             out: Vec::new(),
+            printed: 0,
             line_start: 0,
             indent: 0,
             depth: 0,
-            is_too_deep: false,
+            is_past_limit: false,
         }
     }
 
-    /// The text of top-level statements, unless they are nested past the limit.
+    /// The text of top-level statements, unless it is past the limit on nesting or size.
     pub(crate) fn print(&mut self, statements: &[StmtId]) -> Option<Vec<u8>> {
         self.lines(statements);
         self.out.push(b'\n');
+        self.printed += self.out.len();
         let text = self.out.split_off(1);
         self.out.clear();
-        (!std::mem::take(&mut self.is_too_deep)).then_some(text)
+        (!std::mem::take(&mut self.is_past_limit)).then_some(text)
     }
 
     /// Each statement on a new line, with an empty one around those that take many.
@@ -287,8 +291,9 @@ impl<'a> Printer<'a> {
 
     /// Writes something one level deeper. The parser counts fewer levels, so this allows more.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.is_too_deep |= self.depth > 4 * limits::NESTING;
-        if !self.is_too_deep {
+        self.is_past_limit |= self.depth > 4 * limits::NESTING
+            || self.printed + self.out.len() > 2 * limits::SCRIPT_BYTES;
+        if !self.is_past_limit {
             self.depth += 1;
             write(self);
             self.depth -= 1;

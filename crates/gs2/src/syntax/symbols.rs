@@ -214,6 +214,27 @@ impl Symbols {
         )
     }
 
+    /// Adds a text that is no keyword, if that needs no more memory.
+    #[inline(always)]
+    pub(super) fn try_add_name(&mut self, key: Short, length: usize) -> Option<Symbol> {
+        let (index, bucket) = (self.entries.len(), self.bucket_of(key));
+        if index == self.entries.capacity()
+            || index >= self.buckets.len()
+            || Kind::may_be_keyword(key.0.as_array()[0], length)
+        {
+            return None;
+        }
+        let next = std::mem::replace(self.buckets.get_mut(bucket)?, index as u32);
+        self.entries.push(Entry {
+            key,
+            length: length as u32,
+            start: 0,
+            next,
+            kind: Kind::Name,
+        });
+        Some(Symbol(index as u32))
+    }
+
     #[inline(always)]
     fn add(&mut self, entry: Entry) -> Symbol {
         if self.entries.len() >= self.buckets.len() {

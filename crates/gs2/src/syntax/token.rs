@@ -44,7 +44,37 @@ pub(super) enum Kind {
     Comma, Semicolon, CloseParen, CloseBracket, OpenBrace, CloseBrace,
 }
 
-pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 14] = [
+/// The commonest come first.
+static KEYWORDS: [(&[u8], Kind); 25] = [
+    (b"function", Kind::Function),
+    (b"if", Kind::If),
+    (b"return", Kind::Return),
+    (b"else", Kind::Else),
+    (b"new", Kind::New),
+    (b"for", Kind::For),
+    (b"public", Kind::Public),
+    (b"with", Kind::With),
+    (b"break", Kind::Break),
+    (b"while", Kind::While),
+    (b"case", Kind::Case),
+    (b"int", Kind::Int),
+    (b"in", Kind::In),
+    (b"continue", Kind::Continue),
+    (b"switch", Kind::Switch),
+    (b"default", Kind::Default),
+    (b"elseif", Kind::ElseIf),
+    (b"float", Kind::Float),
+    (b"const", Kind::Const),
+    (b"enum", Kind::Enum),
+    (b"xor", Kind::Xor),
+    (b"_", Kind::Translate),
+    (b"SPC", Kind::Space),
+    (b"NL", Kind::NewLine),
+    (b"TAB", Kind::Tab),
+];
+
+pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 15] = [
+    b"new",
     b"function",
     b"public",
     b"if",
@@ -64,34 +94,31 @@ pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 14] = [
 impl Kind {
     /// The keyword with this spelling, or else `Name`.
     pub(super) fn of_word(word: &[u8]) -> Self {
-        match word {
-            b"public" => Self::Public,
-            b"if" => Self::If,
-            b"else" => Self::Else,
-            b"elseif" => Self::ElseIf,
-            b"for" => Self::For,
-            b"while" => Self::While,
-            b"break" => Self::Break,
-            b"continue" => Self::Continue,
-            b"return" => Self::Return,
-            b"function" => Self::Function,
-            b"new" => Self::New,
-            b"with" => Self::With,
-            b"switch" => Self::Switch,
-            b"case" => Self::Case,
-            b"default" => Self::Default,
-            b"const" => Self::Const,
-            b"enum" => Self::Enum,
-            b"int" => Self::Int,
-            b"float" => Self::Float,
-            b"in" => Self::In,
-            b"xor" => Self::Xor,
-            b"_" => Self::Translate,
-            b"SPC" => Self::Space,
-            b"NL" => Self::NewLine,
-            b"TAB" => Self::Tab,
-            _ => Self::Name,
-        }
+        let is_same = |(spelling, _): &&(&[u8], Self)| {
+            spelling.len() == word.len() && spelling[0] == word[0] && spelling.iter().eq(word)
+        };
+        let candidates = word
+            .first()
+            .filter(|&&first| Self::may_be_keyword(first, word.len()))
+            .map_or(&[][..], |_| &KEYWORDS);
+        candidates
+            .iter()
+            .find(is_same)
+            .map_or(Self::Name, |&(_, kind)| kind)
+    }
+
+    /// Whether some keyword has this first letter and this length.
+    #[inline(always)]
+    pub(super) fn may_be_keyword(first: u8, length: usize) -> bool {
+        static LENGTHS: [u16; 256] = {
+            let (mut lengths, mut row) = ([0; 256], 0);
+            while row < KEYWORDS.len() {
+                lengths[KEYWORDS[row].0[0] as usize] |= 1 << KEYWORDS[row].0.len();
+                row += 1;
+            }
+            lengths
+        };
+        length < 16 && LENGTHS[usize::from(first)] >> length & 1 != 0
     }
 
     /// Whether it is a name or a keyword.

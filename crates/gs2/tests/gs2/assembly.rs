@@ -69,6 +69,18 @@ fn an_edit_moves_labels_and_tables_along() {
 }
 
 #[test]
+fn a_long_string_used_often_is_listed_once() {
+    let file = bytecode(format!(
+        "const A = \"{}\"; {}",
+        "a".repeat(50_000),
+        "x = A;".repeat(5_000)
+    ));
+    let listing = asm::disassemble(&read(&file));
+    assert!(listing.len() < 1 << 20);
+    assert_eq!(assemble(&listing), file);
+}
+
+#[test]
 fn every_faulty_line_is_reported() {
     let text = ".format gs2 1\nOP_RETT\nOP_IF nowhere\nx:\nx:\nOP_TYPE_STRING \"open\nOP_TYPE_NUMBER 9999999999\n";
     let (file, found) = reporting(|diagnostics| asm::assemble(text.as_bytes(), diagnostics));

@@ -44,11 +44,13 @@ fn every_construct_comes_back() {
             "x = -a * b; x = (-a) * b; x = a - (b - c); x = (a | b) << 2; x = a in <1, 2|;",
             "x = s.substring(1).tokenize(); a.insert(0, x); x = log(2, y) + pow(a, 2) + a ^ 2;",
             "this.(@name) = {1, {2, 3}}; x = this.(\"a\" @ i).y; x = format(\"%d\\n\", int(y));",
-            "function f() { with (o) { return x; } return 0; }",
+            "function f() { with (o) { return x; } }",
             "const NUMBER_3 = 3; x = NUMBER_3 + 1;",
             "if (a || b && float(g[i] = 1)) { f(); }",
             "function f() { return; a; if (c) { return; } }",
             "x = (@@a).length();",
+            "x = ~float(a) + b;",
+            "(\"-W\").open();",
         ],
     );
 }

@@ -49,9 +49,42 @@ fn what_is_left_open_is_shown_at_its_opening() {
     check("if (f(a) {\n  b();\n}\n", "1:4 unclosed-bracket");
     check("x = f(a[1);\n", "1:8 unclosed-bracket");
     check(
-        "f(a));\n}\n",
-        "1:5 unmatched-bracket, 2:1 unmatched-bracket",
+        "f(a));\nfunction g() {}\n}\n",
+        "1:5 unmatched-bracket, 3:1 unmatched-bracket",
     );
+}
+
+#[test]
+fn a_brace_too_many_is_found_by_its_indent() {
+    check(
+        "function a() {\n  if (x)\n    f();\n    g();\n  }\n  h();\n}\n",
+        "5:3 unmatched-bracket",
+    );
+    check(
+        "function a() {\n  if (x)\n    f();\n  } else {\n    g();\n  }\n}\n",
+        "4:3 unmatched-bracket",
+    );
+    check(
+        "function a()\n  f();\n  g();\n}\n",
+        "1:13 unmatched-bracket",
+    );
+}
+
+#[test]
+fn one_wrong_character_gives_one_error() {
+    check("f(1; 2);", "1:4 unexpected-token");
+    check(
+        "nwe GuiControl(\"a\") {\n  x = 1;\n}",
+        "1:1 unexpected-token",
+    );
+    check("switch (x) { Case 1: f(); }", "1:14 unexpected-token");
+    check("fi (a)\n  f();\nelse g();", "1:1 unexpected-token");
+}
+
+#[test]
+fn errors_inside_errors_are_not_read_over_and_over() {
+    let source = format!("{}x;{}", "fi (function () {".repeat(60), "}) {}".repeat(60));
+    assert!(compile_with(source, &Options::default()).1.len() <= 60);
 }
 
 #[test]
@@ -120,6 +153,11 @@ fn likely_mistakes_draw_warnings() {
         "a == 1;\nunknown;\nc && f();",
         "1:1 no-effect, 2:1 no-effect",
     );
+    check(
+        "x = 5\n(a).f();\nif (x);\nretrun;",
+        "1:5 not-callable, 3:7 no-effect, 4:1 no-effect",
+    );
+    check("secret = 1;\n// #clientside\n", "2:1 misspelt-marker");
     check("function f() {}\nfunction f() {}", "2:1 duplicate-function");
     check(
         "x = 2 * r ^ 2;\nx = a | b << 2;\nx = a @ b == c;\nx = @a == @b;\nx = a << 1 | b;",

@@ -120,7 +120,7 @@ impl Lexer<'_> {
 
     /// Reads a string. Like [`Self::stray`], it gives the end of the text if that is skipped instead.
     pub(super) fn string(&mut self, start: usize) -> Option<usize> {
-        let mut end = string_end(self.text, start);
+        let mut end = self.string_end(start);
         if self.quirks.has(Quirk::RunOnAfterBackslash) {
             let run_on = run_on_string_end(self.text, start);
             if let Some(wrong) = run_on.filter(|_| run_on != end) {
@@ -135,6 +135,17 @@ impl Lexer<'_> {
             Some(end) => self.quoted(start, end),
             None => self.stray(start),
         }
+    }
+
+    /// As [`string_end`], without searching the rest of the text twice.
+    pub(crate) fn string_end(&mut self, start: usize) -> Option<usize> {
+        let end = (start < self.unclosed_from[1])
+            .then(|| string_end(self.text, start))
+            .flatten();
+        if end.is_none() {
+            self.unclosed_from[1] = self.unclosed_from[1].min(start);
+        }
+        end
     }
 
     /// `'c'` or `'\c'`, which is a string of one character.

@@ -14,8 +14,15 @@ impl Lexer<'_> {
     pub(super) fn comment_end(&mut self, start: usize) -> usize {
         let rest = &self.text[start + 2..];
         let length = if self.text[start + 1] == b'*' {
-            let end = memchr::memchr_iter(b'/', rest).find(|&at| at > 0 && rest[at - 1] == b'*');
+            let searched = if start < self.unclosed_from[0] {
+                rest
+            } else {
+                &[]
+            };
+            let end =
+                memchr::memchr_iter(b'/', searched).find(|&at| at > 0 && rest[at - 1] == b'*');
             if end.is_none() {
+                self.unclosed_from[0] = self.unclosed_from[0].min(start);
                 self.open_comment = Some(Span::new(start, start + 2));
             }
             end.map(|at| at + 1)

@@ -2,7 +2,7 @@
 
 use super::{Parser, Stop};
 use crate::syntax::token::{KEYWORDS_OF_STATEMENTS, Kind};
-use crate::syntax::{StmtId, messages, string_end};
+use crate::syntax::{StmtId, messages};
 use bytewright_core::{Span, suggest};
 
 impl Parser<'_> {
@@ -20,7 +20,7 @@ impl Parser<'_> {
             at = match text[quote..] {
                 [b'/', b'/', ..] => self.line_end(quote as u32),
                 [b'\'', b'"', b'\'', ..] => quote + 3,
-                [b'"', ..] => string_end(text, quote).unwrap_or(usize::MAX),
+                [b'"', ..] => self.lexer.string_end(quote).unwrap_or(usize::MAX),
                 _ => quote + 1,
             };
             if text[quote] != b'"' {
@@ -85,7 +85,10 @@ impl Parser<'_> {
             Kind::If | Kind::ElseIf | Kind::While | Kind::Switch | Kind::With => {
                 rest.starts_with(b"(")
                     && self.open_brackets(start) == 0
-                    && (self.at(Kind::OpenBrace) || (!self.starts_line() && self.kind().is_word()))
+                    && (self.at(Kind::OpenBrace)
+                        || (self.kind().is_word()
+                            && (!self.starts_line()
+                                || self.indent(self.lexer.token.span.start) > self.indent(start))))
             }
             Kind::For => {
                 rest.starts_with(b"(")

@@ -10,11 +10,12 @@ use bytewright_core::Span;
 impl Parser<'_> {
     pub(super) fn top_level_item(&mut self) -> StmtId {
         self.recovery.item_start = self.tree.stmts().len();
-        if self.at_named_function() {
-            self.recovering(Self::named_function)
-        } else {
-            self.statement()
+        if !self.at_named_function() {
+            return self.statement();
         }
+        (self.recovery.unsearched, self.recovery.expects_stray_brace) =
+            (self.recovery.item_start, false);
+        self.recovering(Self::named_function)
     }
 
     /// Whether a named function starts here, as opposed to an anonymous one.
@@ -81,6 +82,7 @@ impl Parser<'_> {
             {
                 Ok(self.tree.add_stmt(StmtKind::Empty, Span::gap(heading.end)))
             }
+            Some(_) if self.at(Kind::OpenBrace) => self.body(),
             Some(_) => self.nested(|parser| Ok(parser.statement())),
         };
         self.open_ranges = open_ranges;

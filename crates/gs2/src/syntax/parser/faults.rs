@@ -113,6 +113,32 @@ impl Parser<'_> {
         self.fail(error)
     }
 
+    /// Reads past a `;` that stands for a `,`, as it does if the list is closed later on its line.
+    #[cold]
+    pub(super) fn eat_semicolon_as_comma(&mut self, closer: Kind) -> bool {
+        let span = self.lexer.token.span;
+        let (opener, closer) = match closer {
+            Kind::CloseParen => (b'(', b')'),
+            Kind::CloseBracket => (b'[', b']'),
+            _ => (b'{', b'}'),
+        };
+        let rest = &self.lexer.text[span.end as usize..self.line_end(span.end)];
+        let depths = rest.iter().scan(0, |depth, &byte| {
+            *depth += i32::from(byte == opener) - i32::from(byte == closer);
+            Some(*depth)
+        });
+        let closed_at = depths.take_while(|&depth| depth >= 0).count();
+        let is_comma = self.at(Kind::Semicolon)
+            && closed_at < rest.len()
+            && !rest[..closed_at].trim_ascii().is_empty()
+            && !rest[..closed_at].contains(&b';');
+        if is_comma {
+            self.report(messages::semicolon_in_list(span));
+            self.advance();
+        }
+        is_comma
+    }
+
     /// Whether the line before `opening` leaves a bracket of the kind at hand open.
     fn closes_outer_bracket(&self, opening: Span) -> bool {
         let before = &self.lexer.text[self.line_start(opening.start)..opening.start as usize];
@@ -168,12 +194,20 @@ impl Parser<'_> {
         match self.kind() {
             Kind::CloseBrace => {
                 if !std::mem::take(&mut self.recovery.expects_stray_brace) {
-                    self.report(messages::unmatched_bracket(span, b"}"));
+                    let error = self
+                        .misplaced_brace()
+                        .unwrap_or_else(|| messages::unmatched_bracket(span, b"}"));
+                    self.report(error);
                 }
                 self.advance();
             }
             Kind::Else | Kind::ElseIf => {
-                self.report(messages::stray_else(span));
+                if !follows_error {
+                    let error = self
+                        .misplaced_brace()
+                        .unwrap_or_else(|| messages::stray_else(span));
+                    self.report(error);
+                }
                 self.recovery.expects_stray_brace = true;
                 if !self.eat(Kind::Else) {
                     return self.if_chain();
@@ -213,6 +247,38 @@ impl Parser<'_> {
         if !self.eat(Kind::CloseBrace) {
             self.report_unclosed_block(opening);
         }
+    }
+
+    /// The error for a function without its `{`, or for the first `}` whose place shows that it has
+    /// closed a block that it was not meant for.
+    fn misplaced_brace(&mut self) -> Option<Diagnostic> {
+        let from = std::mem::replace(&mut self.recovery.unsearched, self.tree.stmts().len());
+        self.tree.stmts()[from..]
+            .iter()
+            .find_map(|stmt| match stmt.kind {
+                StmtKind::Function(function)
+                    if !matches!(self.tree[self.tree[function].body].kind, StmtKind::Block(_)) =>
+                {
+                    Some(messages::missing_function_brace(Span::gap(
+                        self.tree[function].heading.end,
+                    )))
+                }
+                StmtKind::Block(_) | StmtKind::Switch { .. }
+                    if self.text(stmt.span).ends_with(b"}") =>
+                {
+                    let (start, closer) = (
+                        stmt.span.start,
+                        Span {
+                            start: stmt.span.end - 1,
+                            ..stmt.span
+                        },
+                    );
+                    let is_on_later_line = self.line_end(start) < closer.start as usize;
+                    (is_on_later_line && self.indent(closer.start) > self.indent(start))
+                        .then(|| messages::brace_closes_outer(closer, Span::gap(start)))
+                }
+                _ => None,
+            })
     }
 
     #[cold]

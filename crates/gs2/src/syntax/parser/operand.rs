@@ -205,7 +205,10 @@ impl Parser<'_> {
                     return Ok(parser.tree.add_list(&[item]));
                 }
                 parser.expr_stack.push(item);
-                if !parser.eat(Kind::Comma) && !parser.at(closer) {
+                if !parser.eat(Kind::Comma)
+                    && !parser.at(closer)
+                    && !parser.eat_semicolon_as_comma(closer)
+                {
                     return Err(parser.unclosed(opening, true));
                 }
                 if parser.eat(closer) {

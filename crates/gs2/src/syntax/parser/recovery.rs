@@ -23,6 +23,10 @@ pub(super) struct State {
     pub(super) expects_stray_brace: bool,
     /// The number of statements before the top-level item being read.
     pub(super) item_start: usize,
+    /// The number of statements before those that have not been searched for a misplaced `}`.
+    pub(super) unsearched: usize,
+    /// The place of the latest report.
+    pub(super) last_report: Option<Span>,
 }
 
 impl State {
@@ -49,7 +53,12 @@ impl Parser<'_> {
             .pending
             .as_ref()
             .is_some_and(|error| error.code == codes::MISSING_SEMICOLON);
-        if let Some(keyword) = self.misspelt_keyword(start) {
+        // A statement that has errors inside it is not read again, which would repeat them.
+        let is_first_error = self
+            .recovery
+            .last_report
+            .is_none_or(|earlier| earlier.start < start);
+        if is_first_error && let Some(keyword) = self.misspelt_keyword(start) {
             return self.retry_as(keyword, start);
         }
         let is_past_fault = self.blame_gs1_command(start) || self.blame_open_string(start);
@@ -158,6 +167,9 @@ impl Parser<'_> {
 
     pub(super) fn report_pending(&mut self) {
         if let Some(error) = self.recovery.pending.take() {
+            self.recovery.expects_stray_brace |= error.code == codes::UNCLOSED_BRACKET
+                || error.code == codes::UNMATCHED_BRACKET
+                || self.at(Kind::CloseBrace);
             self.report(error);
         }
     }

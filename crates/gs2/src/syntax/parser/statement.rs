@@ -6,7 +6,7 @@ use crate::syntax::token::Kind;
 use crate::syntax::{
     Calls, CaseGroup, CaseLabel, ExprId, ExprKind, List, StmtId, StmtKind, Symbol, messages,
 };
-use bytewright_core::Span;
+use bytewright_core::{Span, suggest};
 
 impl Parser<'_> {
     /// Reads a statement. After an error it gives an empty one, having moved past the fault.
@@ -72,10 +72,11 @@ impl Parser<'_> {
             return Err(self.unexpected("a statement"));
         }
         self.nested(|parser| {
-            Ok(if parser.at(Kind::Name) {
-                parser.statement()
-            } else {
-                parser.recovering(Self::other_statement)
+            Ok(match parser.kind() {
+                Kind::OpenBrace => {
+                    parser.recovering(|parser| parser.block_or_array(Owner::Statement))
+                }
+                _ => parser.statement(),
             })
         })
     }
@@ -296,7 +297,13 @@ impl Parser<'_> {
                         .map(|()| parser.placeholder())
                 });
             }
-            if labels.is_empty() && groups.is_empty() && !self.recovery.has_failed_since(opening) {
+            let is_misspelt = self.at(Kind::Name)
+                && suggest::nearest(self.text(self.lexer.token.span), [&b"case"[..]]).is_some();
+            if labels.is_empty()
+                && groups.is_empty()
+                && !is_misspelt
+                && !self.recovery.has_failed_since(opening)
+            {
                 self.report(messages::expected(
                     "`case` or `default`",
                     self.lexer.token.span,

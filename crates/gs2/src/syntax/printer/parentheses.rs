@@ -67,6 +67,7 @@ impl Printer<'_> {
             }
             ExprKind::Array(items) if items.is_empty() => return context.next.is_some(),
             ExprKind::Array(_)
+            | ExprKind::String(_)
             | ExprKind::Cast { .. }
             | ExprKind::Integer(_)
             | ExprKind::Decimal(_) => return context.next == Some(Level::Chain),
