@@ -122,16 +122,17 @@ test("a script over 64 MiB is refused by name", () => {
   assert.match(report.diagnostics[0]?.message ?? "", /64 MiB/);
 });
 
-test("a result too long for a string gives a diagnostic", () => {
+test("a long string used often does not make a listing too long for a string", () => {
   const bytecode = compiled(`f("${"x".repeat(2 ** 20)}");`);
   const listing = bytewright.disassemble(bytecode).text ?? "";
   const copies = listing.replace(
     /^.*OP_TYPE_STRING.*\n/m,
     (line) => line + "OP_TYPE_STRING index 0\n".repeat(600),
   );
-  const report = bytewright.disassemble(bytewright.assemble(copies).bytecode ?? "");
-  assert.deepEqual([report.kind, report.ok], ["bytecode", false]);
-  assert(bytewright.disassemble(bytecode).ok);
+  const repeated = bytewright.assemble(copies).bytecode ?? "";
+  const text = bytewright.disassemble(repeated).text ?? "";
+  assert(text.length < 2 ** 21);
+  assert.deepEqual(bytewright.assemble(text).bytecode, repeated);
 });
 
 test("the instance outlives a caller that has used up its stack", () => {

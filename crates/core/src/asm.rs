@@ -18,6 +18,9 @@ use crate::SourceText;
 
 /// The name after `.format`, if that is the first thing in the text.
 pub fn format_name<'a>(text: &'a SourceText<'_>) -> Option<&'a [u8]> {
+    // Source is ruled out by its first byte, which spares reading a line of it.
+    let start = text.bytes()[text.start()..].trim_ascii_start().first();
+    start.filter(|byte| matches!(byte, b'.' | b';'))?;
     let mut first = lines(text).next()?;
     (first.head.text == b".format")
         .then(|| first.operand("a format name").ok())?

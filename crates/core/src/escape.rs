@@ -35,11 +35,24 @@ pub fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
+/// Whether `bytes` stand for themselves everywhere, inside quotes too.
+#[inline]
+pub fn is_plain(bytes: &[u8]) -> bool {
+    static IS_PLAIN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b' ');
+        while byte <= b'~' {
+            table[byte as usize] = byte != b'"' && byte != b'\\';
+            byte += 1;
+        }
+        table
+    };
+    bytes.iter().all(|&byte| IS_PLAIN[usize::from(byte)])
+}
+
 fn push_escaped(out: &mut String, bytes: &[u8], quoted: bool) {
-    let is_plain = bytes
-        .iter()
-        .all(|&byte| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\');
-    if is_plain && let Ok(text) = str::from_utf8(bytes) {
+    if is_plain(bytes)
+        && let Ok(text) = str::from_utf8(bytes)
+    {
         return out.push_str(text);
     }
     for chunk in bytes.utf8_chunks() {

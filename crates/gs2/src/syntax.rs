@@ -15,5 +15,5 @@ pub(crate) use messages::too_deep;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
 pub(crate) use parser::{Syntax, is_command, parse};
 pub(crate) use printer::{Printer, Style};
-pub(crate) use symbols::{Symbol, Symbols};
+pub(crate) use symbols::{Short, Symbol, Symbols};
 pub(crate) use tree::*;

@@ -11,7 +11,8 @@ pub(super) struct Folder<'a> {
     pub(super) output: PathBuf,
     listing: Listing<'a>,
     defines: Option<&'a [u8]>,
-    as_mod: OnceLock<Mod>,
+    /// Boxed, as it is large and most folders have none.
+    as_mod: OnceLock<Box<Mod>>,
 }
 
 /// What is known of the files that make a folder a mod.
@@ -52,7 +53,7 @@ impl<'a> Folder<'a> {
             output,
             listing: Listing::Archive,
             defines: None,
-            as_mod: as_mod.into(),
+            as_mod: Box::new(as_mod).into(),
         }
     }
 
@@ -75,10 +76,12 @@ impl<'a> Folder<'a> {
 
     /// The mod, which is read when the first script needs it.
     pub(super) fn as_mod(&self) -> &Mod {
-        self.as_mod.get_or_init(|| match &self.listing {
-            Listing::Whole(paths) => self.read_mod(paths).whole(),
-            Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
-            Listing::Nothing | Listing::Archive => self.read_mod(&[]),
+        self.as_mod.get_or_init(|| {
+            Box::new(match &self.listing {
+                Listing::Whole(paths) => self.read_mod(paths).whole(),
+                Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
+                Listing::Nothing | Listing::Archive => self.read_mod(&[]),
+            })
         })
     }
 

@@ -3,7 +3,7 @@
 use super::is_plain_decimal;
 use super::labels::Labels;
 use crate::bytecode::{Instruction, Module, Op, Operand};
-use bytewright_core::escape::push_quoted;
+use bytewright_core::escape::{self, push_quoted};
 
 /// The room for a mnemonic or a string that is copied as a block of fixed size, which is faster
 /// than copying its exact length.
@@ -25,14 +25,21 @@ pub(crate) struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     pub(crate) fn of(module: &'a Module<'a>) -> Self {
-        let mut quoted = String::with_capacity(module.strings.len() * 20 + PADDED);
+        let mut quoted = Vec::with_capacity(module.strings.len() * 20 + PADDED);
         let mut starts = Vec::with_capacity(module.strings.len() + 1);
         starts.push(0);
         for text in &module.strings {
-            push_quoted(&mut quoted, text);
+            if escape::is_plain(text) {
+                quoted.push(b'"');
+                quoted.extend_from_slice(text);
+                quoted.push(b'"');
+            } else {
+                let mut escaped = String::new();
+                push_quoted(&mut escaped, text);
+                quoted.extend(escaped.into_bytes());
+            }
             starts.push(quoted.len() as u32);
         }
-        let mut quoted = quoted.into_bytes();
         quoted.extend([0; PADDED]);
         let length_at = |index| module.string_of(index).map_or(0, <[u8]>::len) as u64;
         let may_be_huge = module.code.len().saturating_mul(quoted.len()) as u64 > MOST_STRING_BYTES;
@@ -91,10 +98,8 @@ impl<'a> Lister<'a> {
 
     #[inline(always)]
     pub(super) fn is_by_index(&self, entry: usize) -> bool {
-        self.module
-            .strings
-            .get(entry)
-            .is_none_or(|text| self.shortens && text.len() > PADDED)
+        entry >= self.starts.len() - 1
+            || (self.shortens && self.module.strings[entry].len() > PADDED)
     }
 
     #[inline(always)]

@@ -60,12 +60,17 @@ impl Generator<'_> {
     /// Whether `target = value` is nothing but its two sides and a store, in either mode.
     #[inline(always)]
     pub(super) fn is_plain_store(&self, target: ExprId, value: ExprId) -> bool {
+        let is_name = |id: ExprId| matches!(self.tree[id].kind, ExprKind::Name(_));
+        let copies_by_debt = self.quirks.has(Quirk::AssignmentYieldsNothing);
         let is_variable = match self.tree[target].kind {
-            ExprKind::Member { member, .. } => matches!(self.tree[member].kind, ExprKind::Name(_)),
+            // Anything more than a name before the dot could hold an assignment that owes a copy.
+            ExprKind::Member { object, member } => {
+                is_name(member) && (!copies_by_debt || is_name(object))
+            }
             kind => matches!(kind, ExprKind::Name(_)),
         };
         is_variable
-            && !(self.quirks.has(Quirk::AssignmentYieldsNothing)
+            && !(copies_by_debt
                 && (self.reference.owes_copy
                     || matches!(self.tree[value].kind, ExprKind::Assign { .. })))
     }

@@ -6,7 +6,7 @@ use super::types::Type;
 use crate::bytecode::Op;
 use crate::codes;
 use crate::quirk::Quirk;
-use crate::syntax::{EnumMember, ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol};
+use crate::syntax::{EnumMember, ExprId, ExprKind, PrefixOp, Short, StmtId, StmtKind, Symbol};
 use bytewright_core::escape::excerpt;
 use bytewright_core::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -36,8 +36,16 @@ pub(super) struct Constants {
 
 impl Generator<'_> {
     pub(super) fn define_keywords(&mut self) {
-        for (name, op) in KEYWORD_VALUES {
-            if let Some(symbol) = self.symbols.find_short(name) {
+        static KEYS: [Short; KEYWORD_VALUES.len()] = {
+            let (mut keys, mut row) = ([Short::of(b""); KEYWORD_VALUES.len()], 0);
+            while row < keys.len() {
+                keys[row] = Short::of(KEYWORD_VALUES[row].0);
+                row += 1;
+            }
+            keys
+        };
+        for (&key, &(_, op)) in KEYS.iter().zip(&KEYWORD_VALUES) {
+            if let Some(symbol) = self.symbols.find_short(key) {
                 self.names[symbol.index()].keyword = op;
             }
         }

@@ -31,8 +31,12 @@ impl Emitter {
     /// The first address that a two-byte operand cannot hold.
     pub(super) const NEAR_LIMIT: u32 = 1 << 15;
 
-    /// Starts a new script. Old bytes may stay, as all that count are overwritten.
-    pub(super) fn reset(&mut self) {
+    /// Starts a script of about this many expressions. Old bytes may stay, as all that count are overwritten.
+    pub(super) fn reset(&mut self, expressions: usize) {
+        let room = 3 * expressions.min(1 << 20) + 64;
+        if self.buffer.len() < room {
+            self.buffer = vec![0; room.max(2 * self.buffer.len())];
+        }
         (self.length, self.address, self.last_op) = (0, 0, Op::NONE);
         self.jumps.clear();
         self.labels.clear();

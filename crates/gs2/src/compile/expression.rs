@@ -139,6 +139,9 @@ impl Generator<'_> {
                 condition: left, ..
             } => (Some(left), None),
             ExprKind::Call { callee, arguments } => self.open_call(id, callee, arguments),
+            ExprKind::Decimal(text) => {
+                return Opened::Done(self.literal(Literal::Decimal(text), expr.span));
+            }
             ExprKind::Integer(value) => {
                 self.code.integer(Op::NUMBER, value);
                 return Opened::Done(Type::Integer);

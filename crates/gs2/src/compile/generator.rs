@@ -12,7 +12,7 @@ use super::shared_exits::SharedExits;
 use super::statement::Position;
 use crate::bytecode::{Container, Encoded, Function, Op, Segment, Width};
 use crate::quirk::{Quirk, Quirks};
-use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Syntax, Tree};
+use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Syntax, Tree, clear_for};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, Span, codes, limits};
 use rustc_hash::FxHashMap;
 
@@ -128,8 +128,8 @@ pub(super) fn generate(
         pending_operators,
         enclosing,
     } = spare;
-    code.reset();
-    names.clear();
+    code.reset(syntax.tree.exprs().len());
+    clear_for(&mut names, syntax.symbols.len() + 64);
     names.resize(syntax.symbols.len(), UNUSED);
     functions.clear();
     let mut generator = Generator {
@@ -221,6 +221,7 @@ impl Generator<'_> {
     /// Puts the string table into `table`, each entry followed by a NUL.
     #[inline(never)]
     fn write_strings(&self, order: &mut Vec<u32>, table: &mut Vec<u8>) {
+        clear_for(order, self.string_count as usize);
         order.resize(self.string_count as usize, 0);
         for (known, symbol) in self.names.iter().zip(0..) {
             if let Some(entry) = order.get_mut(known.string as usize) {
@@ -242,8 +243,9 @@ impl Generator<'_> {
                 .apply(Quirk::TruncateJumps, Span::gap(far_span.start));
         let is_too_large = self.is_too_large();
         // The reference lists first the functions whose name is also in the string table.
+        // They are in the order of their entries, which a stable sort keeps among the rest.
         self.functions
-            .sort_unstable_by_key(|&(name, entry, _)| (self.names[name.index()].string, entry));
+            .sort_by_key(|&(name, ..)| self.names[name.index()].string);
         let functions: Vec<_> = self
             .functions
             .iter()

@@ -20,8 +20,9 @@ impl Generator<'_> {
         let groups = &tree[groups];
         self.code.jump(Op::JUMP, tests);
         let mut entries = Vec::with_capacity(groups.len());
+        let mut entry = tests;
         for group in groups {
-            let entry = self.code.label();
+            entry = self.code.label();
             self.code.bind(entry);
             entries.push(self.code.address());
             self.enclosing.push(Enclosing {
@@ -42,8 +43,14 @@ impl Generator<'_> {
             }
         }
         self.code.bind(tests);
+        // The reference lets a jump in an anonymous function here reach the last case.
+        self.enclosing.push(Enclosing {
+            label,
+            construct: Construct::Switch { exit, group: entry },
+        });
         self.expression(selector);
         self.case_tests(groups, &entries);
+        self.enclosing.pop();
         self.code.bind(exit);
         self.mark(span);
         self.code.op(Op::POP);

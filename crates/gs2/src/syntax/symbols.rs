@@ -23,7 +23,7 @@ pub(super) const BLOCK: usize = 16;
 
 /// A text shorter than a block, padded with NULs, which no text holds.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Short(u8x16);
+pub(crate) struct Short(u8x16);
 
 impl Short {
     /// The first `length` bytes of a block, which must be fewer than all.
@@ -38,9 +38,9 @@ impl Short {
     }
 
     #[inline(always)]
-    fn of(text: &[u8]) -> Self {
+    pub(crate) const fn of(text: &[u8]) -> Self {
         let mut block = [0; BLOCK];
-        block[..text.len()].copy_from_slice(text);
+        block.split_at_mut(text.len()).0.copy_from_slice(text);
         Self(u8x16::from_array(block))
     }
 
@@ -131,7 +131,7 @@ impl Symbols {
 
     /// Fills `out` with the texts of the symbols with these indexes, each followed by a NUL.
     pub(crate) fn write_terminated(&self, indexes: &[u32], out: &mut Vec<u8>) {
-        out.clear();
+        clear_for(out, BLOCK * (indexes.len() + 1) + self.long_texts.len());
         for &index in indexes {
             let entry = &self.entries[index as usize];
             if (entry.length as usize) < BLOCK {
@@ -147,8 +147,8 @@ impl Symbols {
 
     /// The symbol of a text that has one.
     #[inline(always)]
-    pub(crate) fn find_short(&self, text: &[u8]) -> Option<Symbol> {
-        self.find(Short::of(text)).map(|(symbol, _)| symbol)
+    pub(crate) fn find_short(&self, text: Short) -> Option<Symbol> {
+        self.find(text).map(|(symbol, _)| symbol)
     }
 
     /// The symbol of a text, which must hold no NUL.
@@ -220,7 +220,7 @@ impl Symbols {
         let (index, bucket) = (self.entries.len(), self.bucket_of(key));
         if index == self.entries.capacity()
             || index >= self.buckets.len()
-            || Kind::may_be_keyword(key.0.as_array()[0], length)
+            || Kind::keywords_like(key.0.as_array()[0], length) != 0
         {
             return None;
         }

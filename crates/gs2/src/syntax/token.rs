@@ -44,7 +44,6 @@ pub(super) enum Kind {
     Comma, Semicolon, CloseParen, CloseBracket, OpenBrace, CloseBrace,
 }
 
-/// The commonest come first.
 static KEYWORDS: [(&[u8], Kind); 25] = [
     (b"function", Kind::Function),
     (b"if", Kind::If),
@@ -94,31 +93,30 @@ pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 15] = [
 impl Kind {
     /// The keyword with this spelling, or else `Name`.
     pub(super) fn of_word(word: &[u8]) -> Self {
-        let is_same = |(spelling, _): &&(&[u8], Self)| {
-            spelling.len() == word.len() && spelling[0] == word[0] && spelling.iter().eq(word)
-        };
-        let candidates = word
+        let mut rows = word
             .first()
-            .filter(|&&first| Self::may_be_keyword(first, word.len()))
-            .map_or(&[][..], |_| &KEYWORDS);
-        candidates
-            .iter()
-            .find(is_same)
+            .filter(|_| word.len() < 16)
+            .map_or(0, |&first| Self::keywords_like(first, word.len()));
+        while rows != 0 && KEYWORDS[rows.trailing_zeros() as usize].0 != word {
+            rows &= rows - 1;
+        }
+        KEYWORDS
+            .get(rows.trailing_zeros() as usize)
             .map_or(Self::Name, |&(_, kind)| kind)
     }
 
-    /// Whether some keyword has this first letter and this length.
+    /// One bit for each row of the keywords that a short word with this start and length may be.
     #[inline(always)]
-    pub(super) fn may_be_keyword(first: u8, length: usize) -> bool {
-        static LENGTHS: [u16; 256] = {
-            let (mut lengths, mut row) = ([0; 256], 0);
+    pub(super) fn keywords_like(first: u8, length: usize) -> u32 {
+        static ROWS: [[u32; 16]; 64] = {
+            let (mut rows, mut row) = ([[0; 16]; 64], 0);
             while row < KEYWORDS.len() {
-                lengths[KEYWORDS[row].0[0] as usize] |= 1 << KEYWORDS[row].0.len();
+                rows[KEYWORDS[row].0[0] as usize % 64][KEYWORDS[row].0.len()] |= 1 << row;
                 row += 1;
             }
-            lengths
+            rows
         };
-        length < 16 && LENGTHS[usize::from(first)] >> length & 1 != 0
+        ROWS[usize::from(first) % 64][length % 16]
     }
 
     /// Whether it is a name or a keyword.

@@ -326,6 +326,7 @@ impl Tree {
         match *items {
             [] => {}
             [item] => store.push(item),
+            [first, second] => store.extend([first, second]),
             _ => store.extend_from_slice(items),
         }
         List {
@@ -384,10 +385,10 @@ fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize) -> u32 {
 }
 
 /// Empties a vector and makes room in it, without the copy that growing it would make.
-pub(super) fn clear_for<T>(items: &mut Vec<T>, count: usize) {
+pub(crate) fn clear_for<T>(items: &mut Vec<T>, count: usize) {
     items.clear();
     if items.capacity() < count {
-        *items = Vec::with_capacity(count);
+        *items = Vec::with_capacity(count.max(2 * items.capacity()));
     }
 }
 

@@ -101,6 +101,14 @@ fn compat_follows_the_reference_into_its_corners() {
             r#"TYPE_ARRAY, TYPE_NUMBER 1, AND 8 i16, TYPE_NUMBER 2, TYPE_VAR "f", CALL, CONV_TO_FLOAT, OR 9 i16, TYPE_NUMBER 3, INLINE_CONDITIONAL"#,
         ),
         (
+            "(a = b += 1).m = 2;",
+            r#"TYPE_VAR "a", TYPE_VAR "b", COPY_LAST_OP, CONV_TO_FLOAT, TYPE_NUMBER 1, ADD, ASSIGN, ASSIGN, CONV_TO_OBJECT, TYPE_VAR "m", MEMBER_ACCESS, COPY_LAST_OP, TYPE_NUMBER 2, ASSIGN"#,
+        ),
+        (
+            "switch (function () break;) { default: ; }",
+            r#".function "public.function_100_1" 2, SET_INDEX 1 i16, SET_INDEX 8 i16, TYPE_ARRAY, FUNC_PARAMS_END, JMP, SET_INDEX 13 i16, TYPE_NUMBER 0, RET, THIS, TYPE_VAR "function_100_1", MEMBER_ACCESS, CONV_TO_OBJECT, SET_INDEX 1, INDEX_DEC"#,
+        ),
+        (
             "this.(x[1]) = 2;",
             r#"THIS, TYPE_VAR "x", CONV_TO_OBJECT, TYPE_NUMBER 1, TYPE_NUMBER 2, ARRAY_ASSIGN"#,
         ),

@@ -15,7 +15,7 @@ impl Lexer<'_> {
             for (length, &byte) in block[..6].iter().enumerate() {
                 if byte.is_ascii_digit() {
                     value = value * 10 + u32::from(byte - b'0');
-                } else if byte < b'.' || byte == b';' || byte == b']' {
+                } else if byte < b'.' || matches!(byte, b';' | b']' | b'}' | b'/' | b':') {
                     self.token.value = value;
                     return self.set(Kind::Integer, start, start + length);
                 } else {
@@ -46,7 +46,13 @@ impl Lexer<'_> {
         } else if matches!(self.byte(end), b'.' | b'e' | b'E') {
             let decimal_end = self.decimal_end(end);
             if decimal_end > end {
-                let symbol = self.symbols.intern(&self.text[start..decimal_end]);
+                let short = self.block(start).filter(|_| decimal_end - start < BLOCK);
+                let known = short.and_then(|block| {
+                    self.symbols
+                        .find_short(Short::new(block, decimal_end - start))
+                });
+                let symbol =
+                    known.unwrap_or_else(|| self.symbols.intern(&self.text[start..decimal_end]));
                 return self.set_symbol(Kind::Decimal, symbol, start, decimal_end);
             }
         }

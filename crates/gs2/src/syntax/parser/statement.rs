@@ -20,6 +20,9 @@ impl Parser<'_> {
         let span = self.lexer.token.span;
         if self.at(Kind::Name) && span.end - span.start != 2 {
             let first = self.statement_expression()?;
+            if self.lexer.previous_end != span.end && self.eat(Kind::Semicolon) {
+                return Ok(self.stmt(StmtKind::Expr(first), span.start));
+            }
             return self.expression_statement(first, span.start);
         }
         self.other_statement()
@@ -95,7 +98,7 @@ impl Parser<'_> {
     }
 
     /// The rest of a statement that starts with the expression `first`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn expression_statement(&mut self, first: ExprId, start: u32) -> Result<StmtId> {
         if let ExprKind::Name(name) = self.tree[first].kind
             && is_command(self.lexer.symbols.text(name))

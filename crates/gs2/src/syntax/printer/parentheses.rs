@@ -46,9 +46,7 @@ impl Printer<'_> {
             ExprKind::Binary { op, .. } => {
                 // Parentheses are kept where the compiler would warn about the grouping without them.
                 let surprises = |(parent, is_right): (BinaryOp, bool)| {
-                    op.expected_rank()
-                        < parent.expected_rank()
-                            + u8::from(is_right || op.level() == Level::Equality)
+                    op.expected_rank() < parent.expected_rank() + u8::from(is_right)
                 };
                 return op.level() < context.loosest || context.parent.is_some_and(surprises);
             }
