@@ -60,19 +60,19 @@ impl Generator<'_> {
     /// Whether `target = value` is nothing but its two sides and a store, in either mode.
     #[inline(always)]
     pub(super) fn is_plain_store(&self, target: ExprId, value: ExprId) -> bool {
+        let kind = self.tree[target].kind;
+        if !self.quirks.has(Quirk::AssignmentYieldsNothing) {
+            return matches!(kind, ExprKind::Name(_) | ExprKind::Member { .. });
+        }
         let is_name = |id: ExprId| matches!(self.tree[id].kind, ExprKind::Name(_));
-        let copies_by_debt = self.quirks.has(Quirk::AssignmentYieldsNothing);
-        let is_variable = match self.tree[target].kind {
+        let is_variable = match kind {
             // Anything more than a name before the dot could hold an assignment that owes a copy.
-            ExprKind::Member { object, member } => {
-                is_name(member) && (!copies_by_debt || is_name(object))
-            }
-            kind => matches!(kind, ExprKind::Name(_)),
+            ExprKind::Member { object, member } => is_name(member) && is_name(object),
+            _ => matches!(kind, ExprKind::Name(_)),
         };
         is_variable
-            && !(copies_by_debt
-                && (self.reference.owes_copy
-                    || matches!(self.tree[value].kind, ExprKind::Assign { .. })))
+            && !self.reference.owes_copy
+            && !matches!(self.tree[value].kind, ExprKind::Assign { .. })
     }
 
     /// Writes what a store to `target` needs: a reference, or an array and its indices.

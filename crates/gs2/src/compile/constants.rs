@@ -98,7 +98,7 @@ impl Generator<'_> {
             }
             let mut constant = member.name;
             if let Some(name) = name {
-                self.names[name.index()].was_declared = true;
+                self.names[name.index()].is_special = true;
                 constant = self.intern(
                     &[
                         self.symbols.text(name),
@@ -164,7 +164,7 @@ impl Generator<'_> {
         self.constants.values.insert(name, (value, span));
         self.constants.order.push(name);
         let known = &mut self.names[name.index()];
-        (known.is_constant, known.was_declared) = (true, true);
+        (known.is_constant, known.is_special) = (true, true);
     }
 
     /// Writes a name that does not follow a dot.

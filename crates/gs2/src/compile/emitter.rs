@@ -1,6 +1,7 @@
 //! Writes instructions straight into the output, and patches the jumps at the end.
 
 use crate::bytecode::{self, Encoded, Op, Width};
+use crate::syntax::clear_for;
 use bytewright_core::limits;
 
 /// An address that jumps can name before it is known.
@@ -38,8 +39,8 @@ impl Emitter {
             self.buffer = vec![0; room.max(2 * self.buffer.len())];
         }
         (self.length, self.address, self.last_op) = (0, 0, Op::NONE);
-        self.jumps.clear();
-        self.labels.clear();
+        clear_for(&mut self.jumps, room / 16);
+        clear_for(&mut self.labels, room / 12);
         self.labels.push(0);
     }
 

@@ -26,8 +26,8 @@ pub(super) struct NameUse {
     pub(super) is_constant: bool,
     /// What it is as a callee, once that has been looked up.
     pub(super) callable: Callable,
-    /// Whether a constant or an enum has had it as its name.
-    pub(super) was_declared: bool,
+    /// Whether it may stand for something else: a constant, an enum, or a text that has gained signs.
+    pub(super) is_special: bool,
     /// Whether a function has it as its name in the table.
     pub(super) is_function: bool,
 }
@@ -50,7 +50,7 @@ const UNUSED: NameUse = NameUse {
     keyword: Op::NONE,
     is_constant: false,
     callable: Callable::Unknown,
-    was_declared: false,
+    is_special: false,
     is_function: false,
 };
 

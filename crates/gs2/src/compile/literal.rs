@@ -80,6 +80,7 @@ impl Generator<'_> {
             Literal::NegatedDecimal(text) => {
                 let text = if self.quirks.has(Quirk::NegationSpreads) {
                     *self.reference.negations.entry(text).or_default() += 1;
+                    self.names[text.index()].is_special = true;
                     self.with_spread_signs(text, 1, span)
                 } else {
                     self.with_signs(text, 1)
@@ -100,7 +101,7 @@ impl Generator<'_> {
     /// The reference negates a literal by changing its text, which all equal literals share.
     #[inline(always)]
     fn with_spread_signs(&mut self, text: Symbol, own_signs: usize, span: Span) -> Symbol {
-        if self.reference.negations.is_empty() || self.is_too_large() {
+        if !self.names[text.index()].is_special || self.is_too_large() {
             return text;
         }
         let signs = self.reference.negations.get(&text).copied().unwrap_or(0);

@@ -17,7 +17,7 @@ impl Generator<'_> {
             Some(&ExprKind::Member { object, member }) => {
                 self.try_member(object, member).map(|()| Type::Name)
             }
-            Some(&ExprKind::String(text)) if self.reference.negations.is_empty() => {
+            Some(&ExprKind::String(text)) => {
                 self.try_symbol(Op::STRING, text).map(|()| Type::String)
             }
             Some(&ExprKind::Integer(value @ 0..128)) => {
@@ -65,13 +65,13 @@ impl Generator<'_> {
         }
     }
 
-    /// The index in the string table of a symbol that no constant or enum has as its name.
+    /// The index in the string table of a symbol that stands only for itself.
     #[inline(always)]
     fn plain_index(&mut self, symbol: Symbol) -> Option<u32> {
         let known = self
             .names
             .get_mut(symbol.index())
-            .filter(|known| !known.was_declared)?;
+            .filter(|known| !known.is_special)?;
         Some(known.enter(&mut self.string_count))
     }
 

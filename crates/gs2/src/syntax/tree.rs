@@ -286,12 +286,12 @@ impl Tree {
             labels,
             members,
         } = self;
-        top.clear();
+        clear_for(top, count / 48);
         declarations.clear();
         clear_for(exprs, count);
         parenthesized.clear();
         clear_for(stmts, count / 4);
-        functions.clear();
+        clear_for(functions, count / 48);
         clear_for(expr_lists, count / 4);
         clear_for(stmt_lists, count / 4);
         groups.clear();
