@@ -66,6 +66,12 @@ impl Lifter<'_> {
         Ok(1)
     }
 
+    pub(super) fn is_inside_test(&self) -> bool {
+        self.frames
+            .last()
+            .is_some_and(|frame| matches!(frame.kind, FrameKind::Test(_)))
+    }
+
     /// The test that `value` directly follows, if there is one.
     fn test_before(&self) -> Option<Test> {
         match self.frames.last()? {

@@ -196,6 +196,10 @@ impl Lifter<'_> {
             // Nothing marks where the arguments start, so take those that the rest can spare.
             return arity.min(self.spare_values().saturating_sub(1).max(1));
         }
+        // The missing arguments may lie under the jump of an `&&` or `||` in the last one.
+        if !builtin.is_method && self.own_items().len() < arity && self.is_inside_test() {
+            return arity;
+        }
         let fits = |&count: &usize| {
             let wanted = |position| {
                 layout

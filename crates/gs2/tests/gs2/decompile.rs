@@ -68,6 +68,7 @@ fn defects_of_the_reference_come_back_for_compat() {
             "x = (n += 1) % 3; a[i] += 1; if (k = 1) { f(); }",
             "while (a && b) { f(); } if (f(a || b ? c : d)) { g(); }",
             "if (a ? b && c : d && e) { f(); }",
+            "if (getdir(a, b || c)) { f(); }",
             "function f() { if (a) { return; } } g();",
             "x = @({1} == @{2}); this.(@a[0]) = 1;",
         ],
