@@ -6,7 +6,7 @@ use super::operands::{Chain, Value};
 use crate::builtin::Conversion;
 use crate::bytecode::Op;
 use crate::compile::Type;
-use crate::syntax::{ExprId, ExprKind, LogicalOp, StmtKind};
+use crate::syntax::{ExprId, ExprKind, LogicalOp, StmtId, StmtKind};
 
 /// How many open tests are searched for one that the jump at hand ends.
 const CHAIN_SEARCH: usize = 16;
@@ -305,18 +305,7 @@ impl Lifter<'_> {
 
     pub(super) fn close_test(&mut self, test: Test, start: usize, floor: usize) -> Result<()> {
         if test.op == Op::JUMP_IF_FALSE {
-            let then = self.take_body(floor)?;
-            let (test, start) = self.with_captured_operators(test, start);
-            let condition = self.test_condition(test.value);
-            self.push_statement(
-                start,
-                StmtKind::If {
-                    condition,
-                    then,
-                    otherwise: None,
-                },
-            );
-            return Ok(());
+            return self.close_if(test, start, floor, None);
         }
         let right = self
             .take_only_value(floor)
@@ -453,6 +442,17 @@ impl Lifter<'_> {
             return Ok(());
         }
         let otherwise = self.take_else_body(middle)?;
+        self.close_if(test, start, floor, Some(otherwise))
+    }
+
+    /// Pushes the `if` whose first branch is the items from `floor` on.
+    fn close_if(
+        &mut self,
+        test: Test,
+        start: usize,
+        floor: usize,
+        otherwise: Option<StmtId>,
+    ) -> Result<()> {
         let then = self.take_body(floor)?;
         let (test, start) = self.with_captured_operators(test, start);
         let condition = self.test_condition(test.value);
@@ -461,7 +461,7 @@ impl Lifter<'_> {
             StmtKind::If {
                 condition,
                 then,
-                otherwise: Some(otherwise),
+                otherwise,
             },
         );
         Ok(())
