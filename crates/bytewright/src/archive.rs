@@ -19,6 +19,7 @@ use std::sync::Arc;
 /// bytewright::disassemble(Input::new(member.name(), &member.contents()).with_mod(&within)).output
 /// # }
 /// ```
+#[derive(Clone)]
 pub struct Archive<'a> {
     inner: Arc<inner::Archive<'a>>,
     members: Vec<Member<'a>>,

@@ -8,7 +8,8 @@ bytewright_core::codes! {
     BAD_DEFINES = Error "bad-defines" "A SoulFu script cannot be compiled, because its mod's DEFINE.TXT has an error.";
 }
 
-/// Every kind of diagnostic that the library reports. A name that both formats use comes twice.
+/// Every kind of diagnostic that the library reports. A name that both formats use comes twice,
+/// with a summary for each.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
     let lists = [
         ALL,

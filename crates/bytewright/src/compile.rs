@@ -1,6 +1,6 @@
 //! Source to bytecode.
 
-use crate::{Format, Input, Kind, Report, SourceMark};
+use crate::{Format, Input, Kind, Report};
 use bytewright_core::Diagnostics;
 use bytewright_gs2::compile as gs2;
 use bytewright_soulfu::compile as soulfu;
@@ -8,7 +8,16 @@ use bytewright_soulfu::compile as soulfu;
 pub use gs2::{Mode, Side};
 
 /// How to compile. Start from the default and set fields. Only `source_map` concerns SoulFu.
-#[derive(Clone, Debug, Default)]
+///
+/// ```
+/// use bytewright::{CompileOptions, Header, Input};
+///
+/// let mut options = CompileOptions::default();
+/// options.header = Some(Header::Named { kind: "weapon".into(), name: "Bow".into(), cacheable: true });
+/// let scripts = bytewright::compile(Input::new("", b"shoot();"), &options).output.unwrap();
+/// assert!(scripts[0].bytecode[2..].starts_with(b"weapon,Bow,1,"));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CompileOptions {
     /// Right code, or the reference compiler's exact bytes.
@@ -40,23 +49,42 @@ pub enum Header {
 }
 
 /// A compiled script.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Script {
     /// In a level, the number of its NPC, counted from 1.
     pub npc: Option<u32>,
     /// The bytecode.
     pub bytecode: Vec<u8>,
-    /// The classes that a GS2 script names in calls of `join`.
+    /// The classes that a GS2 script names in calls of `join`, sorted.
     pub joined_classes: Vec<Vec<u8>>,
     /// Where its instructions come from, if [`CompileOptions::source_map`] asked for that.
     pub source_map: Vec<SourceMark>,
 }
 
+/// Says that the instructions from this one up to the next mark come from a place in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SourceMark {
+    /// The index of the first instruction, counted from 0.
+    pub instruction: u32,
+    /// The byte offset in the source, for a [`Locator`](crate::Locator).
+    pub offset: u32,
+}
+
 /// Compiles source.
 ///
 /// The output is one script, or for a level one for each NPC that has code and no errors. It is
-/// `None` if errors left no script at all.
+/// `None` if errors left no script at all. So ask [`Report::is_ok`] whether all went well:
+///
+/// ```
+/// use bytewright::{CompileOptions, Input};
+///
+/// let level = b"GLEVNW01\nNPC - 1 1\nhide(;\nNPCEND\nNPC - 2 2\nhide();\nNPCEND\n";
+/// let report = bytewright::compile(Input::new("inn.nw", level), &CompileOptions::default());
+/// assert!(!report.is_ok());
+/// assert_eq!(report.output.unwrap()[0].npc, Some(2));
+/// ```
 pub fn compile(input: Input<'_>, options: &CompileOptions) -> Report<Vec<Script>> {
     input.run(&[Kind::Source, Kind::Other], |diagnostics| {
         let scripts = scripts(input, options, diagnostics);
@@ -106,7 +134,7 @@ fn gs2_scripts(
             npc: script.npc,
             bytecode: script.bytecode?,
             joined_classes: script.joined_classes,
-            source_map: script.source_map,
+            source_map: marks(script.source_map),
         })
     };
     gs2::compile(input.bytes(), &options, diagnostics)
@@ -139,6 +167,14 @@ fn soulfu_script(
         npc: None,
         bytecode: script.bytecode,
         joined_classes: Vec::new(),
-        source_map: script.source_map,
+        source_map: marks(script.source_map),
     })
+}
+
+fn marks(source_map: Vec<bytewright_core::SourceMark>) -> Vec<SourceMark> {
+    let convert = |mark: bytewright_core::SourceMark| SourceMark {
+        instruction: mark.instruction,
+        offset: mark.offset,
+    };
+    source_map.into_iter().map(convert).collect()
 }

@@ -7,7 +7,7 @@ use bytewright_gs2 as gs2;
 use bytewright_soulfu as soulfu;
 
 /// What to draw. Start from the default and set fields.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GraphOptions {
     /// The one function to draw, in any letter case, with or without a prefix such as `public.`.
@@ -17,7 +17,7 @@ pub struct GraphOptions {
 }
 
 /// A language for drawings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
     /// A finished image, for light and dark backgrounds.

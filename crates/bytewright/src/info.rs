@@ -6,7 +6,9 @@ use bytewright_gs2::bytecode as gs2;
 use bytewright_soulfu::bytecode as soulfu;
 
 /// What a bytecode file or an archive holds. What does not apply to it is empty.
-#[derive(Clone, Debug, Default)]
+///
+/// Names and strings that are bytes come straight from the file: escape them before you show them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Info {
     /// The size of the file in bytes.
@@ -18,9 +20,9 @@ pub struct Info {
     /// SoulFu: whether the game has linked it.
     pub linked: Option<bool>,
     /// The parts of the file, in order.
-    pub sections: Vec<Section>,
+    pub sections: Vec<SectionInfo>,
     /// The functions, in the order of their code.
-    pub functions: Vec<Function>,
+    pub functions: Vec<FunctionInfo>,
     /// GS2: what the code outside all functions calls.
     pub top_level_calls: Vec<Vec<u8>>,
     /// The string table.
@@ -30,7 +32,7 @@ pub struct Info {
 }
 
 /// A GS2 network header.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct HeaderInfo {
     /// The script's type, such as `weapon`.
@@ -42,9 +44,9 @@ pub struct HeaderInfo {
 }
 
 /// A part of a bytecode file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Section {
+pub struct SectionInfo {
     /// Its name, such as `strings` or `code`.
     pub name: &'static str,
     /// The size of its contents in bytes.
@@ -52,9 +54,9 @@ pub struct Section {
 }
 
 /// A function in bytecode.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Function {
+pub struct FunctionInfo {
     /// Its name in the function table; empty for a GS2 function that the table omits.
     pub name: Vec<u8>,
     /// SoulFu: its header, such as `int CLAMP(int, int, int)`, safe to print.
@@ -72,7 +74,7 @@ pub struct Function {
 }
 
 /// A file in an archive.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MemberInfo {
     /// Its name, such as `WMAIN.RUN`.
@@ -82,6 +84,16 @@ pub struct MemberInfo {
 }
 
 /// Describes bytecode or an archive. Of a damaged file, it describes what could be read.
+///
+/// ```
+/// use bytewright::{CompileOptions, Input};
+///
+/// let source = Input::new("door.gs2", b"function onCreated() { hide(); }");
+/// let scripts = bytewright::compile(source, &CompileOptions::default()).output.unwrap();
+/// let info = bytewright::info(Input::new("", &scripts[0].bytecode)).output.unwrap();
+/// assert_eq!(info.functions[0].name, b"onCreated");
+/// assert_eq!(info.functions[0].calls, [b"hide"]);
+/// ```
 pub fn info(input: Input<'_>) -> Report<Info> {
     let bytes = input.bytes();
     input.run(&[Kind::Bytecode, Kind::Archive], |diagnostics| {
@@ -121,7 +133,7 @@ fn of_gs2(module: &gs2::Module<'_>) -> Info {
             .copied()
             .chain(body.names.is_empty().then_some(&[][..]));
         // Further names for the same code do not repeat its calls.
-        functions.extend(names.map(|name| Function {
+        functions.extend(names.map(|name| FunctionInfo {
             name: name.to_vec(),
             signature: None,
             fast: false,
@@ -131,7 +143,7 @@ fn of_gs2(module: &gs2::Module<'_>) -> Info {
             calls: std::mem::take(&mut calls),
         }));
     }
-    let segments = module.segments.iter().map(|&(segment, size)| Section {
+    let segments = module.segments.iter().map(|&(segment, size)| SectionInfo {
         name: segment.name(),
         size: size as usize,
     });
@@ -143,7 +155,7 @@ fn of_gs2(module: &gs2::Module<'_>) -> Info {
         }),
         official: Some(module.is_official()),
         sections: segments
-            .chain([Section {
+            .chain([SectionInfo {
                 name: "trailer",
                 size: module.trailer.len(),
             }])
@@ -164,7 +176,7 @@ fn of_soulfu(module: &soulfu::Module<'_>) -> Info {
     let describe = |(index, function): (usize, &soulfu::Function<'_>)| {
         let body = outline.body_of(index);
         let parameters: Vec<_> = function.parameters().map(soulfu::Type::name).collect();
-        Function {
+        FunctionInfo {
             name: function.name.to_vec(),
             signature: Some(format!(
                 "{} {}({})",
@@ -189,11 +201,11 @@ fn of_soulfu(module: &soulfu::Module<'_>) -> Info {
     Info {
         linked: Some(!matches!(module.linkage(), soulfu::Linkage::Unlinked)),
         sections: vec![
-            Section {
+            SectionInfo {
                 name: "tables",
                 size: module.code_start,
             },
-            Section {
+            SectionInfo {
                 name: "code",
                 size: module.bytes.len() - module.code_start,
             },

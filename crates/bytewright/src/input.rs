@@ -3,10 +3,20 @@
 use crate::{Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect};
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::Surroundings;
+use std::fmt;
 use std::sync::LazyLock;
 
 /// One file in memory, with the settings that every command shares.
-#[derive(Clone, Copy, Debug)]
+///
+/// ```
+/// use bytewright::{Format, Input, Kind, Warnings};
+///
+/// let input = Input::new("upload", b"hide();")
+///     .with_format(Format::Gs2)
+///     .with_warnings(&Warnings::None);
+/// assert_eq!(input.kind(), Kind::Source);
+/// ```
+#[derive(Clone, Copy)]
 pub struct Input<'a> {
     name: &'a str,
     bytes: &'a [u8],
@@ -157,5 +167,18 @@ impl<'a> Input<'a> {
 
     pub(crate) fn surroundings(&self) -> &'a Surroundings {
         &self.within().around(self.kind).surroundings
+    }
+}
+
+/// The contents are left out, as they may fill megabytes of a log.
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Input")
+            .field("name", &self.name)
+            .field("size", &self.bytes.len())
+            .field("format", &self.format)
+            .field("kind", &self.kind)
+            .finish_non_exhaustive()
     }
 }

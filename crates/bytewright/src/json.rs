@@ -7,17 +7,32 @@ mod diagnostic;
 mod output;
 mod places;
 
-use crate::{Input, Report};
+use crate::{Decompiled, Info, Input, Listing, Report, Script};
 use places::{Places, Point};
 use serde::Serialize;
 use std::borrow::Cow;
 
-/// The output of one of the library's commands.
+/// The output of one of the library's commands. No other type can implement this.
 pub trait Output: output::Shaped {}
 
-impl<T: output::Shaped> Output for T {}
+impl Output for () {}
+impl Output for Vec<Script> {}
+impl Output for Vec<u8> {}
+impl Output for Listing {}
+impl Output for Decompiled {}
+impl Output for String {}
+impl Output for Info {}
 
 /// The `report` about `input`, for any of serde's serializers.
+///
+/// ```
+/// use bytewright::{CompileOptions, Input, json};
+///
+/// let input = Input::new("typo.gs2", b"x = 1 y = 2;");
+/// let report = bytewright::check(input, &CompileOptions::default());
+/// let value = serde_json::to_value(json::report(input, &report)).unwrap();
+/// assert_eq!(value["diagnostics"][0]["range"]["start"]["column"], 6);
+/// ```
 pub fn report<'a, T: Output>(input: Input<'a>, report: &'a Report<T>) -> impl Serialize + 'a {
     let places = Places::new(input);
     ReportShape {

@@ -3,7 +3,8 @@
 //!
 //! Each command is one function. It takes an [`Input`], which is a file in memory, and returns a
 //! [`Report`], which holds the output and the diagnostics. Nothing here touches files or
-//! terminals, keeps global state or panics on bad input.
+//! terminals, or panics on bad input. Calls are independent of each other, and may run on any
+//! thread that has 1 MiB of stack.
 //!
 //! ```
 //! use bytewright::{CompileOptions, Input};
@@ -31,39 +32,51 @@
 //!
 //! A SoulFu script calls its neighbours, so it wants a [`Mod`] around it. An [`Archive`] provides
 //! one. The `json` feature adds the shapes that the command line's `--json` prints.
+//!
+//! # What stays the same
+//!
+//! Later releases keep every documented item, the names of the diagnostics' [`codes()`] and the two
+//! assembly syntaxes. They may add fields, variants and codes, reword messages, and lay out
+//! listings, drawings and decompiled source differently. The crates `bytewright-core`,
+//! `bytewright-gs2` and `bytewright-soulfu` promise nothing.
 
 #![warn(missing_docs)]
 
 mod archive;
+mod assemble;
+mod check;
 mod codes;
-mod commands;
 mod compile;
+mod decompile;
 mod detect;
+mod disassemble;
+mod format;
 mod graph;
 mod info;
 mod input;
 #[cfg(feature = "json")]
 pub mod json;
-mod listing;
 mod locator;
 mod report;
 mod soulfu_mod;
 
 pub use archive::{Archive, Member};
+pub use assemble::assemble;
+pub use check::check;
 pub use codes::codes;
-pub use commands::{assemble, check, decompile};
-pub use compile::{CompileOptions, Header, Mode, Script, Side, compile};
-pub use detect::{Format, Kind, by_extension};
+pub use compile::{CompileOptions, Header, Mode, Script, Side, SourceMark, compile};
+pub use decompile::{Decompiled, decompile};
+pub use detect::by_extension;
+pub use disassemble::{ListedInstruction, Listing, disassemble};
+pub use format::{Format, Kind};
 pub use graph::{GraphOptions, Notation, graph};
-pub use info::{Function, HeaderInfo, Info, MemberInfo, Section, info};
+pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
-pub use listing::{ListedInstruction, Listing, disassemble};
 pub use locator::{Location, Locator};
 pub use report::Report;
 pub use soulfu_mod::Mod;
 
 pub use bytewright_core::asm::TokenKind;
 pub use bytewright_core::{
-    Code, Decompiled, Diagnostic, Fix, Place, Related, Severity, SourceMark, Span, Verdict,
-    Warnings,
+    Code, Diagnostic, Fix, Place, Related, Severity, Span, Verdict, Warnings,
 };

@@ -3,12 +3,13 @@
 use crate::{Format, Input};
 use bytewright_core::SourceText;
 use std::borrow::Cow;
+use std::fmt;
 
 /// The distance between two stored locations, which bounds the work of one look-up.
 const STRIDE: usize = 256;
 
 /// A place in a text, as people and editors count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct Location {
     /// The line, from 1. LF, CRLF and a lone CR each end one.
@@ -20,8 +21,8 @@ pub struct Location {
 }
 
 /// Turns the offsets in a [`Span`](crate::Span) or a [`SourceMark`](crate::SourceMark) into
-/// locations, each in constant time. [`Input::locator`] makes one.
-#[derive(Clone, Debug)]
+/// locations. [`Input::locator`] makes one, which reads the whole text; each look-up is then quick.
+#[derive(Clone)]
 pub struct Locator<'a> {
     text: Cow<'a, [u8]>,
     /// An offset about every [`STRIDE`] bytes, with its location.
@@ -62,7 +63,7 @@ impl<'a> Locator<'a> {
         &self.text
     }
 
-    /// The location of an offset. One past the end gives the end.
+    /// The location of an offset. Any offset past the end gives the end.
     pub fn locate(&self, offset: u32) -> Location {
         let offset = (offset as usize).min(self.text().len());
         let nearest = self
@@ -70,6 +71,15 @@ impl<'a> Locator<'a> {
             .partition_point(|&(at, _)| at <= offset)
             .saturating_sub(1);
         advance(self.text(), self.marks[nearest], offset).1
+    }
+}
+
+impl fmt::Debug for Locator<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Locator")
+            .field("size", &self.text.len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,10 +1,10 @@
 //! What every command returns.
 
 use crate::Diagnostic;
-use bytewright_core::{Diagnostics, limits};
+use bytewright_core::Diagnostics;
 
 /// The output of a command, and its diagnostics.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 #[non_exhaustive]
 pub struct Report<T> {
@@ -55,17 +55,6 @@ impl<T> Report<T> {
             errors,
             warnings,
         }
-    }
-
-    /// Adds an error of the command line's own. It is shown last, in place of another if need be.
-    #[doc(hidden)]
-    pub fn push(&mut self, error: Diagnostic) {
-        self.errors += 1;
-        if self.diagnostics.len() == limits::DIAGNOSTICS {
-            self.diagnostics.pop();
-            self.omitted += 1;
-        }
-        self.diagnostics.push(error);
     }
 }
 

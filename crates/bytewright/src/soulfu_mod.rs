@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 /// let input = Input::new("CBAT.SRC", b"Spawn()\n  Twice(LIVES)\n").with_mod(&within);
 /// assert!(bytewright::compile(input, &CompileOptions::default()).is_ok());
 /// ```
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Mod {
     files: Vec<(String, Vec<u8>)>,
     /// Indexes into `files`, in the order of the names.
@@ -30,6 +30,7 @@ pub struct Mod {
     around_bytecode: OnceLock<Around>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Around {
     pub(crate) surroundings: Surroundings,
     /// Set if `DEFINE.TXT` has errors, which would spoil every script compiled with it.
@@ -68,7 +69,9 @@ impl Mod {
         self
     }
 
-    /// The contents of a file given to [`Mod::new`] under exactly this name.
+    /// The contents of a file given to [`Mod::new`] under exactly this name. This spares the command
+    /// line a second reading; a mod does not promise to keep its files.
+    #[doc(hidden)]
     pub fn file(&self, name: &str) -> Option<&[u8]> {
         let position = self
             .by_name

@@ -167,7 +167,7 @@ impl<'a, T: Task> Batch<'a, T> {
                 .into_iter()
                 .chain(shortfall)
             {
-                report.push(*problem);
+                files::add_to(&mut report, *problem);
             }
             outcome.conclude(input, &report);
         });

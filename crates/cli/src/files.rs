@@ -12,7 +12,7 @@ pub(crate) use write::{Artifact, Medium, Writer, Written};
 
 use crate::codes;
 use bytewright::{Code, Diagnostic, Place, Report};
-use bytewright_core::escape;
+use bytewright_core::{escape, limits};
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::io;
@@ -29,8 +29,22 @@ pub(crate) fn problem(code: &'static Code, message: impl Into<String>) -> Diagno
 /// The report about a file that could not even be read.
 pub(crate) fn failure<T>(problem: Diagnostic) -> Report<T> {
     let mut report = Report::default();
-    report.push(problem);
+    add_to(&mut report, problem);
     report
+}
+
+/// Adds a finding about files to the library's. It is shown last, in place of another if need be.
+pub(crate) fn add_to<T>(report: &mut Report<T>, finding: Diagnostic) {
+    if finding.is_error() {
+        report.errors += 1;
+    } else {
+        report.warnings += 1;
+    }
+    if report.diagnostics.len() == limits::DIAGNOSTICS {
+        report.diagnostics.pop();
+        report.omitted += 1;
+    }
+    report.diagnostics.push(finding);
 }
 
 pub(crate) fn cannot_read(path: &Path, error: &io::Error) -> Problem {

@@ -2,7 +2,7 @@
 
 use super::{Places, Point, text};
 use crate::{Decompiled, Info, Listing, Script, Verdict};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
 /// Seals [`Output`](super::Output).
@@ -25,7 +25,8 @@ enum Fields<'a> {
     },
     Listed {
         text: &'a str,
-        instructions: Vec<Instruction<'a>>,
+        #[serde(serialize_with = "each_instruction")]
+        instructions: &'a Listing,
     },
     Decompiled {
         text: Cow<'a, str>,
@@ -141,23 +142,25 @@ impl Shaped for Vec<u8> {
 
 impl Shaped for Listing {
     fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
-        let instructions = self
-            .instructions()
-            .enumerate()
-            .map(|(index, listed)| Instruction {
-                index,
-                line: listed.line,
-                offset: listed.offset,
-                label: listed.label,
-                mnemonic: listed.mnemonic,
-                operands: listed.operands,
-                comment: listed.comment,
-            });
         Some(Shape(Fields::Listed {
             text: &self.text,
-            instructions: instructions.collect(),
+            instructions: self,
         }))
     }
+}
+
+/// One at a time, as together they take several times the memory of the text.
+fn each_instruction<S: Serializer>(listing: &Listing, serializer: S) -> Result<S::Ok, S::Error> {
+    let shapes = listing.instructions().enumerate();
+    serializer.collect_seq(shapes.map(|(index, listed)| Instruction {
+        index,
+        line: listed.line,
+        offset: listed.offset,
+        label: listed.label,
+        mnemonic: listed.mnemonic,
+        operands: listed.operands,
+        comment: listed.comment,
+    }))
 }
 
 impl Shaped for Decompiled {

@@ -2,3 +2,4 @@
 
 mod detection;
 mod locations;
+mod surface;

@@ -59,7 +59,7 @@ pub(super) fn run(
             };
             problems
                 .into_iter()
-                .for_each(|problem| report.push(*problem));
+                .for_each(|problem| files::add_to(&mut report, *problem));
             outcome.conclude(input, &report.map(drop));
         }
     }

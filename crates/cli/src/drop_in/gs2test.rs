@@ -281,7 +281,7 @@ fn convert(
     };
     match saved {
         Ok(paths) => report.output = Some(paths),
-        Err(problem) => report.push(*problem),
+        Err(problem) => files::add_to(&mut report, *problem),
     }
     report
 }

@@ -1,7 +1,7 @@
 //! Lays out what `info` found.
 
 use super::count;
-use bytewright::{Format, Function, Info, Kind};
+use bytewright::{Format, FunctionInfo, Info, Kind};
 use bytewright_core::escape::{printable, push_quoted};
 use std::fmt::{self, Write};
 
@@ -91,7 +91,7 @@ fn script(text: &mut String, info: &Info) -> fmt::Result {
     Ok(())
 }
 
-fn functions(text: &mut String, functions: &[Function]) -> fmt::Result {
+fn functions(text: &mut String, functions: &[FunctionInfo]) -> fmt::Result {
     let names: Vec<_> = functions
         .iter()
         .map(|function| {
@@ -111,7 +111,7 @@ fn functions(text: &mut String, functions: &[Function]) -> fmt::Result {
         "name"
     )?;
     for (function, name) in functions.iter().zip(names) {
-        let Function {
+        let FunctionInfo {
             offset,
             size,
             instructions,

@@ -6,7 +6,7 @@ use bytewright_gs2 as gs2;
 use bytewright_soulfu as soulfu;
 
 /// Assembly text, from which [`assemble`](crate::assemble) makes the same bytes again.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Listing {
     /// The text. It holds no control characters but line feeds.
@@ -22,7 +22,7 @@ pub struct ListedInstruction<'a> {
     pub line: u32,
     /// Its byte offset in the bytecode file.
     pub offset: u32,
-    /// The label that jumps to it use.
+    /// Its label, if a jump leads to it.
     pub label: Option<&'a str>,
     /// Its mnemonic.
     pub mnemonic: &'a str,

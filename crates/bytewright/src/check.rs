@@ -1,8 +1,7 @@
-//! The commands that need no types of their own.
+//! Finds the mistakes in any kind of input.
 
-use crate::{
-    CompileOptions, Decompiled, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile,
-};
+use crate::assemble::assembled;
+use crate::{CompileOptions, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile};
 use bytewright_core::{Diagnostics, SourceText, asm};
 use bytewright_gs2 as gs2;
 use bytewright_soulfu::{self as soulfu, Surroundings};
@@ -11,6 +10,15 @@ use std::cell::LazyCell;
 /// Reports the mistakes in source, assembly or a `DEFINE.TXT`, or verifies bytecode.
 ///
 /// Assembly is assembled and then verified. `options` concern only source.
+///
+/// ```
+/// use bytewright::{CompileOptions, Input};
+///
+/// let input = Input::new("door.gs2", b"if (this.open = 1) hide();");
+/// let report = bytewright::check(input, &CompileOptions::default());
+/// assert!(report.is_ok());
+/// assert_eq!(report.diagnostics[0].code.name, "assignment-in-condition");
+/// ```
 pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
     let mut report = input.run(
         &[
@@ -75,33 +83,4 @@ fn verify(input: Input<'_>, bytecode: &[u8], diagnostics: &mut Diagnostics) -> O
         }
     }
     Some(())
-}
-
-/// Assembles text. An unedited [`Listing`](crate::Listing) gives the bytes that it was made from.
-pub fn assemble(input: Input<'_>) -> Report<Vec<u8>> {
-    input.run(&[Kind::Assembly], |diagnostics| {
-        assembled(input, diagnostics)
-    })
-}
-
-fn assembled(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
-    match input.format() {
-        Format::Gs2 => gs2::asm::assemble(input.bytes(), diagnostics),
-        Format::SoulFu => soulfu::asm::assemble(input.bytes(), input.surroundings(), diagnostics),
-    }
-}
-
-/// Recovers source from bytecode, compiles that again, and gives the verdict.
-///
-/// A function that cannot be structured stays as commented assembly, with a warning.
-pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
-    input.run(&[Kind::Bytecode], |diagnostics| match input.format() {
-        Format::Gs2 => gs2::decompile::decompile(input.bytes(), diagnostics),
-        Format::SoulFu => soulfu::decompile::decompile(
-            input.bytes(),
-            input.script_name(),
-            input.surroundings(),
-            diagnostics,
-        ),
-    })
 }
