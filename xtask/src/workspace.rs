@@ -22,11 +22,11 @@ impl Programs {
             .args(["build", "--quiet", "--package", "bytewright-cli"])
             .args(release.then_some("--release"));
         ensure!(cargo.status()?.success(), "the programs do not build");
-        // This program lies in a profile's folder too, wherever the target folder is.
+        // This program lies in TARGET/PROFILE/examples, wherever the target folder is.
         let own = env::current_exe()?;
         let target = own
             .ancestors()
-            .nth(2)
+            .nth(3)
             .context("there is no target folder")?;
         Ok(Self(target.join(if release { "release" } else { "debug" })))
     }
