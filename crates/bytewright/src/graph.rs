@@ -6,6 +6,9 @@ use bytewright_core::{Diagnostics, escape, suggest};
 use bytewright_gs2 as gs2;
 use bytewright_soulfu as soulfu;
 
+/// The most code that is drawn from one archive. A drawing has some hundred times that size.
+const ARCHIVE_CODE_BYTES: usize = 4 << 20;
+
 /// What to draw. Start from the default and set fields.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,12 +63,23 @@ fn script_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<
 
 fn archive_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<Graph>> {
     let archive = Archive::parse(input.bytes(), diagnostics)?;
+    let scripts = archive
+        .members()
+        .iter()
+        .filter_map(|member| Some((member.name().strip_suffix(".RUN")?, member)));
+    let code_bytes: usize = scripts.clone().map(|(_, member)| member.size()).sum();
+    if code_bytes > ARCHIVE_CODE_BYTES {
+        let message = format!(
+            "the archive's bytecode is larger than the limit of {} MiB for one drawing",
+            ARCHIVE_CODE_BYTES >> 20
+        );
+        let error = Diagnostic::new(bytewright_core::codes::TOO_LARGE, Place::File, message);
+        diagnostics.push(error.with_help("draw its members one by one"));
+        return None;
+    }
     let within = archive.to_mod();
     let mut graphs = Vec::new();
-    for member in archive.members() {
-        let Some(stem) = member.name().strip_suffix(".RUN") else {
-            continue;
-        };
+    for (stem, member) in scripts {
         let (contents, mut found) = (member.contents(), Diagnostics::default());
         let script = Input::new(member.name(), &contents)
             .with_format(Format::SoulFu)

@@ -1,11 +1,13 @@
 //! The files in which a server keeps scripts.
 
 mod markers;
+mod no_code;
 
 pub(crate) use markers::{parts_to_compile, warn_of_misspelt_marker};
 
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span};
+use no_code::has_no_code;
 use std::ops::Range;
 
 /// What a text file on a server is.
@@ -21,7 +23,7 @@ pub enum FileKind {
     Level,
     /// A `.gani` animation.
     Animation,
-    /// Plainly no script: an account, settings, a list or an animation without code.
+    /// Plainly no script: an account, settings, a log, a list or an animation without code.
     Settings,
 }
 
@@ -54,36 +56,6 @@ pub(crate) fn kind_by_first_line(text: &SourceText<'_>) -> FileKind {
         b"GRACC001" => FileKind::Settings,
         _ => FileKind::Script,
     }
-}
-
-/// Whether a text is empty, or hardly any of its lines looks like code.
-fn has_no_code(text: &SourceText<'_>) -> bool {
-    let (mut code, mut other) = (0, 0);
-    for line in text.lines().map(|line| text.bytes()[line].trim_ascii()) {
-        if [
-            &b"//#"[..],
-            b"/*",
-            b"function ",
-            b"public function ",
-            b"this.",
-            b"if (",
-            b"if(",
-        ]
-        .iter()
-        .any(|start| line.starts_with(start))
-        {
-            return false;
-        }
-        let before_comment = memchr::memmem::find(line, b"//")
-            .map_or(line, |comment| line[..comment].trim_ascii_end());
-        match before_comment {
-            [] => {}
-            [b'#', ..] => other += 1,
-            [.., b';' | b'{' | b'}'] => code += 1,
-            _ => other += 1,
-        }
-    }
-    other > code * 10 || text.bytes().is_empty()
 }
 
 /// One script in a file.

@@ -54,17 +54,38 @@ fn text_files_without_a_script_are_told_apart() {
 }
 
 #[test]
-fn every_command_refuses_a_file_past_the_limit() {
-    let bytes = vec![b' '; Source.size_limit() as usize + 1];
-    let input = |name| Input::new(name, &bytes);
-    let reports = [
-        bytewright::compile(input("a.gs2"), &CompileOptions::default()).diagnostics,
-        bytewright::check(input("a.SRC"), &CompileOptions::default()).diagnostics,
-        bytewright::assemble(input("a.gs2asm")).diagnostics,
-        bytewright::disassemble(input("a.gs2bc")).diagnostics,
-        bytewright::decompile(input("a.RUN")).diagnostics,
-        bytewright::info(input("a.gs2bc")).diagnostics,
-        bytewright::graph(input("a.gs2bc"), &Default::default()).diagnostics,
-    ];
-    assert_eq!(reports.map(|found| found[0].code.name), ["too-large"; 7]);
+fn logs_and_flags_hold_no_script_even_if_their_lines_end_like_statements() {
+    for text in [
+        "[2024-05-01 12:30:00] Alice ran setlevel2(inn.nw, 30, 30);\n",
+        "Wed May  1 12:30:00 2024: Bob: x = 1;\n12:31 Bob left {kicked}\n",
+        "Alice logged in;\nBob: see you;\n",
+        "server.visits=12;\nserverr.staff=Alice;Bob;\n",
+        "motd=Welcome home;\nvisits=12;\nopen\n",
+        "banned=Alice;Bob;\n",
+    ] {
+        assert_eq!(Input::new("a.txt", text.as_bytes()).kind(), Other, "{text}");
+    }
+}
+
+#[test]
+fn a_short_or_broken_class_is_still_a_script() {
+    for text in [
+        "x=1;",
+        "x=1;y=2;",
+        "x = ;",
+        "x=a SPC b;",
+        "server.visits = 12;",
+        "server.motd=\"Open at 12:30\";",
+        "echo(\"12:30 is the time\");",
+        "enum Doors { OPEN, SHUT }",
+        "const LIVES = 3;",
+        "return a in b;",
+        "say2 Mind the step;\nhide();",
+    ] {
+        assert_eq!(
+            Input::new("a.txt", text.as_bytes()).kind(),
+            Source,
+            "{text}"
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! Tests of what only the library does. The commands are tested through the programs.
 
 mod detection;
+mod limits;
 mod locations;
 mod surface;
