@@ -1,7 +1,7 @@
 //! The command line of `bytewright`. The comments on its items are the help text.
 
-use bytewright::{CompileOptions, Format, Header, Mode, Severity, Side, Warnings};
-use bytewright_core::{escape, suggest};
+use bytewright::{Code, CompileOptions, Format, Header, Mode, Severity, Side, Warnings};
+use bytewright_core::{Diagnostics, escape, suggest};
 use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -124,7 +124,7 @@ pub(crate) struct Common {
     /// Print results and diagnostics as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
-    /// Work on N files at once [default: one per core]
+    /// Work on up to N files at once [default: one per core]
     #[arg(short, long, global = true, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
     /// When to use colour
@@ -217,6 +217,11 @@ impl Common {
             Warnings::Except(self.allow.clone())
         }
     }
+
+    /// Whether a warning of the command line's own is to be looked for.
+    pub(crate) fn wants(&self, code: &Code) -> bool {
+        Diagnostics::new(self.warnings()).wants(code)
+    }
 }
 
 impl Inputs {
@@ -273,7 +278,8 @@ impl Dialect {
 }
 
 fn warning_code(name: &str) -> Result<String, String> {
-    let warnings = bytewright::codes().filter(|code| code.severity == Severity::Warning);
+    let codes = bytewright::codes().chain(crate::codes::ALL.iter().copied());
+    let warnings = codes.filter(|code| code.severity == Severity::Warning);
     match suggest::nearest(name.as_bytes(), warnings.map(|code| code.name.as_bytes())) {
         Some(code) if code == name.as_bytes() => Ok(name.to_owned()),
         Some(code) => Err(format!(

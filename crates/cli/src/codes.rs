@@ -6,6 +6,7 @@ bytewright_core::codes! {
     WOULD_OVERWRITE = Error "would-overwrite" "An output would replace a file that could not be made again.";
     OUTPUT_CLASH = Error "output-clash" "Two inputs would be written to the same output.";
     NO_INPUT = Error "no-input" "A folder or archive holds nothing for the command to read.";
+    STALE_OUTPUT = Warning "stale-output" "The output folder has bytecode for an NPC that the level no longer has.";
     WARNINGS_DENIED = Error "warnings-denied" "A file has warnings, and `--deny-warnings` was given.";
     INCOMPLETE = Error "incomplete" "Part of a file could not be decompiled.";
 }

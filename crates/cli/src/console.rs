@@ -1,12 +1,14 @@
 //! Standard output and standard error, which may be terminals, pipes that close or disks that fill.
 
 use crate::progress::Progress;
-use crate::{files, render};
+use crate::{files, interrupt, render};
 use anstream::AutoStream;
 use clap::ColorChoice;
-
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+
+/// A pipe takes this much without waiting for its reader.
+const PIPE_BYTES: usize = 4 << 10;
 
 /// What the two streams can show. The default is that of a file.
 #[derive(Clone, Copy, Default)]
@@ -47,6 +49,7 @@ impl Console {
         if bytes.is_empty() || self.is_closed() {
             return;
         }
+        prepare_to_wait(bytes.len());
         if self.abilities.results_on_terminal {
             self.erase_progress();
         }
@@ -65,6 +68,7 @@ impl Console {
     pub(crate) fn message(&mut self, text: &str) {
         if !text.is_empty() {
             self.erase_progress();
+            prepare_to_wait(text.len());
             write_stderr(text);
         }
     }
@@ -103,6 +107,7 @@ impl Console {
 
     /// Ends the run. A reader that has seen enough and closed the pipe is no failure.
     pub(crate) fn exit_status(mut self, succeeded: bool) -> ExitCode {
+        interrupt::stop_if_asked();
         match self.failure.take() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.error(&format!(
@@ -114,6 +119,27 @@ impl Console {
             _ if succeeded => ExitCode::SUCCESS,
             _ => ExitCode::FAILURE,
         }
+    }
+}
+
+/// Standard output, for a result that is too large to hold. A failure shows in the exit status.
+impl Write for Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.result(bytes);
+        match &self.failure {
+            Some(failure) => Err(failure.kind().into()),
+            None => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn prepare_to_wait(bytes: usize) {
+    if bytes > PIPE_BYTES {
+        interrupt::watch();
     }
 }
 

@@ -10,6 +10,7 @@ mod commands;
 mod console;
 pub mod drop_in;
 mod files;
+mod interrupt;
 mod parallel;
 mod progress;
 mod render;
@@ -24,7 +25,6 @@ const WRONG_USAGE: u8 = 2;
 /// Runs the `bytewright` program.
 pub fn main() -> ExitCode {
     let arguments = Arguments::of_process();
-
     let mut console = console::Console::new(arguments.common.color);
     match commands::run(arguments.command, &arguments.common, &mut console) {
         Ok(succeeded) => console.exit_status(succeeded),

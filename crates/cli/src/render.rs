@@ -3,10 +3,12 @@
 mod diagnostic;
 mod excerpt;
 mod info;
+mod json;
 mod listing;
 
 pub(crate) use diagnostic::{diagnostics, plain_error};
 pub(crate) use info::info;
+pub(crate) use json::{json, write_json};
 pub(crate) use listing::coloured_listing;
 
 use bytewright_core::escape;
@@ -29,22 +31,4 @@ pub(crate) fn for_terminal(text: &[u8]) -> String {
         }
     }
     safe
-}
-
-/// JSON in which nothing from a script can steer a terminal.
-pub(crate) fn json(value: &impl serde::Serialize) -> Vec<u8> {
-    let text = serde_json::to_string(value).expect("the JSON shapes have only strings as keys");
-    if text.is_ascii() && !text.contains('\x7f') {
-        return text.into_bytes();
-    }
-    // These characters can stand only inside strings, where an escape means the same.
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if escape::is_unsafe(character) {
-            safe += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            safe.push(character);
-        }
-    }
-    safe.into_bytes()
 }

@@ -1,8 +1,10 @@
 //! Finds the outputs that two inputs would share, before either is written.
 
-use super::plan::{Job, Plan};
+use super::job::Job;
+use super::plan::Plan;
 use crate::codes;
 use crate::files::{self, Problem};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,19 +16,10 @@ pub(super) struct Clashes(BTreeMap<PathBuf, [PathBuf; 2]>);
 /// `outputs_of` is slow, so it is asked only about inputs with like names and one output folder.
 pub(super) fn find(plan: &Plan<'_>, outputs_of: impl Fn(&Job<'_>) -> Vec<PathBuf>) -> Clashes {
     let mut clashes = Clashes::default();
-    let mut named: Vec<_> = plan
-        .jobs
-        .iter()
-        .map(|job| (likeness(&job.path), job))
-        .collect();
-    named.sort_by_key(|&(likeness, _)| likeness);
     let mut places = vec![None; plan.folders.len()];
-    for alike in named
-        .chunk_by(|first, second| first.0 == second.0)
-        .filter(|alike| alike.len() > 1)
-    {
+    for alike in groups_of_like_names(&plan.jobs) {
         let mut by_place = BTreeMap::<PathBuf, Vec<&Job<'_>>>::new();
-        for &(_, job) in alike {
+        for job in alike {
             let place =
                 places[job.folder].get_or_insert_with(|| place(&plan.folder_of(job).output));
             by_place.entry(place.clone()).or_default().push(job);
@@ -36,6 +29,19 @@ pub(super) fn find(plan: &Plan<'_>, outputs_of: impl Fn(&Job<'_>) -> Vec<PathBuf
         }
     }
     clashes
+}
+
+fn groups_of_like_names<'j, 'a>(jobs: &'j [Job<'a>]) -> impl Iterator<Item = Vec<&'j Job<'a>>> {
+    let mut firsts = FxHashMap::with_capacity_and_hasher(jobs.len(), Default::default());
+    let mut groups = BTreeMap::new();
+    for (index, job) in jobs.iter().enumerate() {
+        let first = *firsts.entry(likeness(&job.path)).or_insert(index);
+        if first != index {
+            let group = groups.entry(first).or_insert_with(|| vec![&jobs[first]]);
+            group.push(job);
+        }
+    }
+    groups.into_values()
 }
 
 impl Clashes {
@@ -48,7 +54,10 @@ impl Clashes {
             }
         }
         for claims in by_name.values() {
-            if let [(first, _), (second, _), ..] = claims[..] {
+            // Links may lead to one file by several paths. That is no clash, as the outputs are equal.
+            let first = claims[0].0;
+            let mut others = claims[1..].iter().map(|&(input, _)| input);
+            if let Some(second) = others.find(|other| !files::same_file(first, other)) {
                 self.0.extend(
                     claims
                         .iter()

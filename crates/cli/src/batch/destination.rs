@@ -5,6 +5,7 @@ use crate::arguments::{Common, WrongUsage};
 use crate::console::Abilities;
 use crate::files::{self, Artifact};
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 
 pub(super) enum Destination<'a> {
@@ -107,10 +108,7 @@ fn names_folder(path: &Path) -> bool {
 /// The path in `folder` for what was made from the file `input`.
 pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact) -> PathBuf {
     const ROOM_FOR_ENDING: usize = 24;
-    let stem = match input.file_stem() {
-        Some(stem) if stem == "-" => "stdin".as_ref(),
-        stem => stem.unwrap_or_default(),
-    };
+    let stem = output_stem(input);
     let mut path = PathBuf::with_capacity(folder.as_os_str().len() + stem.len() + ROOM_FOR_ENDING);
     path.push(folder);
     // The game knows only upper-case names.
@@ -126,4 +124,11 @@ pub(crate) fn output_path(folder: &Path, input: &Path, artifact: &Artifact) -> P
     name.push(".");
     name.push(artifact.extension);
     path
+}
+
+pub(super) fn output_stem(input: &Path) -> &OsStr {
+    match input.file_stem() {
+        Some(stem) if stem == "-" => "stdin".as_ref(),
+        stem => stem.unwrap_or_default(),
+    }
 }

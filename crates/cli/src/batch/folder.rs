@@ -1,14 +1,16 @@
 //! A folder or archive that holds inputs. To a SoulFu script it is the mod.
 
+use super::stale::NpcOutputs;
 use crate::files;
 use bytewright::{Format, Kind, Mod};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub(super) struct Folder<'a> {
     /// Where the outputs of its files go.
     pub(super) output: PathBuf,
+    /// What levels gave in earlier runs. It is listed once, when the first level asks.
+    pub(super) npc_outputs: OnceLock<NpcOutputs>,
     listing: Listing<'a>,
     defines: Option<&'a [u8]>,
     /// Boxed, as it is large and most folders have none.
@@ -31,6 +33,7 @@ impl<'a> Folder<'a> {
     pub(super) fn whole(output: PathBuf, defines: Option<&'a [u8]>) -> Self {
         Self {
             output,
+            npc_outputs: OnceLock::new(),
             listing: Listing::Whole(Vec::new()),
             defines,
             as_mod: OnceLock::new(),
@@ -50,10 +53,9 @@ impl<'a> Folder<'a> {
 
     pub(super) fn of_archive(as_mod: Mod, output: PathBuf) -> Self {
         Self {
-            output,
             listing: Listing::Archive,
-            defines: None,
             as_mod: Box::new(as_mod).into(),
+            ..Self::whole(output, None)
         }
     }
 
@@ -93,8 +95,9 @@ impl<'a> Folder<'a> {
                 files::read(path).ok()?,
             ))
         };
-        let mut neighbours: Vec<_> = paths.iter().filter_map(read).collect();
-        neighbours.sort_unstable_by(|(first, _), (second, _)| first.cmp(second));
+        let mut paths: Vec<_> = paths.iter().collect();
+        paths.sort_unstable_by_key(|path| path.as_os_str());
+        let neighbours = paths.into_iter().filter_map(read);
         let defines = self
             .defines
             .map(|bytes| ("DEFINE.TXT".to_owned(), bytes.to_vec()));
@@ -103,11 +106,7 @@ impl<'a> Folder<'a> {
 }
 
 fn list_mod(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(Path::new(".").join(folder))
-        .into_iter()
-        .flatten()
-        .flatten();
-    entries
+    files::entries(folder)
         .filter(|entry| {
             entry
                 .file_name()

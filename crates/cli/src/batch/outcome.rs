@@ -1,10 +1,10 @@
 //! What became of one input, as text that is ready to print.
 
-use super::Tally;
+use super::{Reporter, Tally};
 use crate::arguments::Common;
 use crate::console::Abilities;
 use crate::files::{self, Written};
-use crate::render;
+use crate::{codes, render};
 use bytewright::{Diagnostic, Input, Report, json};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -76,19 +76,28 @@ impl<'a> Outcome<'a> {
 
     /// Ends with an input that could not be read.
     pub(crate) fn fail(&mut self, problem: Diagnostic) {
-        self.conclude(
-            Input::new(&self.path.to_string_lossy(), b""),
-            &files::failure::<()>(problem),
-        );
+        self.tally.without_inputs = usize::from(problem.code == codes::NO_INPUT);
+        let name = files::name_of(self.path);
+        self.conclude(Input::new(&name, b""), &files::failure::<()>(problem), None);
     }
 
-    pub(crate) fn conclude<T: json::Output>(&mut self, input: Input<'_>, report: &Report<T>) {
+    /// JSON goes straight to the `reporter` if there is one, and otherwise waits for its turn.
+    pub(crate) fn conclude<T: json::Output>(
+        &mut self,
+        input: Input<'_>,
+        report: &Report<T>,
+        reporter: Option<&mut Reporter<'_>>,
+    ) {
         self.tally.files = 1;
         self.tally.failed = usize::from(!report.is_ok());
         self.tally.errors = report.errors;
         self.tally.warnings = report.warnings;
         if self.common.json {
-            self.result = self.json(json::report(input, report));
+            let file = self.json_file(json::report(input, report));
+            match reporter {
+                Some(reporter) => reporter.stream(&file),
+                None => self.result = render::json(&file),
+            }
         } else if !report.diagnostics.is_empty() {
             self.messages = render::diagnostics(
                 &files::shown(self.path),
@@ -103,17 +112,17 @@ impl<'a> Outcome<'a> {
         }
     }
 
-    fn json(&self, report: impl Serialize) -> Vec<u8> {
+    fn json_file<R>(&self, report: R) -> JsonFile<R> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let outputs = self.outputs.iter().map(|(path, written)| JsonOutput {
             path: text(path),
             changed: *written == Written::Anew,
         });
-        render::json(&JsonFile {
+        JsonFile {
             path: text(self.path),
             report,
             outputs: outputs.collect(),
-        })
+        }
     }
 
     fn describe(&mut self, succeeded: bool) {

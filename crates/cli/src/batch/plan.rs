@@ -1,47 +1,25 @@
 //! Turns the paths on the command line into a list of files to work on.
 
-use super::destination::{Destination, output_path};
+use super::destination::{Destination, output_path, output_stem};
 use super::folder::Folder;
+use super::job::{Job, Source};
+use super::request::Request;
+use super::stale::NpcOutputs;
 use super::{Content, Root};
 use crate::codes;
 use crate::files::{self, Artifact, Problem};
-use bytewright::{Archive, Diagnostic, Format, Input, Kind, Member};
-use rustc_hash::FxHashMap;
-use std::borrow::Cow;
+use bytewright::{Archive, Diagnostic, Input, Member};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// What to look for, and where its results go.
-pub(super) struct Request<'a> {
-    pub(super) kinds: &'a [Kind],
-    pub(super) format: Option<Format>,
-    pub(super) defines: Option<&'a [u8]>,
-    pub(super) whole_archives: bool,
-    pub(super) destination: &'a Destination<'a>,
-}
-
+/// Every input of a run, in order, and the folders that they lie in.
 pub(super) struct Plan<'a> {
     pub(super) jobs: Vec<Job<'a>>,
     pub(super) folders: Vec<Folder<'a>>,
     /// The folders of the files that were named one by one, so that each mod is read once.
     parents: FxHashMap<Option<&'a Path>, usize>,
     request: &'a Request<'a>,
-}
-
-pub(super) struct Job<'a> {
-    pub(super) path: PathBuf,
-    /// An index into the plan's folders.
-    pub(super) folder: usize,
-    /// Whether it was found in a folder, and so may be passed over if it is no script.
-    pub(super) is_found: bool,
-    source: Source<'a>,
-}
-
-enum Source<'a> {
-    File,
-    Memory(&'a [u8]),
-    Member(Member<'a>),
-    Failed(Problem),
 }
 
 impl<'a> Plan<'a> {
@@ -71,7 +49,7 @@ impl<'a> Plan<'a> {
         }
         if roots.len() > 1 {
             // A file may be named as well as found in a folder.
-            let mut seen = rustc_hash::FxHashSet::default();
+            let mut seen = FxHashSet::default();
             plan.jobs.retain(|job| {
                 matches!(job.source, Source::Failed(_))
                     || seen.insert(job.path.strip_prefix(".").unwrap_or(&job.path).to_owned())
@@ -87,7 +65,31 @@ impl<'a> Plan<'a> {
     pub(super) fn output_of(&self, job: &Job<'_>, artifact: &Artifact) -> PathBuf {
         match self.request.destination {
             Destination::File(path) if artifact.npc.is_none() => path.to_path_buf(),
-            _ => output_path(&self.folder_of(job).output, &job.path, artifact),
+            _ => {
+                let (folder, namesake) = self.output_place(job);
+                output_path(folder, namesake, artifact)
+            }
+        }
+    }
+
+    /// A warning for each output that a level once gave, and that is for none of its `npcs`.
+    pub(super) fn stale_outputs(&self, job: &Job<'_>, npcs: &[u32]) -> Vec<Diagnostic> {
+        let (folder, namesake) = self.output_place(job);
+        let outputs = &self.folder_of(job).npc_outputs;
+        outputs
+            .get_or_init(|| NpcOutputs::list(folder))
+            .stale(output_stem(namesake), npcs)
+    }
+
+    /// The folder of a job's outputs, and the path after which they are named.
+    fn output_place<'p>(&'p self, job: &'p Job<'_>) -> (&'p Path, &'p Path) {
+        // One file cannot take a level's NPCs, so `-o` gives them their name or their folder.
+        match self.request.destination {
+            Destination::File(path) if path.extension().is_some() => {
+                (path.parent().unwrap_or(path), path)
+            }
+            Destination::File(path) => (path, &job.path),
+            _ => (&self.folder_of(job).output, &job.path),
         }
     }
 
@@ -127,11 +129,12 @@ impl<'a> Plan<'a> {
 
     fn add_found(&mut self, entry: DirEntry, folder: usize) {
         let path = entry.path();
-        let Some(named_as) = bytewright::by_extension(&files::text_of(path)) else {
+        let name = files::name_of(path);
+        let Some(named_as) = bytewright::by_extension(&name) else {
             return;
         };
         // macOS leaves a `._NAME` beside each file on foreign disks.
-        if !entry.file_type().is_file() || files::last_part(path).starts_with(b"._") {
+        if !entry.file_type().is_file() || name.starts_with("._") {
             return;
         }
         self.folders[folder].add_file(path, named_as);
@@ -185,6 +188,7 @@ impl<'a> Plan<'a> {
             .push(Folder::of_archive(as_mod, self.request.output_for(path)));
 
         let is_input = |member: &&Member<'_>| {
+            // In a mod, a text file is no GS2 script.
             self.request.wants(member.name()) && !member.name().ends_with(".TXT")
         };
         let chosen = match wanted {
@@ -253,77 +257,4 @@ pub(crate) fn select_members<'m, 'a>(
             .into());
     }
     Ok(members)
-}
-
-impl Request<'_> {
-    fn wants(&self, name: &str) -> bool {
-        bytewright::by_extension(name).is_some_and(|named_as| self.reads(named_as))
-    }
-
-    fn reads(&self, (format, kind): (Format, Kind)) -> bool {
-        self.kinds.contains(&kind) && self.format.is_none_or(|wanted| wanted == format)
-    }
-
-    fn output_for(&self, input_folder: &Path) -> PathBuf {
-        match self.destination {
-            // A level has an output for each NPC, so even as the only input it needs a folder.
-            Destination::Folder(path) | Destination::File(path) => path.to_path_buf(),
-            _ => input_folder.to_owned(),
-        }
-    }
-
-    fn nothing_in(&self, path: &Path) -> Diagnostic {
-        let kinds: Vec<_> = self
-            .kinds
-            .iter()
-            .filter(|&&kind| kind != Kind::Defines)
-            .map(|kind| kind.name())
-            .collect();
-        files::problem(
-            codes::NO_INPUT,
-            format!(
-                "found no {} in `{}`",
-                kinds.join(" or "),
-                files::shown(path)
-            ),
-        )
-        .with_help("an archive, or a file with an unusual extension, is read only when it is named")
-    }
-}
-
-impl Job<'_> {
-    pub(super) fn name(&self) -> Cow<'_, str> {
-        let name = files::text_of(self.path.file_name().unwrap_or_default());
-        // A pipe's name is no script's name.
-        if matches!(self.source, Source::Memory(_)) && bytewright::by_extension(&name).is_none() {
-            "".into()
-        } else {
-            name
-        }
-    }
-
-    pub(super) fn read<'s>(
-        &'s self,
-        name: &str,
-        folder: &'s Folder<'_>,
-    ) -> Result<Cow<'s, [u8]>, Problem> {
-        match &self.source {
-            Source::File => {
-                // The mod has read its scripts already, to learn their functions.
-                let is_script_of_mod = folder.is_mod()
-                    && bytewright::by_extension(name)
-                        .is_some_and(|(_, kind)| kind != Kind::Defines);
-                match is_script_of_mod
-                    .then(|| folder.as_mod().file(name))
-                    .flatten()
-                {
-                    Some(bytes) => Ok(bytes.into()),
-                    None => files::read(&self.path).map(Cow::Owned),
-                }
-            }
-            Source::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
-            Source::Member(member) => Ok(member.contents().into()),
-            Source::Failed(problem) => Err(problem.clone()),
-        }
-    }
 }

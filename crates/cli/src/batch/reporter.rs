@@ -5,7 +5,11 @@ use super::{Outcome, Tally};
 use crate::arguments::Common;
 use crate::console::Console;
 use crate::render;
+use serde::Serialize;
+use std::io::BufWriter;
 use std::ops::ControlFlow;
+
+const STREAM_BYTES: usize = 64 << 10;
 
 pub(crate) struct Reporter<'a> {
     console: &'a mut Console,
@@ -34,11 +38,7 @@ impl<'a> Reporter<'a> {
     pub(crate) fn add(&mut self, outcome: Outcome<'_>) -> ControlFlow<()> {
         self.tally += outcome.tally;
         if !outcome.result.is_empty() {
-            if self.has_results {
-                self.console
-                    .result(if self.common.json { b",\n" } else { b"\n" });
-            }
-            self.has_results = true;
+            self.start_result();
             self.console.result(outcome.heading.as_bytes());
             self.console.result(&outcome.result);
         }
@@ -54,6 +54,21 @@ impl<'a> Reporter<'a> {
                 .map(|(path, written)| describe_output(path, *written));
         }
         ControlFlow::Continue(())
+    }
+
+    /// Prints the next element of the JSON document's `files`, without holding it in memory.
+    pub(super) fn stream(&mut self, file: &impl Serialize) {
+        self.start_result();
+        let out = BufWriter::with_capacity(STREAM_BYTES, &mut *self.console);
+        // The console keeps the cause of a failure.
+        let _ = render::write_json(out, file);
+    }
+
+    fn start_result(&mut self) {
+        if std::mem::replace(&mut self.has_results, true) {
+            self.console
+                .result(if self.common.json { b",\n" } else { b"\n" });
+        }
     }
 
     /// Returns whether every input succeeded. `done` starts the summary.

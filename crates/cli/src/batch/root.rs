@@ -43,6 +43,14 @@ impl<'a> Root<'a> {
             content: classify(path).unwrap_or_else(Content::Unreadable),
         }
     }
+
+    /// How much of it stays in memory for the whole run.
+    pub(crate) fn bytes_held(&self) -> u64 {
+        match &self.content {
+            Content::Stream(bytes) | Content::Archive { bytes, .. } => bytes.len() as u64,
+            _ => 0,
+        }
+    }
 }
 
 fn classify(path: &Path) -> Result<Content<'_>, Problem> {
@@ -61,7 +69,7 @@ fn classify(path: &Path) -> Result<Content<'_>, Problem> {
         return Ok(loaded(files::read_stdin()?, Content::Stream));
     }
     let named_as_script = || {
-        bytewright::by_extension(&path.to_string_lossy())
+        bytewright::by_extension(&files::name_of(path))
             .is_some_and(|(_, kind)| kind != Kind::Archive)
     };
     match fs::metadata(path) {
@@ -92,5 +100,5 @@ fn within_archive(path: &Path) -> Result<Option<Content<'_>>, Problem> {
 }
 
 fn is_archive(path: &Path, bytes: &[u8]) -> bool {
-    Input::new(&path.to_string_lossy(), bytes).kind() == Kind::Archive
+    Input::new(&files::name_of(path), bytes).kind() == Kind::Archive
 }

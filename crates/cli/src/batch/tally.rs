@@ -18,6 +18,9 @@ pub(crate) struct Tally {
     pub(crate) identical: usize,
     pub(crate) identical_with_compat: usize,
     pub(crate) not_identical: usize,
+    /// The failed `files` that are really folders or archives with nothing to read.
+    #[serde(skip)]
+    pub(crate) without_inputs: usize,
 }
 
 impl Tally {
@@ -25,49 +28,43 @@ impl Tally {
         self.identical + self.identical_with_compat + self.not_identical > 0
     }
 
-    /// One line, such as `Compiled 3 files: 2 written, 1 failed, 4 errors`.
+    /// One line, such as `Compiled 2 of 3 files: 2 written, 4 errors`.
+    ///
+    /// `only_output` says what became of the output, in a run that has just one.
     pub(super) fn summary(&self, done: &str, only_output: Option<String>) -> String {
-        let outputs = |number| if only_output.is_some() { 0 } else { number };
-        let counted = [
-            (self.identical, "identical"),
-            (self.identical_with_compat, "identical with --compat"),
-            (self.not_identical, "not identical"),
-            (outputs(self.written), "written"),
-            (outputs(self.unchanged), "unchanged"),
-        ];
-        let mut parts: Vec<_> = counted
-            .iter()
-            .filter(|&&(number, _)| number > 0)
-            .map(|(number, what)| format!("{number} {what}"))
-            .collect();
-        parts.extend(only_output);
-        parts.extend(
-            (self.failed > 0 && done == CHECKED).then(|| format!("{} failed", self.failed)),
-        );
-        let found = [(self.errors, "error"), (self.warnings, "warning")];
-        parts.extend(
-            found
-                .iter()
-                .filter(|&&(number, _)| number > 0)
-                .map(|&(number, noun)| count(number, noun)),
-        );
-        if parts.is_empty() {
-            parts.push("no errors".into());
-        }
-        let files = match self.failed {
-            0 => count(self.files, "file"),
+        let files = self.files - self.without_inputs;
+        let failed = self.failed - self.without_inputs;
+        let all = count(files, "file");
+        let subject = match failed {
+            _ if failed == 0 || done == CHECKED => all,
             // A level or an archive may fail in part.
-            _ if done == CHECKED || (self.files == 1 && self.written + self.unchanged > 0) => {
-                count(self.files, "file")
-            }
-            failed => format!("{} of {}", self.files - failed, count(self.files, "file")),
+            _ if files == 1 && self.written + self.unchanged > 0 => format!("part of {all}"),
+            _ => format!("{} of {all}", files - failed),
         };
+
+        let if_any = |number, what| (number > 0).then(|| format!("{number} {what}"));
+        let counted = |number, noun| (number > 0).then(|| count(number, noun));
+        let facts = [
+            if_any(self.identical, "identical"),
+            if_any(self.identical_with_compat, "identical with --compat"),
+            if_any(self.not_identical, "not identical"),
+            if_any(self.written, "written").filter(|_| only_output.is_none()),
+            if_any(self.unchanged, "unchanged").filter(|_| only_output.is_none()),
+            only_output,
+            if_any(failed, "failed").filter(|_| done == CHECKED),
+            counted(self.errors, "error"),
+            counted(self.warnings, "warning"),
+        ];
+        let mut facts: Vec<_> = facts.into_iter().flatten().collect();
+        if facts.is_empty() {
+            facts.push("no errors".into());
+        }
         let skipped = match self.skipped {
             0 => String::new(),
             1 => "; skipped 1 file that holds no script".into(),
             many => format!("; skipped {many} files that hold no script"),
         };
-        format!("{done} {files}: {}{skipped}\n", parts.join(", "))
+        format!("{done} {subject}: {}{skipped}\n", facts.join(", "))
     }
 }
 
@@ -78,6 +75,7 @@ impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.files += other.files;
         self.failed += other.failed;
+        self.without_inputs += other.without_inputs;
         self.skipped += other.skipped;
         self.errors += other.errors;
         self.warnings += other.warnings;

@@ -4,8 +4,11 @@ use crate::arguments::{Common, WrongUsage};
 use crate::batch::{Content, Outcome, Reporter, Root, select_members};
 use crate::console::Console;
 use crate::files::{self, Medium, Problem, Writer};
-use crate::{codes, parallel};
+use crate::parallel::{self, Pace};
+use crate::{codes, interrupt, render};
 use bytewright::{Archive, Input, Member};
+use rustc_hash::FxHashSet;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 /// Returns whether every member was written.
@@ -15,8 +18,8 @@ pub(super) fn run(
     common: &Common,
     console: &mut Console,
 ) -> Result<bool, WrongUsage> {
-    files::handle_interrupts(&[path]);
-    let (path, bytes, wanted) = match Root::open(path).content {
+    interrupt::catch([path]);
+    let (path, bytes, member) = match Root::open(path).content {
         Content::Archive {
             path,
             bytes,
@@ -27,55 +30,123 @@ pub(super) fn run(
         Content::Stream(bytes) => (path, Ok(bytes), None),
         Content::File | Content::Folder => (path, files::read(path), None),
     };
-    let folder = folder.unwrap_or_else(|| {
-        path.file_stem()
-            .filter(|&stem| stem != "-")
-            .unwrap_or("datafile".as_ref())
-            .into()
-    });
-    let to_stdout = folder.as_os_str() == "-";
-    if to_stdout && (wanted.is_none() || common.json) {
-        return Err(WrongUsage("standard output can take only one member, such as `datafile.sdf/WMAIN.SRC`, and no JSON beside it".into()));
-    }
+    let extraction = Extraction {
+        path,
+        member,
+        folder: folder.unwrap_or_else(|| default_folder(path)),
+        common,
+    };
+    extraction.check()?;
 
     let mut outcome = Outcome::new(path, common, console.abilities);
     match bytes {
+        Ok(bytes) => extraction.unpack(&bytes, &mut outcome, console),
         Err(problem) => outcome.fail(*problem),
-        Ok(bytes) => {
-            let name = path.to_string_lossy();
-            let input = Input::new(&name, &bytes);
-            let mut report = Archive::read(input);
-            let problems = match report
-                .output
-                .as_ref()
-                .map(|archive| choose(archive, wanted))
-            {
-                None => Vec::new(),
-                Some(Err(problem)) => vec![problem],
-                Some(Ok(members)) if to_stdout => {
-                    print(&members, console).err().into_iter().collect()
-                }
-                Some(Ok(members)) => write(&members, path, &folder, common, &mut outcome),
-            };
-            problems
-                .into_iter()
-                .for_each(|problem| files::add_to(&mut report, *problem));
-            outcome.conclude(input, &report.map(drop));
-        }
     }
     let mut reporter = Reporter::new(console, common);
     let _ = reporter.add(outcome);
-    Ok(reporter.finish("Unpacked", !to_stdout))
+    Ok(reporter.finish("Unpacked", !extraction.is_to_stdout()))
 }
 
-fn choose<'m, 'a>(
-    archive: &'m Archive<'a>,
-    wanted: Option<&str>,
-) -> Result<Vec<&'m Member<'a>>, Problem> {
-    match wanted {
-        Some(name) => select_members(archive, name, |_| true),
-        None => Ok(archive.members().iter().collect()),
+fn default_folder(archive: &Path) -> PathBuf {
+    let stem = archive.file_stem().filter(|&stem| stem != "-");
+    stem.unwrap_or("datafile".as_ref()).into()
+}
+
+struct Extraction<'a> {
+    path: &'a Path,
+    /// The one member that was asked for.
+    member: Option<&'a str>,
+    folder: PathBuf,
+    common: &'a Common,
+}
+
+impl Extraction<'_> {
+    fn is_to_stdout(&self) -> bool {
+        self.folder.as_os_str() == "-"
     }
+
+    fn check(&self) -> Result<(), WrongUsage> {
+        let obstacle = match self.is_to_stdout() {
+            true if self.common.json => "standard output cannot take both a member and JSON".into(),
+            true if self.member.is_none() => {
+                "standard output can take only one member, such as `datafile.sdf/WMAIN.SRC`".into()
+            }
+            false if self.folder.is_file() => {
+                format!("`{}` is a file", files::shown(&self.folder))
+            }
+            _ => return Ok(()),
+        };
+        Err(WrongUsage(obstacle + "; name a folder with `-o`"))
+    }
+
+    fn unpack(&self, bytes: &[u8], outcome: &mut Outcome<'_>, console: &mut Console) {
+        let name = files::name_of(self.path);
+        let input = Input::new(&name, bytes);
+        let mut report = Archive::read(input);
+        if let Some(archive) = report.output.take() {
+            let members = match self.member {
+                Some(name) => select_members(&archive, name, |_| true),
+                None => Ok(archive.members().iter().collect()),
+            };
+            let problems = match members {
+                Err(problem) => vec![problem],
+                Ok(members) if self.is_to_stdout() => {
+                    Vec::from_iter(print(&members, console).err())
+                }
+                Ok(members) => self.write(members, bytes.len() as u64, outcome),
+            };
+            for problem in problems {
+                files::add_to(&mut report, *problem);
+            }
+        }
+        outcome.conclude(input, &report.map(drop), None);
+    }
+
+    fn write(
+        &self,
+        mut members: Vec<&Member<'_>>,
+        archive_bytes: u64,
+        outcome: &mut Outcome<'_>,
+    ) -> Vec<Problem> {
+        let mut problems = remove_repeats(&mut members);
+        let writer = Writer {
+            force: self.common.force,
+            create_folders: true,
+        };
+        let write = |member: &&Member<'_>| {
+            let path = self.folder.join(member.name());
+            writer
+                .write(self.path, &path, member.contents(), Medium::Extracted)
+                .map(|written| (path, written))
+        };
+        let sizes = members.iter().map(|member| member.size() as u64);
+        let pace = Pace::new(self.common.jobs, sizes, archive_bytes);
+        parallel::in_order(&members, pace, write, |result| {
+            match result {
+                Ok((path, written)) => outcome.wrote(path, written),
+                Err(problem) => problems.push(problem),
+            }
+            ControlFlow::Continue(())
+        });
+        problems
+    }
+}
+
+/// The game finds only the first member of a name.
+fn remove_repeats(members: &mut Vec<&Member<'_>>) -> Vec<Problem> {
+    let mut names = FxHashSet::default();
+    let repeats = members.extract_if(.., |member| {
+        !names.insert(member.name().to_ascii_uppercase())
+    });
+    let problem = |member: &Member<'_>| {
+        let message = format!(
+            "the archive has another member named `{}`; only the first is extracted",
+            member.name()
+        );
+        files::problem(codes::OUTPUT_CLASH, message).into()
+    };
+    repeats.map(problem).collect()
 }
 
 fn print(members: &[&Member<'_>], console: &mut Console) -> Result<(), Problem> {
@@ -88,50 +159,9 @@ fn print(members: &[&Member<'_>], console: &mut Console) -> Result<(), Problem> 
     };
     let contents = member.contents();
     if console.abilities.results_on_terminal {
-        console.result(crate::render::for_terminal(&contents).as_bytes());
+        console.result(render::for_terminal(&contents).as_bytes());
     } else {
         console.result(&contents);
     }
     Ok(())
-}
-
-fn write(
-    members: &[&Member<'_>],
-    archive: &Path,
-    folder: &Path,
-    common: &Common,
-    outcome: &mut Outcome<'_>,
-) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    // The game finds only the first member of a name.
-    let mut names = rustc_hash::FxHashSet::default();
-    let (members, repeats): (Vec<&Member<'_>>, Vec<_>) = members
-        .iter()
-        .partition(|member| names.insert(member.name().to_ascii_uppercase()));
-    for member in repeats {
-        let message = format!(
-            "the archive has another member named `{}`; only the first is extracted",
-            member.name()
-        );
-        problems.push(files::problem(codes::OUTPUT_CLASH, message).into());
-    }
-
-    let writer = Writer {
-        force: common.force,
-        create_folders: true,
-    };
-    let extract = |member: &&Member<'_>| {
-        let path = folder.join(member.name());
-        writer
-            .write(archive, &path, member.contents(), Medium::Extracted)
-            .map(|written| (path, written))
-    };
-    parallel::in_order(&members, common.jobs, extract, |result| {
-        match result {
-            Ok((path, written)) => outcome.wrote(path, written),
-            Err(problem) => problems.push(problem),
-        }
-        std::ops::ControlFlow::Continue(())
-    });
-    problems
 }

@@ -5,7 +5,6 @@ use crate::console::Abilities;
 use crate::files::{self, Artifact, Comment, Medium};
 use crate::{codes, render};
 use bytewright::{Decompiled, GraphOptions, Info, Input, Kind, Listing, Notation, Report, Verdict};
-
 use std::path::Path;
 
 pub(super) struct Disassemble;

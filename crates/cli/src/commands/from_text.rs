@@ -35,6 +35,10 @@ impl Task for Compile {
             .collect()
     }
 
+    fn npcs(&self, scripts: &Vec<Script>) -> Option<Vec<u32>> {
+        scripts.iter().map(|script| script.npc).collect()
+    }
+
     fn remark(&self, scripts: &Vec<Script>, _: &mut Tally) -> Option<String> {
         let joined: Vec<_> = scripts
             .iter()

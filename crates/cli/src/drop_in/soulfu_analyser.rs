@@ -1,7 +1,7 @@
 //! `soulfu_analyser`: the original analyser's listing, to the byte, quirks of layout included.
 
 use crate::console::Console;
-use crate::{files, render};
+use crate::{files, interrupt, render};
 use bytewright::Input;
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::bytecode::{
@@ -48,6 +48,7 @@ pub fn main() -> ExitCode {
 }
 
 fn analyse(path: &Path, console: &mut Console) -> bool {
+    interrupt::catch([path]);
     if !path.exists() {
         console.message("File not found.\n");
         return false;

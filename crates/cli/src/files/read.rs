@@ -1,8 +1,8 @@
-//! Reads an input, unless it is past the size limit.
+//! Reads inputs, but none that is past the size limit.
 
 use super::{Problem, cannot_read};
 use bytewright::{Input, Kind};
-use std::fs::File;
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -20,27 +20,42 @@ pub(crate) fn read_stdin() -> Result<Vec<u8>, Problem> {
     read_within_limit(io::stdin().lock(), 0, Path::new("-"))
 }
 
+/// The size of a file, or 0 if that cannot be told.
+pub(crate) fn size_of(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |file| file.len())
+}
+
+/// What can be listed of a folder. An empty path is the current one.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> {
+    let listing = fs::read_dir(Path::new(".").join(folder));
+    listing.into_iter().flatten().flatten()
+}
+
 /// `size` is what the system says of the file. For a pipe or a device that is 0.
 fn read_within_limit(mut file: impl Read, size: u64, path: &Path) -> Result<Vec<u8>, Problem> {
-    let mut read_up_to = |length: u64, bytes: &mut Vec<u8>| {
-        let rest = length.saturating_sub(bytes.len() as u64);
-        (&mut file)
-            .take(rest)
-            .read_to_end(bytes)
-            .map_err(|error| cannot_read(path, &error))
+    let mut read_more = |count, bytes: &mut Vec<u8>| {
+        append(&mut file, count, bytes).map_err(|error| cannot_read(path, &error))
     };
     let mut bytes = Vec::new();
     let mut kind = Kind::Source;
+    let mut is_at_end = false;
     if size == 0 || size > kind.size_limit() {
-        read_up_to(HEAD_BYTES, &mut bytes)?;
+        is_at_end = read_more(HEAD_BYTES, &mut bytes)?;
         kind = Input::new("", &bytes).kind();
         kind.check_size(size)?;
-        if (bytes.len() as u64) < HEAD_BYTES {
-            return Ok(bytes);
-        }
     }
-    bytes.reserve_exact(size as usize + 1);
-    read_up_to(kind.size_limit() + 1, &mut bytes)?;
-    kind.check_size(bytes.len() as u64)?;
+    while !is_at_end {
+        // One byte past the size shows the end, and one past the limit that the file is too large.
+        let length = bytes.len() as u64;
+        let goal = (size + 1).max(2 * length).min(kind.size_limit() + 1);
+        is_at_end = read_more(goal - length, &mut bytes)?;
+        kind.check_size(bytes.len() as u64)?;
+    }
     Ok(bytes)
+}
+
+/// Reads up to `count` bytes, and returns whether the file ended sooner.
+fn append(file: impl Read, count: u64, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    bytes.try_reserve_exact(count as usize)?;
+    Ok((file.take(count).read_to_end(bytes)? as u64) < count)
 }

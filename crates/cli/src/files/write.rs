@@ -2,7 +2,7 @@
 
 use super::seal::{self, Comment};
 use super::{Problem, atomic, cause, problem, read, shown};
-use crate::codes;
+use crate::{codes, interrupt};
 use bytewright::{Input, Kind};
 use std::borrow::Cow;
 use std::fs::{self, Metadata};
@@ -79,6 +79,7 @@ impl Writer {
         };
         if !metadata.is_file() {
             // A device or a pipe is written to, not replaced. A folder gives the right error.
+            interrupt::watch();
             return fs::write(path, bytes)
                 .map(|()| Written::Anew)
                 .map_err(failed);
@@ -93,9 +94,11 @@ impl Writer {
                 Ok(old) => objection(&old, medium),
                 Err(_) => Some("it cannot be read, so there is no telling what it holds"),
             };
-            objection.map_or(Ok(()), |reason| Err(would_overwrite(path, reason)))?;
+            if let Some(reason) = objection {
+                return Err(would_overwrite(path, reason));
+            }
         }
-        atomic::replace(&target, bytes, Some(&metadata.permissions())).map_err(failed)?;
+        atomic::replace(&target, bytes, Some(metadata.permissions())).map_err(failed)?;
         Ok(Written::Anew)
     }
 
@@ -122,7 +125,7 @@ fn follow(link: &Path) -> io::Result<(Cow<'_, Path>, Metadata)> {
     Ok((target, metadata))
 }
 
-fn same_file(first: &Path, second: &Path) -> bool {
+pub(crate) fn same_file(first: &Path, second: &Path) -> bool {
     let pair = fs::canonicalize(first)
         .ok()
         .zip(fs::canonicalize(second).ok());

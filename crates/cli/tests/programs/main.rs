@@ -1,5 +1,7 @@
 //! Tests through the real programs. `SNAPSHOTS=overwrite cargo test` refreshes what they expect.
 
+#[cfg(unix)]
+mod interrupts;
 mod mishaps;
 mod sandbox;
 mod session;

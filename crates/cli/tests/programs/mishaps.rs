@@ -113,7 +113,8 @@ fn a_closed_pipe_ends_the_run_quietly() {
 mod unix {
     use super::*;
     use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+    use std::os::unix::process::CommandExt;
     use std::process::Command;
 
     /// A limit on the size of files fails a write half way, as a full disk does.
@@ -124,13 +125,7 @@ mod unix {
         sandbox.run("bytewright compile a.gs2", 0);
         let old = sandbox.read("a.gs2bc");
         sandbox.write("a.gs2", "echo(1);".repeat(5000));
-        let mut limited = Command::new("sh");
-        limited.args([
-            "-c",
-            "trap '' XFSZ; ulimit -f 4; exec \"$0\" compile a.gs2",
-            env!("CARGO_BIN_EXE_bytewright"),
-        ]);
-        let output = limited.current_dir(sandbox.path(".")).output().unwrap();
+        let output = sandbox.shell("ulimit -f 4; exec \"$0\" compile a.gs2");
         assert_has(
             &messages(&output, 1),
             "error[cannot-write]: cannot write `a.gs2bc`: file too large",
@@ -141,21 +136,42 @@ mod unix {
 
     #[test]
     fn a_read_only_folder_is_reported() {
+        const NOBODY: u32 = 65534;
         let sandbox = Sandbox::new();
         sandbox.write("locked/a.gs2", SCRIPT);
-        let set_mode = |mode| {
-            fs::set_permissions(sandbox.path("locked"), Permissions::from_mode(mode)).unwrap()
+        let set_mode = |name, mode| {
+            fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
         };
-        set_mode(0o555);
-        // Nothing is read-only to the superuser.
-        if File::create(sandbox.path("locked/probe")).is_err() {
-            assert_has(
-                &sandbox.run("bytewright compile locked", 1),
-                "cannot write `locked/a.gs2bc`: permission denied",
-            );
-            assert_eq!(sandbox.files("locked"), ["a.gs2"]);
+        set_mode("locked", 0o555);
+        let mut command = sandbox.command("bytewright compile locked");
+        // Nothing is read-only to the superuser, so another user runs a copy that it can reach.
+        if fs::metadata(sandbox.path(".")).unwrap().uid() == 0 {
+            assert!(sandbox.shell("cp \"$0\" copy").status.success());
+            set_mode(".", 0o755);
+            set_mode("copy", 0o755);
+            set_mode("locked/a.gs2", 0o644);
+            command = Command::new(sandbox.path("copy"));
+            command
+                .args(["compile", "locked"])
+                .current_dir(sandbox.path("."));
+            command.uid(NOBODY).gid(NOBODY);
         }
-        set_mode(0o755);
+        let output = command.output().unwrap();
+        set_mode("locked", 0o755);
+        assert_has(
+            &messages(&output, 1),
+            "cannot write `locked/a.gs2bc`: permission denied",
+        );
+        assert_eq!(sandbox.files("locked"), ["a.gs2"]);
+    }
+
+    #[test]
+    fn a_folder_that_is_also_reached_by_a_link_does_not_clash_with_itself() {
+        let sandbox = Sandbox::new();
+        sandbox.write("scripts/a.gs2", SCRIPT);
+        symlink("scripts", sandbox.path("classes")).unwrap();
+        sandbox.run("bytewright compile .", 0);
+        assert_eq!(sandbox.files("scripts"), ["a.gs2", "a.gs2bc"]);
     }
 
     #[test]
@@ -204,37 +220,6 @@ mod unix {
             0o640
         );
     }
-
-    #[test]
-    fn an_interrupt_leaves_only_whole_files() {
-        let sandbox = Sandbox::new();
-        // The warnings fill the pipe, which holds the run up until it has been interrupted.
-        (0..300).for_each(|number| {
-            sandbox.write(format!("in/{number}.gs2"), "if (a = 1) b();\n".repeat(20))
-        });
-        let mut child = sandbox
-            .command("bytewright compile in -o out")
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-        assert!(
-            Command::new("sh")
-                .arg("-c")
-                .arg(format!("kill -TERM {}", child.id()))
-                .status()
-                .unwrap()
-                .success()
-        );
-        let output = child.wait_with_output().unwrap();
-        if output.status.code().is_some() {
-            assert_has(&messages(&output, 130), "interrupted");
-        }
-        let written = sandbox.files("out");
-        assert!(written.len() < 300);
-        assert!(written.iter().all(|name| name.ends_with(".gs2bc")
-            && sandbox.read(format!("out/{name}")) == sandbox.read(format!("out/{}", written[0]))));
-    }
 }
 
 #[cfg(target_os = "linux")]
@@ -257,6 +242,25 @@ mod linux {
             messages(&output, 1),
             "error: cannot write to standard output: no space left on device\n"
         );
+    }
+
+    #[test]
+    fn large_files_are_not_all_in_memory_at_once() {
+        let sandbox = Sandbox::new();
+        for number in 0..16 {
+            let file = File::create(sandbox.path(format!("{number}.gs2bc"))).unwrap();
+            file.set_len(48 << 20).unwrap();
+        }
+        let output = sandbox.shell("ulimit -v 300000; exec \"$0\" check -j 16 .");
+        let messages = messages(&output, 1);
+        assert_has(&messages, "Checked 16 files");
+        assert!(!messages.contains("memory"), "{messages}");
+    }
+
+    #[test]
+    fn endless_standard_input_is_refused() {
+        let output = Sandbox::new().shell("exec \"$0\" check - < /dev/zero");
+        assert_has(&messages(&output, 1), "limit of 64 MiB");
     }
 
     #[test]

@@ -65,6 +65,14 @@ impl Sandbox {
         command
     }
 
+    /// Runs a line of `sh`, in which `$0` is `bytewright`.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, line: &str) -> Output {
+        let mut command = Command::new("sh");
+        command.args(["-c", line, env!("CARGO_BIN_EXE_bytewright")]);
+        command.current_dir(&self.0).output().unwrap()
+    }
+
     /// Runs a command that must exit with `status`, and returns its standard error.
     #[track_caller]
     pub(crate) fn run(&self, line: &str, status: i32) -> String {

@@ -4,8 +4,8 @@
 //! command is its standard output, then its standard error after `! `, then `[exit N]` unless that
 //! is 0. A line that starts with `## ` is a remark.
 //!
-//! A command is one of the programs, perhaps with `< FILE` and `> FILE`, or one of `ls FOLDER`,
-//! `cat FILE`, `grep TEXT FILE`, `cmp A B`, `cp FROM TO`, `truncate FILE LENGTH` and
+//! A command is one of the programs, perhaps with `< FILE`, `> FILE` and `2> FILE`, or one of
+//! `ls FOLDER`, `cat FILE`, `grep TEXT FILE`, `cmp A B`, `cp FROM TO`, `truncate FILE LENGTH` and
 //! `replace FILE OLD NEW`. In those, `@/` is the folder of the crates.
 
 use crate::sandbox::Sandbox;
@@ -124,11 +124,13 @@ fn program(sandbox: &Sandbox, line: &str) -> String {
             (line, Some(sandbox.path(name)))
         })
     };
+    let (line, stderr) = split(line, " 2> ");
     let (line, stdout) = split(line, " > ");
     let (line, stdin) = split(line, " < ");
     let mut command = sandbox.command(line);
     stdin.map(|path| command.stdin(File::open(path).unwrap()));
     stdout.map(|path| command.stdout(File::create(path).unwrap()));
+    stderr.map(|path| command.stderr(File::create(path).unwrap()));
     let output = command.output().unwrap();
 
     let mut transcript = shown(&output.stdout);

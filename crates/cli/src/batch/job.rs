@@ -1,0 +1,69 @@
+//! One input of a run.
+
+use super::folder::Folder;
+use crate::files::{self, Problem};
+use bytewright::{Kind, Member};
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+pub(super) struct Job<'a> {
+    pub(super) path: PathBuf,
+    /// An index into the plan's folders.
+    pub(super) folder: usize,
+    /// Whether it was found in a folder, and so may be passed over if it is no script.
+    pub(super) is_found: bool,
+    pub(super) source: Source<'a>,
+}
+
+pub(super) enum Source<'a> {
+    File,
+    Memory(&'a [u8]),
+    Member(Member<'a>),
+    Failed(Problem),
+}
+
+impl Job<'_> {
+    pub(super) fn name(&self) -> Cow<'_, str> {
+        let name = files::name_of(&self.path);
+        // A pipe's name is no script's name.
+        if matches!(self.source, Source::Memory(_)) && bytewright::by_extension(&name).is_none() {
+            "".into()
+        } else {
+            name
+        }
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        match &self.source {
+            Source::File => files::size_of(&self.path),
+            Source::Memory(bytes) => bytes.len() as u64,
+            Source::Member(member) => member.size() as u64,
+            Source::Failed(_) => 0,
+        }
+    }
+
+    pub(super) fn read<'s>(
+        &'s self,
+        name: &str,
+        folder: &'s Folder<'_>,
+    ) -> Result<Cow<'s, [u8]>, Problem> {
+        match &self.source {
+            Source::File => {
+                // The mod has read its scripts already, to learn their functions.
+                let is_script_of_mod = folder.is_mod()
+                    && bytewright::by_extension(name)
+                        .is_some_and(|(_, kind)| kind != Kind::Defines);
+                match is_script_of_mod
+                    .then(|| folder.as_mod().file(name))
+                    .flatten()
+                {
+                    Some(bytes) => Ok(bytes.into()),
+                    None => files::read(&self.path).map(Cow::Owned),
+                }
+            }
+            Source::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
+            Source::Member(member) => Ok(member.contents().into()),
+            Source::Failed(problem) => Err(problem.clone()),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! Which files a command wants from a folder or an archive.
+
+use super::destination::Destination;
+use crate::{codes, files};
+use bytewright::{Diagnostic, Format, Kind};
+use std::path::{Path, PathBuf};
+
+/// What to look for, and where its results go.
+pub(super) struct Request<'a> {
+    pub(super) kinds: &'a [Kind],
+    pub(super) format: Option<Format>,
+    /// The contents of `--defines`.
+    pub(super) defines: Option<&'a [u8]>,
+    /// Whether an archive is one input, and not a folder of them.
+    pub(super) whole_archives: bool,
+    pub(super) destination: &'a Destination<'a>,
+}
+
+impl Request<'_> {
+    pub(super) fn wants(&self, name: &str) -> bool {
+        bytewright::by_extension(name).is_some_and(|named_as| self.reads(named_as))
+    }
+
+    pub(super) fn reads(&self, (format, kind): (Format, Kind)) -> bool {
+        self.kinds.contains(&kind) && self.format.is_none_or(|wanted| wanted == format)
+    }
+
+    pub(super) fn output_for(&self, input_folder: &Path) -> PathBuf {
+        match self.destination {
+            Destination::Folder(path) => path.to_path_buf(),
+            _ => input_folder.to_owned(),
+        }
+    }
+
+    /// The error for a PATH that gave no input.
+    pub(super) fn nothing_in(&self, path: &Path) -> Diagnostic {
+        let kinds: Vec<_> = self
+            .kinds
+            .iter()
+            .filter(|&&kind| kind != Kind::Defines)
+            .map(|kind| kind.name())
+            .collect();
+        files::problem(
+            codes::NO_INPUT,
+            format!(
+                "found no {} in `{}`",
+                kinds.join(" or "),
+                files::shown(path)
+            ),
+        )
+        .with_help("an archive, or a file with an unusual extension, is read only when it is named")
+    }
+}

@@ -1,0 +1,63 @@
+//! What sets the commands apart.
+
+use super::Tally;
+use crate::console::Abilities;
+use crate::files::{Artifact, Problem};
+use bytewright::{Input, Kind, Report, json};
+use std::path::Path;
+
+/// What a command does with one input.
+pub(crate) trait Task: Sync {
+    type Output: json::Output + Clone;
+
+    /// How the summary starts.
+    const DONE: &str;
+    /// The kinds of file that it looks for in a folder or an archive.
+    const READS: &[Kind];
+    /// Whether its text needs a line that names the input, when several are printed.
+    const NEEDS_HEADING: bool = true;
+    /// Whether it takes an archive as one input, when there is no folder to write to.
+    const TAKES_ARCHIVES: bool = false;
+
+    fn makes(&self) -> Product {
+        Product::Text
+    }
+
+    fn run(&self, input: Input<'_>) -> Report<Self::Output>;
+
+    /// What to write or print. `path` names the input.
+    fn artifacts(
+        &self,
+        input: Input<'_>,
+        output: Self::Output,
+        path: &Path,
+        shown_on: Abilities,
+    ) -> Vec<Artifact>;
+
+    /// Adds what is particular to this command to the summary, and returns a remark for `-v`.
+    fn remark(&self, _output: &Self::Output, _tally: &mut Tally) -> Option<String> {
+        None
+    }
+
+    /// If the input is a level, the numbers of its NPCs that gave an output, in order.
+    fn npcs(&self, _output: &Self::Output) -> Option<Vec<u32>> {
+        None
+    }
+
+    /// Why the input counts as failed, although its output is worth keeping.
+    fn shortfall(&self, _output: &Self::Output) -> Option<Problem> {
+        None
+    }
+}
+
+/// What a command makes, which decides where that goes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Product {
+    Nothing,
+    /// It goes beside the input, unless `-o` is given.
+    Bytecode,
+    /// It goes to standard output, unless `-o` is given.
+    Text,
+    /// As text, but several of them in one stream would be no use.
+    Image,
+}

@@ -1,0 +1,196 @@
+//! Takes one input from reading to delivery.
+
+use super::clash::Clashes;
+use super::destination::Destination;
+use super::job::Job;
+use super::plan::Plan;
+use super::{Outcome, Product, Reporter, Task};
+use crate::arguments::Common;
+use crate::console::Abilities;
+use crate::files::{self, Artifact, Medium, Problem, Writer};
+use crate::{codes, render};
+use bytewright::{Format, Input, Kind, Report, Warnings};
+use std::path::PathBuf;
+
+/// What all the threads of a run share.
+pub(super) struct Worker<'a, T> {
+    pub(super) task: &'a T,
+    pub(super) plan: &'a Plan<'a>,
+    pub(super) destination: &'a Destination<'a>,
+    pub(super) format: Option<Format>,
+    pub(super) warnings: Warnings,
+    pub(super) common: &'a Common,
+    pub(super) abilities: Abilities,
+    pub(super) clashes: Clashes,
+}
+
+impl<'a, T: Task> Worker<'a, T> {
+    /// With a `reporter`, JSON goes straight there, as it may be too large to hold.
+    pub(super) fn process(
+        &self,
+        job: &'a Job<'_>,
+        reporter: Option<&mut Reporter<'_>>,
+    ) -> Outcome<'a> {
+        let mut outcome = Outcome::new(&job.path, self.common, self.abilities);
+        let processed = self.with_input(job, |input| {
+            if job.is_found && input.kind() == Kind::Other {
+                return outcome.skip();
+            }
+            let mut report = self.task.run(input);
+            self.warn_of_stale_outputs(job, &mut report);
+            let output = report.output.as_ref();
+            let shortfall = output.and_then(|output| self.task.shortfall(output));
+            let problems = self.deliver(job, input, &mut report, &mut outcome);
+            for problem in problems.into_iter().chain(shortfall) {
+                files::add_to(&mut report, *problem);
+            }
+            outcome.conclude(input, &report, reporter);
+        });
+        if let Err(problem) = processed {
+            outcome.fail(*problem);
+        }
+        outcome
+    }
+
+    fn with_input<R>(
+        &self,
+        job: &Job<'_>,
+        work: impl FnOnce(Input<'_>) -> R,
+    ) -> Result<R, Problem> {
+        let (name, folder) = (job.name(), self.plan.folder_of(job));
+        let bytes = job.read(&name, folder)?;
+        let mut input = Input::new(&name, &bytes).with_warnings(&self.warnings);
+        if let Some(format) = self.format {
+            input = input.with_format(format);
+        }
+        if folder.is_mod() || input.format() == Format::SoulFu {
+            input = input.with_mod(folder.as_mod());
+        }
+        Ok(work(input))
+    }
+
+    /// In a level with errors there is no telling a broken NPC from one that is gone.
+    fn warn_of_stale_outputs(&self, job: &Job<'_>, report: &mut Report<T::Output>) {
+        if report.is_ok()
+            && self.destination.is_on_disk()
+            && self.common.wants(codes::STALE_OUTPUT)
+            && let Some(output) = &report.output
+            && let Some(npcs) = self.task.npcs(output)
+        {
+            for warning in self.plan.stale_outputs(job, &npcs) {
+                files::add_to(report, warning);
+            }
+        }
+    }
+
+    /// Writes or prints what was made, and returns what went wrong.
+    fn deliver(
+        &self,
+        job: &Job<'_>,
+        input: Input<'_>,
+        report: &mut Report<T::Output>,
+        outcome: &mut Outcome<'_>,
+    ) -> Vec<Problem> {
+        if self.common.deny_warnings && report.warnings > 0 {
+            let message = format!(
+                "{}, and `--deny-warnings` was given",
+                render::count(report.warnings, "warning")
+            );
+            return vec![files::problem(codes::WARNINGS_DENIED, message).into()];
+        }
+        let Some(output) = &report.output else {
+            return Vec::new();
+        };
+        outcome.remark = self.task.remark(output, &mut outcome.tally);
+        // What could be read of a damaged file is worth showing, but not worth keeping.
+        let is_worth_keeping = report.is_ok() || self.task.makes() == Product::Bytecode;
+        let mut artifacts = |shown_on| {
+            // The JSON describes the output too.
+            let output = if self.common.json {
+                report.output.clone()
+            } else {
+                report.output.take()
+            };
+            self.artifacts(job, input, output, shown_on)
+        };
+        match self.destination {
+            Destination::Stdout if !self.common.json => {
+                Vec::from_iter(self.print(job, artifacts(self.abilities), outcome).err())
+            }
+            destination if destination.is_on_disk() && is_worth_keeping => {
+                artifacts(Abilities::default())
+                    .into_iter()
+                    .filter_map(|artifact| self.write(job, artifact, outcome).err())
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn artifacts(
+        &self,
+        job: &Job<'_>,
+        input: Input<'_>,
+        output: Option<T::Output>,
+        shown_on: Abilities,
+    ) -> Vec<Artifact> {
+        let made_of = |output| self.task.artifacts(input, output, &job.path, shown_on);
+        output.map(made_of).unwrap_or_default()
+    }
+
+    fn write(
+        &self,
+        job: &Job<'_>,
+        artifact: Artifact,
+        outcome: &mut Outcome<'_>,
+    ) -> Result<(), Problem> {
+        let path = self.plan.output_of(job, &artifact);
+        self.clashes.check(&path)?;
+        let writer = Writer {
+            force: self.common.force,
+            create_folders: true,
+        };
+        let written = writer.write(&job.path, &path, artifact.bytes, artifact.medium)?;
+        outcome.wrote(path, written);
+        Ok(())
+    }
+
+    fn print(
+        &self,
+        job: &Job<'_>,
+        mut artifacts: Vec<Artifact>,
+        outcome: &mut Outcome<'_>,
+    ) -> Result<(), Problem> {
+        if artifacts.len() > 1 {
+            let message = format!(
+                "standard output cannot take the {} scripts of this level",
+                artifacts.len()
+            );
+            return Err(files::problem(codes::OUTPUT_CLASH, message)
+                .with_help("name a folder with `-o`")
+                .into());
+        }
+        if let Some(artifact) = artifacts.pop() {
+            if let Medium::Text(comment) = artifact.medium
+                && T::NEEDS_HEADING
+                && self.plan.jobs.len() > 1
+            {
+                outcome.heading = comment.line(&files::shown(&job.path));
+            }
+            outcome.result = artifact.bytes;
+        }
+        Ok(())
+    }
+
+    /// The paths that a job would write to. Only a dry run can tell, as it depends on the contents.
+    pub(super) fn outputs_of(&self, job: &Job<'_>) -> Vec<PathBuf> {
+        let dry_run = self.with_input(job, |input| {
+            let output = self.task.run(input).output;
+            self.artifacts(job, input, output, Abilities::default())
+                .iter()
+                .map(|artifact| self.plan.output_of(job, artifact))
+                .collect()
+        });
+        dry_run.unwrap_or_default()
+    }
+}

@@ -1,0 +1,25 @@
+//! File names as text, although they need not be UTF-8.
+
+use bytewright_core::escape;
+use std::borrow::Cow;
+use std::path::{self, Path};
+
+/// A path as text that is safe to print.
+pub(crate) fn shown(path: &Path) -> String {
+    escape::printable(path.as_os_str().as_encoded_bytes())
+}
+
+/// The bytes of a file's name. `Path::file_name` is several times slower, which shows in a batch.
+pub(crate) fn last_part(file: &Path) -> &[u8] {
+    let bytes = file.as_os_str().as_encoded_bytes();
+    let separator = bytes
+        .iter()
+        .rposition(|&byte| path::is_separator(byte.into()));
+    &bytes[separator.map_or(0, |at| at + 1)..]
+}
+
+/// A file's name for the library. Checking it first is several times faster than the lossy way.
+pub(crate) fn name_of(file: &Path) -> Cow<'_, str> {
+    let name = last_part(file);
+    str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed)
+}
