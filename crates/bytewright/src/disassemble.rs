@@ -39,7 +39,7 @@ pub fn disassemble(input: Input<'_>) -> Report<Listing> {
             Format::Gs2 => {
                 let module = gs2::bytecode::Module::read(input.bytes(), diagnostics)?;
                 Listing {
-                    text: gs2::asm::disassemble(&module),
+                    text: gs2::asm::disassemble(&module, diagnostics)?,
                     offsets: module
                         .code
                         .iter()

@@ -51,9 +51,10 @@ pub fn graph(input: Input<'_>, options: &GraphOptions) -> Report<String> {
 
 fn script_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<Graph>> {
     Some(match input.format() {
-        Format::Gs2 => {
-            gs2::graph::graphs(&gs2::bytecode::Module::read(input.bytes(), diagnostics)?)
-        }
+        Format::Gs2 => gs2::graph::graphs(
+            &gs2::bytecode::Module::read(input.bytes(), diagnostics)?,
+            diagnostics,
+        )?,
         Format::SoulFu => soulfu::graph::graphs(
             &soulfu::bytecode::Module::read(input.bytes(), diagnostics)?,
             input.surroundings(),

@@ -1,9 +1,10 @@
 //! One finding about a script.
 
 use crate::Span;
+use std::fmt;
 
 /// Whether a finding stops the work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {
     /// The input cannot be used as it is.
@@ -13,7 +14,7 @@ pub enum Severity {
 }
 
 /// A kind of finding.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Code {
     /// The stable name, such as `missing-semicolon`.
@@ -100,6 +101,16 @@ impl Diagnostic {
         self.code.severity == Severity::Error
     }
 }
+
+/// `error[code]: message`, without the place.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.is_error() { "error" } else { "warning" };
+        write!(out, "{severity}[{}]: {}", self.code.name, self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
 
 // Only the format crates make diagnostics.
 #[doc(hidden)]

@@ -1,6 +1,9 @@
 //! The findings about one file.
 
-use crate::{Code, Diagnostic, limits};
+use crate::{Code, Diagnostic, Severity, limits};
+
+/// After this many findings, a later one is unlikely to come before all that are shown.
+const FLOOD: usize = 100 * limits::DIAGNOSTICS;
 
 /// Which warnings to report.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,7 +44,7 @@ impl Diagnostics {
 
     /// Whether findings of this kind are taken.
     pub fn wants(&self, code: &Code) -> bool {
-        code.severity == crate::Severity::Error
+        code.severity == Severity::Error
             || match &self.wanted {
                 Warnings::All => true,
                 Warnings::Except(names) => !names.iter().any(|name| name == code.name),
@@ -51,15 +54,32 @@ impl Diagnostics {
 
     /// Adds a finding.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if !self.wants(diagnostic.code) {
-            return;
+        if self.count(diagnostic.code).is_some() {
+            self.keep(diagnostic);
         }
-        let count = if diagnostic.is_error() {
-            &mut self.errors
-        } else {
-            &mut self.warnings
-        };
-        *count += 1;
+    }
+
+    /// Adds a finding of a kind that can come by the million. After a flood it is only counted,
+    /// which spares making it.
+    pub fn push_with(&mut self, code: &Code, make: impl FnOnce() -> Diagnostic) {
+        if self.count(code).is_some_and(|count| count <= FLOOD) {
+            self.keep(make());
+        }
+    }
+
+    /// Counts a finding if it is wanted, and says how many there are of its severity.
+    fn count(&mut self, code: &Code) -> Option<usize> {
+        self.wants(code).then(|| {
+            let count = match code.severity {
+                Severity::Error => &mut self.errors,
+                Severity::Warning => &mut self.warnings,
+            };
+            *count += 1;
+            *count
+        })
+    }
+
+    fn keep(&mut self, diagnostic: Diagnostic) {
         self.kept.push(diagnostic);
         if self.kept.len() >= 4 * limits::DIAGNOSTICS {
             keep_foremost(&mut self.kept);

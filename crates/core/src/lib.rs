@@ -19,6 +19,6 @@ mod verdict;
 pub use diagnostic::{Code, Diagnostic, Fix, Place, Related, Severity};
 pub use diagnostics::{Diagnostics, Warnings};
 pub use reader::{ReadError, Reader};
-pub use source::{Position, SourceText};
+pub use source::SourceText;
 pub use span::{SourceMark, Span};
 pub use verdict::{Decompiled, Verdict};

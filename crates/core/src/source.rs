@@ -5,15 +5,6 @@ use std::ops::Range;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// A line and a column, both counted from 1. Columns count characters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
-    /// The line. LF, CRLF and a lone CR each end one.
-    pub line: u32,
-    /// The column.
-    pub column: u32,
-}
-
 /// The text that spans refer to: the file's own bytes, or UTF-8 if the file is UTF-16.
 ///
 /// It need not be UTF-8, as Latin-1 scripts must keep their bytes.
@@ -50,25 +41,6 @@ impl<'a> SourceText<'a> {
     /// Whether the file was UTF-16.
     pub fn is_transcoded(&self) -> bool {
         matches!(self.bytes, Cow::Owned(_))
-    }
-
-    /// The line and column of a byte offset.
-    pub fn position(&self, offset: u32) -> Position {
-        let offset = (offset as usize).min(self.bytes.len());
-        let line_start = self.line_around(offset as u32).start.min(offset);
-        let earlier = &self.bytes[..line_start];
-        let lone_returns =
-            memchr::memchr_iter(b'\r', earlier).filter(|&at| earlier.get(at + 1) != Some(&b'\n'));
-        let breaks = memchr::memchr_iter(b'\n', earlier).count() + lone_returns.count();
-        // A byte that is not UTF-8 is one Latin-1 character.
-        let characters: usize = self.bytes[line_start..offset]
-            .utf8_chunks()
-            .map(|chunk| chunk.valid().chars().count() + chunk.invalid().len())
-            .sum();
-        Position {
-            line: breaks as u32 + 1,
-            column: characters as u32 + 1,
-        }
     }
 
     /// The line that holds a byte offset, without its line end.

@@ -12,6 +12,16 @@ pub struct Span {
 }
 
 impl Span {
+    /// The span as a range for slicing.
+    #[inline]
+    pub const fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+// Only the format crates make spans.
+#[doc(hidden)]
+impl Span {
     /// The bytes from `start` up to `end`. The size limit on scripts keeps both within 32 bits.
     #[inline]
     pub const fn new(start: usize, end: usize) -> Self {
@@ -38,12 +48,6 @@ impl Span {
             start: self.start,
             end: last.end,
         }
-    }
-
-    /// The span as a range for slicing.
-    #[inline]
-    pub const fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a decompiler returns.
 
 /// What came of compiling decompiled source again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
     /// It gives the same bytes.

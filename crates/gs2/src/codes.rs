@@ -81,5 +81,6 @@ bytewright_core::codes! {
     RUNS_OFF_END = Error "runs-off-end" "A path runs past the end of its function without returning.";
     MALFORMED_NUMBER = Warning "malformed-number" "A number's text is not a number, so clients differ in what they load.";
     STACK_LEAK = Warning "stack-leak" "A value is left on the stack until the function returns.";
+    LARGE_LISTING = Warning "large-listing" "A listing is past the size limit on assembly text, so it can be read but not assembled.";
     LOOP_STATE_BURIED = Warning "loop-state-buried" "A leftover value hides the counter of a for-each loop.";
 }

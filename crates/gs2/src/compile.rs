@@ -31,7 +31,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 /// Which bytes the GS2 compiler writes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mode {
     /// The reference compiler's bytes where those are right, and the right ones elsewhere.
@@ -42,7 +42,7 @@ pub enum Mode {
 }
 
 /// Which half of a GS2 script with a `//#CLIENTSIDE` line is compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Side {
     /// What follows the line.
@@ -201,7 +201,7 @@ pub(crate) fn compile_parts(
         diagnostics,
         spare_buffers,
     );
-    if is_parsed && diagnostics.wants_warnings() {
+    if is_parsed && script.bytecode.is_some() && diagnostics.wants_warnings() {
         lint::check(text, &syntax.tree, &syntax.symbols, quirks, diagnostics);
     }
     if text.len() <= REUSE_UP_TO

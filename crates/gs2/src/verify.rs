@@ -1,20 +1,21 @@
 //! Follows every path through a module and checks what each instruction finds there.
 
+mod findings;
 mod operands;
 mod stack;
 
-use crate::bytecode::{Effect, Module, Op, Outline};
+use crate::bytecode::{Effect, Module, Op, OperandKind, Outline};
 use crate::codes;
-use bytewright_core::{Code, Diagnostic, Diagnostics, Place, escape};
-use rustc_hash::FxHashSet;
+use bytewright_core::{Code, Diagnostic, Diagnostics, Place, escape, limits};
+use findings::Findings;
+use rustc_hash::FxHashMap;
 use stack::{Entry, Stack, Stacks};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt::{self, Display};
 
-/// How often an instruction is checked again with a shallower stack. The bound keeps the cost linear.
+/// How often a block is checked again with a shallower stack. The bound keeps the cost linear.
 const VISITS: u8 = 8;
-/// Within this many instructions of a fault in the stack, another is taken for its consequence.
-const FOLLOW_ON: usize = 4;
 
 /// Reports what would go wrong when the module runs. Code that cannot run is not checked.
 pub fn verify(module: &Module<'_>, diagnostics: &mut Diagnostics) {
@@ -34,12 +35,11 @@ pub fn verify(module: &Module<'_>, diagnostics: &mut Diagnostics) {
     let mut verifier = Verifier {
         module,
         outline: &outline,
-        diagnostics,
+        findings: Findings::new(module, &outline, diagnostics),
         stacks: Stacks::new(),
-        arrivals: vec![(0, State::default()); count],
+        starts_block: block_starts(module, &outline),
+        arrivals: FxHashMap::with_capacity_and_hasher(count.min(1 << 20) / 16, Default::default()),
         pending: BinaryHeap::new(),
-        reported: FxHashSet::default(),
-        last_stack_fault: None,
     };
     let entries = outline
         .bodies
@@ -49,12 +49,24 @@ pub fn verify(module: &Module<'_>, diagnostics: &mut Diagnostics) {
     for entry in (0..count.min(1)).chain(entries) {
         verifier.arrive(entry, entry, State::default());
     }
-    // In address order, most instructions have heard from all their paths before they are checked.
-    while let Some(Reverse(index)) = verifier.pending.pop() {
-        if verifier.pending.peek() != Some(&Reverse(index)) {
-            verifier.step(index);
+    // In address order, most blocks have heard from all their paths before they are checked.
+    while let Some(Reverse(start)) = verifier.pending.pop() {
+        if verifier.pending.peek() != Some(&Reverse(start)) {
+            verifier.block(start);
         }
     }
+    if verifier.stacks.is_overfull() {
+        diagnostics.push(limits::too_large(
+            "the code begins too many lists to be verified",
+        ));
+    }
+}
+
+/// For each instruction and for the end of the code, whether paths can meet or the owner changes there.
+fn block_starts(module: &Module<'_>, outline: &Outline<'_>) -> Vec<bool> {
+    let mut starts = module.jump_targets();
+    outline.runs().for_each(|(_, run)| starts[run.end] = true);
+    starts
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,37 +79,61 @@ struct State {
 struct Verifier<'a> {
     module: &'a Module<'a>,
     outline: &'a Outline<'a>,
-    diagnostics: &'a mut Diagnostics,
+    findings: Findings<'a>,
     stacks: Stacks,
-    /// For each instruction, how often it was queued and the shallowest state that reaches it.
-    arrivals: Vec<(u8, State)>,
-    pending: BinaryHeap<Reverse<usize>>,
-    reported: FxHashSet<(usize, &'static str)>,
-    /// The latest instruction that found the stack wrong.
-    last_stack_fault: Option<usize>,
+    starts_block: Vec<bool>,
+    /// For each block that is reached, how often it was queued and its shallowest state.
+    arrivals: FxHashMap<u32, (u8, State)>,
+    pending: BinaryHeap<Reverse<u32>>,
 }
 
 impl Verifier<'_> {
-    fn step(&mut self, index: usize) {
-        let instruction = self.module.code[index];
-        let Some(info) = instruction.op.info().filter(|info| info.op != Op::NONE) else {
-            return self.report(
-                index,
-                codes::UNKNOWN_OPCODE,
-                "is not an instruction that clients run",
-            );
-        };
-        if let Some(fault) = operands::fault(self.module, index, info) {
-            self.report(index, codes::BAD_OPERAND, &fault);
-        } else if let Some(fault) = operands::malformed_number(self.module, index) {
-            self.report(index, codes::MALFORMED_NUMBER, &fault);
+    /// Follows the code from `start` until it leaves, or until other paths can join it.
+    fn block(&mut self, start: u32) {
+        let (mut state, start) = (self.arrivals[&start].1, start as usize);
+        let later = self.starts_block[start + 1..]
+            .iter()
+            .take_while(|&&starts| !starts);
+        let last = start + later.count();
+        for (instruction, index) in self.module.code[start..=last].iter().zip(start..) {
+            let Some(info) = instruction.op.info().filter(|info| info.op != Op::NONE) else {
+                return self.report(
+                    index,
+                    codes::UNKNOWN_OPCODE,
+                    "is not an instruction that clients run",
+                );
+            };
+            if !operands::is_usual(self.module, instruction, info) {
+                operands::check(self.module, index, info, &mut self.findings);
+            }
+            let Effect {
+                pops,
+                ends_list,
+                pushes,
+            } = info.effect;
+            let only_computes = !ends_list
+                && info.operand != OperandKind::Target
+                && !matches!(info.op, Op::MARKER | Op::RETURN | Op::WITH_END);
+            if !(only_computes && state.stack.exchange(pops, pushes)) {
+                match self.step(index, info.effect, state) {
+                    Some(after) if !self.stacks.is_overfull() => state = after,
+                    _ => return,
+                }
+            }
         }
-        let before = self.arrivals[index].1;
+        self.fall_through(last, state);
+    }
+
+    /// Follows any instruction. Gives the state in which it goes on to the next, if it can.
+    #[inline(never)]
+    fn step(&mut self, index: usize, effect: Effect, before: State) -> Option<State> {
+        let instruction = self.module.code[index];
         if instruction.op == Op::RETURN {
-            return self.check_return(index, before);
+            self.check_return(index, before);
+            return None;
         }
         let mut after = State {
-            stack: self.apply(index, info.effect, before.stack),
+            stack: self.apply(index, effect, before.stack),
             ..before
         };
         if let Some(target) = instruction.integer().filter(|_| instruction.op.is_jump()) {
@@ -112,7 +148,7 @@ impl Verifier<'_> {
             );
         }
         match instruction.op {
-            Op::JUMP => return,
+            Op::JUMP => return None,
             Op::WITH => after.scopes += 1,
             Op::WITH_END if after.scopes == 0 => self.report(
                 index,
@@ -128,6 +164,10 @@ impl Verifier<'_> {
             }
             _ => {}
         }
+        Some(after)
+    }
+
+    fn fall_through(&mut self, index: usize, after: State) {
         match (self.outline.owner(index), self.outline.owner(index + 1)) {
             (owner, next) if owner == next => self.arrive(index, index + 1, after),
             (None, _) => self.report(
@@ -165,11 +205,12 @@ impl Verifier<'_> {
                 }
                 Some((_, below)) => stack = below,
                 None => {
-                    let fault = format!(
-                        "takes {}, but the stack holds {taken}",
-                        values(effect.pops.into())
+                    let wanted = values(effect.pops.into());
+                    self.report(
+                        index,
+                        codes::STACK_UNDERFLOW,
+                        format_args!("takes {wanted}, but the stack holds {taken}"),
                     );
-                    self.report(index, codes::STACK_UNDERFLOW, &fault);
                     break;
                 }
             }
@@ -209,11 +250,12 @@ impl Verifier<'_> {
             return self.report(
                 index,
                 codes::BAD_JUMP,
-                &format!("jumps to {target}, but the code has {count} instructions"),
+                format_args!("jumps to {target}, but the code has {count} instructions"),
             );
         };
-        if let Some(owner) = self.outline.owner(index)
-            && self.outline.owner(target) != Some(owner)
+        let (owner, owner_there) = (self.outline.owner(index), self.outline.owner(target));
+        if let Some(owner) = owner
+            && owner_there != Some(owner)
             && target == self.outline.bodies[owner].range.end
         {
             return self.report(
@@ -222,15 +264,15 @@ impl Verifier<'_> {
                 "jumps past the end of the function, which has no return there",
             );
         }
-        if self.outline.owner(target) != self.outline.owner(index) {
+        if owner_there != owner {
             return self.report(
                 index,
                 codes::BAD_JUMP,
-                &format!("jumps to {target}, which is in another function or outside its own"),
+                format_args!("jumps to {target}, which is in another function or outside its own"),
             );
         }
         // Only a `switch` first reaches code from behind it. Its selector is on top.
-        if target < index && self.arrivals[target].0 == 0 {
+        if target < index && !self.arrivals.contains_key(&(target as u32)) {
             state.stack = self.stacks.hold(state.stack);
         }
         self.arrive(index, target, state);
@@ -238,13 +280,15 @@ impl Verifier<'_> {
 
     /// Records that a path from `origin` reaches `index`.
     fn arrive(&mut self, origin: usize, index: usize, state: State) {
-        let Some(&(visits, known)) = self.arrivals.get(index) else {
+        if index == self.module.code.len() {
             return self.check_leftovers(origin, state, 0);
-        };
-        let (new, old) = (
-            self.stacks.shape(state.stack),
-            self.stacks.shape(known.stack),
-        );
+        }
+        let (visits, known) = self
+            .arrivals
+            .get(&(index as u32))
+            .copied()
+            .unwrap_or_default();
+        let (new, old) = (state.stack, known.stack);
         if visits > 0 {
             if state.scopes != known.scopes {
                 self.report(
@@ -253,7 +297,7 @@ impl Verifier<'_> {
                     "is reached with different numbers of `with` scopes open",
                 );
             }
-            if new.markers != old.markers {
+            if self.stacks.markers(new) != self.stacks.markers(old) {
                 self.report(
                     index,
                     codes::LIST_MARKER,
@@ -266,17 +310,18 @@ impl Verifier<'_> {
                 let fault = "finds leftovers on top of its counter after a pass, so the loop does not visit every element";
                 self.report(index, codes::LOOP_STATE_BURIED, fault);
             } else if new.depth != old.depth {
-                let fault = format!(
-                    "is reached with {} left over on one path",
-                    values(new.depth.abs_diff(old.depth))
+                let extra = values(new.depth.abs_diff(old.depth));
+                self.report(
+                    index,
+                    codes::STACK_LEAK,
+                    format_args!("is reached with {extra} left over on one path"),
                 );
-                self.report(index, codes::STACK_LEAK, &fault);
             }
         }
         // Leftovers can only hide an underflow, so the shallowest stack is the one to follow.
         if visits == 0 || (new.depth < old.depth && visits < VISITS) {
-            self.arrivals[index] = (visits + 1, state);
-            self.pending.push(Reverse(index));
+            self.arrivals.insert(index as u32, (visits + 1, state));
+            self.pending.push(Reverse(index as u32));
         }
     }
 
@@ -300,7 +345,7 @@ impl Verifier<'_> {
 
     /// Checks the state in which a run ends, given how many results it may leave.
     fn check_leftovers(&mut self, index: usize, state: State, results: u32) {
-        let shape = self.stacks.shape(state.stack);
+        let left = self.stacks.values(state.stack);
         if state.scopes > 0 {
             self.report(
                 index,
@@ -308,49 +353,22 @@ impl Verifier<'_> {
                 "ends the run with a `with` scope still open",
             );
         }
-        if shape.markers > 0 {
+        if self.stacks.markers(state.stack) > 0 {
             self.report(index, codes::LIST_MARKER, "ends the run inside a list");
-        } else if shape.values > results {
+        } else if left > results {
             self.report(
                 index,
                 codes::STACK_LEAK,
-                &format!(
-                    "is reached with {} left over",
-                    values(shape.values - results)
-                ),
+                format_args!("is reached with {} left over", values(left - results)),
             );
         }
     }
 
-    #[cold]
-    fn report(&mut self, index: usize, code: &'static Code, fault: &str) {
-        // One missing value upsets the next few instructions too.
-        if code == codes::STACK_UNDERFLOW || code == codes::LIST_MARKER {
-            let earlier = self.last_stack_fault.replace(index);
-            if earlier.is_some_and(|earlier| (earlier..earlier + FOLLOW_ON).contains(&index)) {
-                return;
-            }
-        }
-        if self.diagnostics.wants(code) && self.reported.insert((index, code.name)) {
-            let instruction = self.module.code[index];
-            let function = self
-                .outline
-                .owner(index)
-                .map(|owner| self.outline.bodies[owner].title());
-            let place = Place::Instruction {
-                offset: instruction.offset,
-                index: index as u32,
-                function,
-            };
-            self.diagnostics.push(Diagnostic::new(
-                code,
-                place,
-                format!("`{}` {fault}", instruction.op.mnemonic()),
-            ));
-        }
+    fn report(&mut self, index: usize, code: &'static Code, fault: impl Display) {
+        self.findings.report(index, code, fault);
     }
 }
 
-fn values(count: u32) -> String {
-    format!("{count} value{}", if count == 1 { "" } else { "s" })
+fn values(count: u32) -> impl Display {
+    fmt::from_fn(move |out| write!(out, "{count} value{}", if count == 1 { "" } else { "s" }))
 }

@@ -4,7 +4,7 @@ use crate::{Diagnostic, Span, codes, escape};
 use std::ops::Range;
 
 /// The role of a token, as far as its spelling and place show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TokenKind {
     /// The offset and raw bytes before an instruction, with the `|`.

@@ -3,17 +3,46 @@
 use super::VERSION;
 use super::labels::Labels;
 use super::lister::{Lister, push_padded};
-use crate::bytecode::{Container, Header, Module, Operand, Outline, Segment, Width};
+use crate::bytecode::{Container, Header, Instruction, Module, Operand, Outline, Segment, Width};
+use crate::codes;
 use bytewright_core::escape::push_quoted;
+use bytewright_core::{Diagnostic, Diagnostics, Place, limits};
 use rustc_hash::FxHashMap;
 
 /// The listing of a module, which [`assemble`](super::assemble) turns back into the same bytes.
-pub fn disassemble(module: &Module<'_>) -> String {
+/// There is none if it would be past the limit on listings.
+pub fn disassemble(module: &Module<'_>, diagnostics: &mut Diagnostics) -> Option<String> {
+    let Some(listing) = list(module) else {
+        diagnostics.push(limits::would_be_too_large(
+            "the listing",
+            limits::LISTING_BYTES,
+        ));
+        return None;
+    };
+    if listing.len() > limits::SCRIPT_BYTES {
+        let message = format!(
+            "the listing is larger than {} MiB, so it cannot be assembled again",
+            limits::SCRIPT_BYTES >> 20
+        );
+        diagnostics.push(Diagnostic::new(codes::LARGE_LISTING, Place::File, message));
+    }
+    // Everything that came from the module has been escaped into valid text.
+    String::from_utf8(listing).ok()
+}
+
+/// A long listing is put aside in pages, as a buffer that doubles could need twice the memory.
+const PAGE_BYTES: usize = 16 << 20;
+
+fn list(module: &Module<'_>) -> Option<Vec<u8>> {
+    if module.code.len() > limits::LISTING_BYTES / "  10000000 | OP_IF\n".len() {
+        return None;
+    }
     let mut head = String::new();
     let lister = Lister::of(module);
     push_directives(&mut head, module, &lister.labels);
     let mut out = head.into_bytes();
-    out.reserve(module.code.len() * 32);
+    out.reserve(PAGE_BYTES.min(module.code.len() * 32));
+    let mut earlier_pages = Vec::new();
 
     let outline = Outline::of(module);
     let mut strings = StringTable::of(module, &lister);
@@ -34,20 +63,34 @@ pub fn disassemble(module: &Module<'_>) -> String {
         }
         for (index, instruction) in run.clone().zip(&module.code[run]) {
             push_label(&mut out, &lister.labels, index);
-            let copy = match instruction.operand {
+            let copy = match instruction.operand() {
                 Operand::String(entry, _) => strings.declare_for_use(&mut out, entry as usize),
                 _ => 1,
             };
             gutter.push_next(&mut out);
             lister.push_instruction(&mut out, index, instruction);
-            push_modifiers(&mut out, module, index, instruction.operand, copy);
+            push_modifiers(&mut out, module, index, instruction, copy);
             out.push(b'\n');
+            if out.len() >= PAGE_BYTES {
+                put_aside(&mut out, &mut earlier_pages)?;
+            }
         }
     }
     push_label(&mut out, &lister.labels, module.code.len());
     strings.declare_up_to(&mut out, module.strings.len());
-    // Everything that came from the module has been escaped into valid text.
-    String::from_utf8(out).unwrap_or_default()
+    if earlier_pages.is_empty() {
+        return Some(out);
+    }
+    put_aside(&mut out, &mut earlier_pages)?;
+    Some(earlier_pages)
+}
+
+#[cold]
+fn put_aside(page: &mut Vec<u8>, earlier_pages: &mut Vec<u8>) -> Option<()> {
+    (earlier_pages.len() + page.len() <= limits::LISTING_BYTES).then(|| {
+        earlier_pages.reserve_exact(page.len());
+        earlier_pages.append(page);
+    })
 }
 
 fn push_directives(out: &mut String, module: &Module<'_>, labels: &Labels<'_>) {
@@ -107,10 +150,10 @@ fn push_modifiers(
     out: &mut Vec<u8>,
     module: &Module<'_>,
     index: usize,
-    operand: Operand,
+    instruction: &Instruction,
     copy: u32,
 ) {
-    let (width, narrowest, names) = match operand {
+    let (width, narrowest, names) = match instruction.operand() {
         Operand::None => return,
         Operand::Text(_) => (Width::One, Width::One, [b"    "; 2]),
         Operand::String(entry, width) => (width, Width::of_index(entry), [b" u16", b" u32"]),
@@ -122,10 +165,9 @@ fn push_modifiers(
     if copy > 1 {
         out.extend(format!(" copy {copy}").into_bytes());
     }
-    let overridden = module.overridden_operands(index);
-    if !overridden.is_empty() {
+    if instruction.overrides {
         let mut text = String::from(" overrides ");
-        push_quoted(&mut text, overridden);
+        push_quoted(&mut text, module.overridden_operands(index));
         out.extend(text.into_bytes());
     }
 }
@@ -169,7 +211,7 @@ impl<'m> StringTable<'m> {
         if is_by_index { 1 } else { copy }
     }
 
-    #[inline]
+    #[inline(always)]
     fn declare_up_to(&self, out: &mut Vec<u8>, end: usize) {
         for entry in self.entered..end {
             out.extend_from_slice(b".string ");

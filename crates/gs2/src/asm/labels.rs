@@ -3,6 +3,9 @@
 use crate::bytecode::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Every jump to a label repeats it, so a longer name could make a small file list as gigabytes.
+const LONGEST_LABEL: usize = 100;
+
 /// The labels of a listing: a function's name at its entry, else `L` and the index.
 pub(super) struct Labels<'a> {
     /// One flag for each instruction, and one for the end of the code.
@@ -12,23 +15,12 @@ pub(super) struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     pub(super) fn of(module: &Module<'a>) -> Self {
-        let mut needed = vec![false; module.code.len() + 1];
-        let entries = module
-            .functions
-            .iter()
-            .map(|function| function.entry as usize);
-        for index in module
-            .code
-            .iter()
-            .filter_map(|instruction| instruction.target())
-            .chain(entries)
-        {
-            if let Some(flag) = needed.get_mut(index) {
-                *flag = true;
-            }
-        }
+        let mut needed = module.jump_targets();
         let (mut named, mut taken) = (FxHashMap::default(), FxHashSet::default());
         for function in &module.functions {
+            if let Some(flag) = needed.get_mut(function.entry as usize) {
+                *flag = true;
+            }
             if let Some(name) = as_label(function.name).filter(|&name| taken.insert(name)) {
                 named.entry(function.entry as usize).or_insert(name);
             }
@@ -61,9 +53,10 @@ impl<'a> Labels<'a> {
 
 /// A function's name, if it can be told from numbers, numbered labels and the words of the syntax.
 fn as_label(name: &[u8]) -> Option<&str> {
-    let is_word = name
-        .iter()
-        .all(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'));
+    let is_word = name.len() <= LONGEST_LABEL
+        && name
+            .iter()
+            .all(|&byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.'));
     let is_taken = matches!(
         name,
         [] | [b'0'..=b'9' | b'.', ..] | [b'L', b'0'..=b'9', ..] | b"text" | b"index"

@@ -25,7 +25,7 @@ pub(crate) struct Lister<'a> {
 
 impl<'a> Lister<'a> {
     pub(crate) fn of(module: &'a Module<'a>) -> Self {
-        let mut quoted = Vec::with_capacity(module.strings.len() * 20 + PADDED);
+        let mut quoted = Vec::with_capacity(module.strings.len().min(1 << 16) * 20 + PADDED);
         let mut starts = Vec::with_capacity(module.strings.len() + 1);
         starts.push(0);
         for text in &module.strings {
@@ -41,10 +41,15 @@ impl<'a> Lister<'a> {
             starts.push(quoted.len() as u32);
         }
         quoted.extend([0; PADDED]);
-        let length_at = |index| module.string_of(index).map_or(0, <[u8]>::len) as u64;
-        let may_be_huge = module.code.len().saturating_mul(quoted.len()) as u64 > MOST_STRING_BYTES;
+        let quoted_length = |instruction: &Instruction| match instruction.operand() {
+            Operand::String(entry, _) if (entry as usize) < module.strings.len() => {
+                u64::from(starts[entry as usize + 1] - starts[entry as usize])
+            }
+            _ => 0,
+        };
+        let may_be_huge = module.code.len() as u64 * quoted.len() as u64 > MOST_STRING_BYTES;
         let shortens =
-            may_be_huge && (0..module.code.len()).map(length_at).sum::<u64>() > MOST_STRING_BYTES;
+            may_be_huge && module.code.iter().map(quoted_length).sum::<u64>() > MOST_STRING_BYTES;
         Self {
             module,
             labels: Labels::of(module),
@@ -74,12 +79,12 @@ impl<'a> Lister<'a> {
         instruction: &Instruction,
     ) {
         // The padding supplies the space before an operand.
-        let gap = usize::from(instruction.operand != Operand::None);
+        let gap = usize::from(instruction.operand() != Operand::None);
         match MNEMONICS[usize::from(instruction.op.0)] {
             (_, 0) => out.extend(format!("{}{:gap$}", instruction.op.mnemonic(), "").into_bytes()),
             (text, length) => push_padded(out, text, usize::from(length) + gap),
         }
-        match instruction.operand {
+        match instruction.operand() {
             Operand::None => {}
             Operand::String(entry, _) if self.is_by_index(entry as usize) => {
                 out.extend(format!("index {entry}").into_bytes())

@@ -60,20 +60,43 @@ pub enum Operand {
 pub struct Instruction {
     /// The opcode.
     pub op: Op,
-    /// The operand. Of several, this is the last, which overrides the others.
-    pub operand: Operand,
     /// The offset of the opcode in the file.
     pub offset: u32,
+    /// Whether it has further operands, before the one that counts.
+    pub(crate) overrides: bool,
+    // The operand is kept in pieces, as an `Operand` would make this a third larger.
+    form: Form,
+    width: Width,
+    value: u32,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Form {
+    None,
+    String,
+    Integer,
+    Text,
+}
+
+// A file can hold an instruction in each byte.
+const _: () = assert!(size_of::<Instruction>() == 12);
+
 impl Instruction {
+    /// The operand. Of several, this is the last, which overrides the others.
+    #[inline(always)]
+    pub fn operand(&self) -> Operand {
+        match self.form {
+            Form::None => Operand::None,
+            Form::String => Operand::String(self.value, self.width),
+            Form::Integer => Operand::Integer(self.value.cast_signed(), self.width),
+            Form::Text => Operand::Text(self.value),
+        }
+    }
+
     /// The operand, if it is an integer.
     #[inline]
     pub fn integer(&self) -> Option<i32> {
-        match self.operand {
-            Operand::Integer(value, _) => Some(value),
-            _ => None,
-        }
+        (self.form == Form::Integer).then_some(self.value.cast_signed())
     }
 
     /// The index that this jumps to, if it is a jump with a target that is not negative.
@@ -101,25 +124,42 @@ impl Operand {
 /// Decodes a code segment into `code`, which keeps what came before any fault.
 pub(super) fn decode(mut reader: Reader<'_>, code: &mut Vec<Instruction>) -> Result<(), ReadError> {
     const WHAT: &str = "an operand";
-    code.reserve(reader.rest().len() / 2);
+    // Doubled, this is room for the densest code.
+    code.reserve(reader.rest().len().div_ceil(2));
+    let signed = |value: i32| value.cast_unsigned();
     while !reader.rest().is_empty() {
         let offset = reader.offset();
         let operand = match reader.u8("an opcode")? {
             byte @ ..Op::LIMIT => {
                 code.push(Instruction {
                     op: Op(byte),
-                    operand: Operand::None,
                     offset: offset as u32,
+                    overrides: false,
+                    form: Form::None,
+                    width: Width::One,
+                    value: 0,
                 });
                 continue;
             }
-            0xF0 => Operand::String(reader.u8(WHAT)?.into(), Width::One),
-            0xF1 => Operand::String(reader.u16(WHAT)?.into(), Width::Two),
-            0xF2 => Operand::String(reader.u32(WHAT)?, Width::Four),
-            0xF3 => Operand::Integer(reader.u8(WHAT)?.cast_signed().into(), Width::One),
-            0xF4 => Operand::Integer(reader.u16(WHAT)?.cast_signed().into(), Width::Two),
-            0xF5 => Operand::Integer(reader.u32(WHAT)?.cast_signed(), Width::Four),
-            TEXT_PREFIX => Operand::Text(reader.text("a number")?.len() as u32),
+            0xF0 => (Form::String, Width::One, reader.u8(WHAT)?.into()),
+            0xF1 => (Form::String, Width::Two, reader.u16(WHAT)?.into()),
+            0xF2 => (Form::String, Width::Four, reader.u32(WHAT)?),
+            0xF3 => (
+                Form::Integer,
+                Width::One,
+                signed(reader.u8(WHAT)?.cast_signed().into()),
+            ),
+            0xF4 => (
+                Form::Integer,
+                Width::Two,
+                signed(reader.u16(WHAT)?.cast_signed().into()),
+            ),
+            0xF5 => (Form::Integer, Width::Four, reader.u32(WHAT)?),
+            TEXT_PREFIX => (
+                Form::Text,
+                Width::One,
+                reader.text("a number")?.len() as u32,
+            ),
             byte => {
                 let message =
                     format!("byte {byte:#04x} is neither an opcode nor an operand prefix");
@@ -127,7 +167,8 @@ pub(super) fn decode(mut reader: Reader<'_>, code: &mut Vec<Instruction>) -> Res
             }
         };
         if let Some(latest) = code.last_mut() {
-            latest.operand = operand;
+            latest.overrides = latest.form != Form::None;
+            (latest.form, latest.width, latest.value) = operand;
         }
     }
     Ok(())

@@ -1,10 +1,15 @@
 //! Reads a bytecode file.
 
 use super::{Header, Instruction, Op, Operand, instruction};
-use bytewright_core::{Diagnostics, ReadError, Reader};
+use bytewright_core::{Diagnostics, ReadError, Reader, limits};
 
 /// The network packet's own first byte, which some tools keep in front of the header.
 const PACKET_ID: u8 = 0xAC;
+
+// Each entry takes many times its size in memory. No compiler can fit more into the largest script,
+// as it writes code for each.
+const MOST_STRINGS: usize = 8 << 20;
+const MOST_FUNCTIONS: usize = 4 << 20;
 
 /// The four parts of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,7 +104,8 @@ fn split_headers(file: &[u8]) -> Option<(&[u8], Option<Header<'_>>, &[u8])> {
 }
 
 impl<'a> Module<'a> {
-    /// Reads a file. A damaged one gives an error and what could be read; a foreign one gives `None`.
+    /// Reads a file. A damaged one gives an error and what could be read. A foreign one gives `None`,
+    /// as does one with more strings or functions than a compiler can write.
     pub fn read(file: &'a [u8], diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some((packet, header, container)) = split_headers(file) else {
             let cause = match file {
@@ -124,7 +130,28 @@ impl<'a> Module<'a> {
         {
             diagnostics.push(error.into());
         }
+        if let Some((what, most)) = module.overfull_table() {
+            let message = format!("the file has more than the limit of {most} {what}");
+            diagnostics.push(limits::too_large(message));
+            return None;
+        }
         Some(module)
+    }
+
+    fn overfull_table(&self) -> Option<(&'static str, usize)> {
+        let prologues = self
+            .code
+            .iter()
+            .filter(|instruction| instruction.op == Op::PARAMETERS_END);
+        if self.strings.len() > MOST_STRINGS {
+            Some(("strings", MOST_STRINGS))
+        } else if self.functions.len() > MOST_FUNCTIONS
+            || (self.code.len() > MOST_FUNCTIONS && prologues.count() > MOST_FUNCTIONS)
+        {
+            Some(("functions", MOST_FUNCTIONS))
+        } else {
+            None
+        }
     }
 
     fn read_segments(&mut self, mut reader: Reader<'a>) -> Result<(), ReadError> {
@@ -188,7 +215,7 @@ impl<'a> Module<'a> {
                 }
             }
             Segment::Functions => {
-                while !reader.rest().is_empty() {
+                while !reader.rest().is_empty() && self.functions.len() <= MOST_FUNCTIONS {
                     let entry = reader.u32("a function entry")?;
                     self.functions.push(Function {
                         entry,
@@ -197,7 +224,7 @@ impl<'a> Module<'a> {
                 }
             }
             Segment::Strings => {
-                while !reader.rest().is_empty() {
+                while !reader.rest().is_empty() && self.strings.len() <= MOST_STRINGS {
                     self.strings.push(reader.text("a string")?);
                 }
             }
@@ -228,9 +255,20 @@ impl<'a> Module<'a> {
             })
     }
 
+    /// For each instruction, and for the end of the code, whether a jump leads there.
+    pub(crate) fn jump_targets(&self) -> Vec<bool> {
+        let mut is_target = vec![false; self.code.len() + 1];
+        for target in self.code.iter().filter_map(Instruction::target) {
+            if let Some(flag) = is_target.get_mut(target) {
+                *flag = true;
+            }
+        }
+        is_target
+    }
+
     /// The string that the instruction at `index` names, if there is one.
     pub fn string_of(&self, index: usize) -> Option<&'a [u8]> {
-        match self.code.get(index)?.operand {
+        match self.code.get(index)?.operand() {
             Operand::String(entry, _) => self.strings.get(entry as usize).copied(),
             _ => None,
         }
@@ -238,7 +276,7 @@ impl<'a> Module<'a> {
 
     /// The operand of the instruction at `index`, if it is a number as text.
     pub fn number_text(&self, index: usize) -> Option<&'a [u8]> {
-        let Operand::Text(length) = self.code.get(index)?.operand else {
+        let Operand::Text(length) = self.code.get(index)?.operand() else {
             return None;
         };
         let end = self.start_of(index + 1) - 1;
@@ -246,10 +284,9 @@ impl<'a> Module<'a> {
     }
 
     /// The bytes of the operands that the last operand of the instruction at `index` overrides.
-    #[inline]
     pub(crate) fn overridden_operands(&self, index: usize) -> &'a [u8] {
         &self.file
-            [self.start_of(index) + 1..self.start_of(index + 1) - self.code[index].operand.size()]
+            [self.start_of(index) + 1..self.start_of(index + 1) - self.code[index].operand().size()]
     }
 
     /// The bytes of any operands that come before the first opcode.

@@ -3,7 +3,9 @@
 //! Mnemonics are the ones that other GS2 tools use. Several of those mislead (`OP_JMP` does not
 //! jump), so the constants are named for what the instruction does.
 
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// An opcode, defined or not. Bytes from 0xF0 up are operand prefixes instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,15 +77,21 @@ impl Op {
 
     /// The opcode with this name, in any letter case.
     pub fn from_mnemonic(name: &[u8]) -> Option<Self> {
-        if let Some(info) = Self::TABLE
-            .iter()
-            .find(|info| info.mnemonic.as_bytes().eq_ignore_ascii_case(name))
-        {
-            return Some(info.op);
+        static BY_MNEMONIC: LazyLock<FxHashMap<&[u8], Op>> = LazyLock::new(|| {
+            Op::TABLE
+                .iter()
+                .map(|info| (info.mnemonic.as_bytes(), info.op))
+                .collect()
+        });
+        if let Some(&op) = BY_MNEMONIC.get(name) {
+            return Some(op);
         }
-        let number = str::from_utf8(name)
+        let name = name.to_ascii_uppercase();
+        if let Some(&op) = BY_MNEMONIC.get(&name[..]) {
+            return Some(op);
+        }
+        let number = str::from_utf8(&name)
             .ok()?
-            .to_ascii_uppercase()
             .strip_prefix(UNKNOWN)?
             .parse()
             .ok()?;
@@ -93,18 +101,34 @@ impl Op {
     /// Whether its operand is the index of an instruction.
     #[inline]
     pub fn is_jump(self) -> bool {
-        static IS_JUMP: [bool; 256] = {
-            let (mut table, mut row) = ([false; 256], 0);
-            while row < Op::TABLE.len() {
-                table[Op::TABLE[row].op.0 as usize] =
-                    matches!(Op::TABLE[row].operand, OperandKind::Target);
-                row += 1;
-            }
-            table
-        };
-        IS_JUMP[usize::from(self.0)]
+        EXIT_OF_BYTE[usize::from(self.0)] == Exit::Jump
+    }
+
+    /// Whether it is a jump or a return.
+    #[inline]
+    pub(crate) fn can_leave(self) -> bool {
+        EXIT_OF_BYTE[usize::from(self.0)] != Exit::None
     }
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Exit {
+    None,
+    Jump,
+    Return,
+}
+
+static EXIT_OF_BYTE: [Exit; 256] = {
+    let (mut table, mut row) = ([Exit::None; 256], 0);
+    while row < Op::TABLE.len() {
+        if matches!(Op::TABLE[row].operand, OperandKind::Target) {
+            table[Op::TABLE[row].op.0 as usize] = Exit::Jump;
+        }
+        row += 1;
+    }
+    table[Op::RETURN.0 as usize] = Exit::Return;
+    table
+};
 
 const UNKNOWN: &str = "OP_UNKNOWN_";
 

@@ -1,9 +1,12 @@
 //! Works out where each function ends, which the function table does not record.
 
 use super::{Module, Op};
-use bytewright_core::escape;
+use bytewright_core::{Place, escape};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
+
+/// A title is repeated in findings and listings, so its length multiplies their cost.
+const LONGEST_TITLE: usize = 256;
 
 /// The code of one function.
 #[derive(Clone, Debug)]
@@ -17,11 +20,12 @@ pub struct Body<'a> {
 }
 
 impl Body<'_> {
-    /// Its name, safe to show.
+    /// Its name, safe to show, and cut if it is absurdly long.
     pub fn title(&self) -> String {
-        self.names
-            .first()
-            .map_or_else(|| "(unlisted)".into(), |name| escape::printable(name))
+        self.names.first().map_or_else(
+            || "(unlisted)".into(),
+            |name| escape::printable(&name[..name.len().min(LONGEST_TITLE)]),
+        )
     }
 }
 
@@ -30,8 +34,15 @@ impl Body<'_> {
 pub struct Outline<'a> {
     /// The functions in address order. A row whose entry is outside the code has none.
     pub bodies: Vec<Body<'a>>,
-    /// For each instruction, one more than the index of its innermost body; 0 at top level.
-    owners: Vec<u32>,
+    /// The code cut into runs that each have one owner.
+    runs: Vec<Run>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    end: u32,
+    /// The index of the innermost body.
+    owner: Option<u32>,
 }
 
 impl<'a> Outline<'a> {
@@ -53,22 +64,37 @@ impl<'a> Outline<'a> {
                 }
             }
         }
-        let owners = owners(&mut bodies, module.code.len());
-        Self { bodies, owners }
+        let runs = runs(&mut bodies, module.code.len());
+        Self { bodies, runs }
     }
 
     /// The index in `bodies` of the innermost function that holds an instruction; `None` at top level.
     #[inline]
     pub fn owner(&self, instruction: usize) -> Option<usize> {
-        (*self.owners.get(instruction)? as usize).checked_sub(1)
+        let run = self
+            .runs
+            .partition_point(|run| run.end as usize <= instruction);
+        Some(self.runs.get(run)?.owner? as usize)
+    }
+
+    /// The place of an instruction, for a finding.
+    pub(crate) fn place(&self, module: &Module<'_>, index: usize) -> Place {
+        Place::Instruction {
+            offset: module.start_of(index) as u32,
+            index: index as u32,
+            function: self.owner(index).map(|owner| self.bodies[owner].title()),
+        }
     }
 
     /// The code cut into runs that each have one owner.
     pub(crate) fn runs(&self) -> impl Iterator<Item = (Option<usize>, Range<usize>)> {
         let mut start = 0;
-        self.owners.chunk_by(|a, b| a == b).map(move |run| {
-            start += run.len();
-            ((run[0] as usize).checked_sub(1), start - run.len()..start)
+        self.runs.iter().map(move |run| {
+            let end = run.end as usize;
+            (
+                run.owner.map(|owner| owner as usize),
+                std::mem::replace(&mut start, end)..end,
+            )
         })
     }
 
@@ -82,20 +108,21 @@ impl<'a> Outline<'a> {
             _ => Some((false, module.string_of(end.checked_sub(1)?)?)),
         };
         for (index, pair) in module.code.windows(2).enumerate() {
-            let owner = self.owner(index).unwrap_or(self.bodies.len());
+            let owner = || self.owner(index).unwrap_or(self.bodies.len());
             let callee = match (pair[0].op, pair[1].op) {
                 (Op::BIND, Op::STORE_SLOT) => {
-                    slots.insert((owner, pair[1].integer()), name_before(index));
+                    slots.insert((owner(), pair[1].integer()), name_before(index));
                     None
                 }
                 (Op::LOAD_SLOT, Op::CALL) => {
-                    slots.get(&(owner, pair[0].integer())).copied().flatten()
+                    slots.get(&(owner(), pair[0].integer())).copied().flatten()
                 }
                 (_, Op::CALL) => name_before(index + 1),
                 _ => None,
             };
-            if let Some((is_method, name)) = callee.filter(|&callee| seen.insert((owner, callee))) {
-                calls[owner].push([&b"."[..usize::from(is_method)], name].concat());
+            if let Some((is_method, name)) = callee.filter(|&callee| seen.insert((owner(), callee)))
+            {
+                calls[owner()].push([&b"."[..usize::from(is_method)], name].concat());
             }
         }
         calls
@@ -111,19 +138,25 @@ fn entries<'a>(module: &Module<'a>) -> Vec<Body<'a>> {
     let mut rows: Vec<_> = listed
         .filter(|&(entry, _)| entry < module.code.len())
         .collect();
-    let mut marker = None;
-    for (index, instruction) in module.code.iter().enumerate() {
-        match instruction.op {
-            Op::MARKER => marker = Some(index),
-            Op::CALL | Op::ARRAY_END | Op::FORMAT => marker = None,
-            Op::PARAMETERS_END => {
-                let entry = marker
-                    .take()
-                    .filter(|&entry| skip_target(module, entry).is_some());
-                rows.extend(entry.map(|entry| (entry, None)));
-            }
-            _ => {}
+    let mut start = 0;
+    for piece in module
+        .code
+        .split_inclusive(|instruction| instruction.op == Op::PARAMETERS_END)
+    {
+        if let [parameters @ .., last] = piece
+            && last.op == Op::PARAMETERS_END
+            && let Some(marker) = parameters.iter().rposition(|instruction| {
+                matches!(
+                    instruction.op,
+                    Op::MARKER | Op::CALL | Op::ARRAY_END | Op::FORMAT
+                )
+            })
+            && parameters[marker].op == Op::MARKER
+            && skip_target(module, start + marker).is_some()
+        {
+            rows.push((start + marker, None));
         }
+        start += piece.len();
     }
     rows.sort_by_key(|&(entry, _)| entry);
     rows.chunk_by(|a, b| a.0 == b.0)
@@ -162,7 +195,10 @@ fn names_itself(module: &Module<'_>, body: &Body<'_>, end: usize) -> bool {
 /// jump passes, or failing that the last that jumps only just pass.
 fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
     let (mut furthest, mut closed, mut open) = (0, None, None);
-    for (index, instruction) in room.clone().zip(&module.code[room.clone()]) {
+    let exits = (room.start..)
+        .zip(&module.code[room.clone()])
+        .filter(|(_, instruction)| instruction.op.can_leave());
+    for (index, instruction) in exits {
         if let Some(target) = instruction.target() {
             furthest = furthest.max(target);
         }
@@ -196,21 +232,36 @@ fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
         .unwrap_or(room.end)
 }
 
-/// The owner of each instruction. Bodies that overlap without nesting are cut until they nest.
-fn owners(bodies: &mut [Body<'_>], count: usize) -> Vec<u32> {
-    let mut owners = Vec::with_capacity(count);
-    let mut open: Vec<(usize, u32)> = Vec::new();
-    for next in 0..=bodies.len() {
-        let start = bodies.get(next).map_or(count, |body| body.range.start);
-        while let Some((end, owner)) = open.pop_if(|&mut (end, _)| end <= start) {
-            owners.resize(end, owner);
+/// Cuts the code into runs. Bodies that overlap without nesting are cut until they nest.
+fn runs(bodies: &mut [Body<'_>], count: usize) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::with_capacity(2 * bodies.len() + 1);
+    let mut extend = |run: Run| {
+        if run.end > runs.last().map_or(0, |last| last.end) {
+            runs.push(run);
         }
-        let (outer_end, outer) = open.last().copied().unwrap_or((count, 0));
-        owners.resize(start, outer);
+    };
+    let top_level = Run {
+        end: count as u32,
+        owner: None,
+    };
+    let mut open: Vec<Run> = Vec::new();
+    for next in 0..=bodies.len() {
+        let start = bodies.get(next).map_or(count, |body| body.range.start) as u32;
+        while let Some(closed) = open.pop_if(|run| run.end <= start) {
+            extend(closed);
+        }
+        let outer = open.last().copied().unwrap_or(top_level);
+        extend(Run {
+            end: start,
+            ..outer
+        });
         if let Some(body) = bodies.get_mut(next) {
-            body.range.end = body.range.end.min(outer_end);
-            open.push((body.range.end, next as u32 + 1));
+            body.range.end = body.range.end.min(outer.end as usize);
+            open.push(Run {
+                end: body.range.end as u32,
+                owner: Some(next as u32),
+            });
         }
     }
-    owners
+    runs
 }

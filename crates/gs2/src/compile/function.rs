@@ -48,6 +48,9 @@ impl Generator<'_> {
 
     pub(super) fn lambda(&mut self, id: FunctionId) -> Type {
         let function = &self.tree[id];
+        if self.is_too_large() {
+            return Type::Any;
+        }
         if !self.is_repeating {
             let past = self.code.label();
             let is_new = self.enter_in_table(function);
@@ -115,6 +118,7 @@ impl Generator<'_> {
         };
         let is_new = !std::mem::replace(&mut self.names[name.index()].is_function, true);
         if is_new {
+            self.table_bytes += size_of::<u32>() + self.symbols.text(name).len() + 1;
             self.functions
                 .push((name, self.code.address() + 1, function.heading));
         } else {

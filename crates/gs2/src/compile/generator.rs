@@ -13,7 +13,7 @@ use super::statement::Position;
 use crate::bytecode::{Container, Encoded, Function, Op, Segment, Width};
 use crate::quirk::{Quirk, Quirks};
 use crate::syntax::{ExprId, StmtKind, Symbol, Symbols, Syntax, Tree, clear_for};
-use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, Span, codes, limits};
+use bytewright_core::{Diagnostic, Diagnostics, SourceMark, Span, limits};
 use rustc_hash::FxHashMap;
 
 /// What is known about one symbol.
@@ -67,6 +67,8 @@ pub(super) struct Generator<'a> {
     pub(super) string_count: u32,
     /// The name in the table, the entry and the heading of each function.
     pub(super) functions: Vec<(Symbol, u32, Span)>,
+    /// The size of the function table so far.
+    pub(super) table_bytes: usize,
     pub(super) joined_classes: Vec<Symbol>,
     source_map: Option<Vec<SourceMark>>,
     /// The first address at which it matters where the code comes from.
@@ -143,6 +145,7 @@ pub(super) fn generate(
         constants: Constants::default(),
         string_count: 0,
         functions,
+        table_bytes: 0,
         joined_classes: Vec::new(),
         source_map: source_map.then(Vec::new),
         marks_from: if source_map { 0 } else { Emitter::NEAR_LIMIT },
@@ -154,8 +157,15 @@ pub(super) fn generate(
         reference: ReferenceState::default(),
     };
     generator.file();
-    generator.write_strings(&mut order, &mut strings);
-    let script = generator.finish(&strings);
+    let script = generator
+        .finish(&mut order, &mut strings)
+        .unwrap_or_else(|| {
+            generator.diagnostics.push(limits::would_be_too_large(
+                "the bytecode",
+                limits::SCRIPT_BYTES,
+            ));
+            Script::default()
+        });
     let Generator {
         code,
         names,
@@ -231,7 +241,12 @@ impl Generator<'_> {
         self.symbols.write_terminated(order, table);
     }
 
-    fn finish(&mut self, strings: &[u8]) -> Script {
+    /// The script, unless it is past the size limit. The arguments are only memory to work in.
+    fn finish(&mut self, order: &mut Vec<u32>, strings: &mut Vec<u8>) -> Option<Script> {
+        if self.is_too_large() {
+            return None;
+        }
+        self.write_strings(order, strings);
         let far_span = self
             .reference
             .far_statement
@@ -241,7 +256,6 @@ impl Generator<'_> {
             && !self
                 .quirks
                 .apply(Quirk::TruncateJumps, Span::gap(far_span.start));
-        let is_too_large = self.is_too_large();
         // The reference lists first the functions whose name is also in the string table.
         // They are in the order of their entries, which a stable sort keeps among the rest.
         self.functions
@@ -264,13 +278,8 @@ impl Generator<'_> {
             trailer: Container::TRAILER,
         }
         .to_bytes();
-        if is_too_large || bytecode.len() > limits::SCRIPT_BYTES {
-            let message = format!(
-                "the bytecode would be larger than the limit of {} MiB",
-                limits::SCRIPT_BYTES >> 20
-            );
-            self.diagnostics
-                .push(Diagnostic::new(codes::TOO_LARGE, Place::File, message));
+        if bytecode.len() > limits::SCRIPT_BYTES {
+            return None;
         }
         let mut joined_classes: Vec<_> = self
             .joined_classes
@@ -279,17 +288,18 @@ impl Generator<'_> {
             .collect();
         joined_classes.sort_unstable();
         joined_classes.dedup();
-        Script {
+        Some(Script {
             npc: None,
             bytecode: Some(bytecode),
             joined_classes,
             source_map: self.source_map.take().unwrap_or_default(),
-        }
+        })
     }
 
     /// Whether the output is past the size limit. What can multiply the output stops once it is.
     pub(super) fn is_too_large(&self) -> bool {
-        self.code.size().max(self.symbols.long_bytes() / 2) > limits::SCRIPT_BYTES
+        (self.code.size() + self.table_bytes).max(self.symbols.long_bytes() / 2)
+            > limits::SCRIPT_BYTES
     }
 
     /// The symbol for a text that the source need not hold.

@@ -44,12 +44,12 @@ impl Lifter<'_> {
             Op::OBJECT_NAME => self.object_name()?,
             Op::FROM_PATH => self.variable_path()?,
             Op::ADD if self.is_corrupt_member() => return self.corrupt_member(),
+            _ if self.keyword() => {}
             op => match BinaryOp::PLAIN
                 .into_iter()
                 .find(|binary| binary.opcode() == op)
             {
                 Some(binary) => self.binary(binary)?,
-                None if self.keyword() => {}
                 None => self.builtin()?,
             },
         }

@@ -20,6 +20,12 @@ use crate::syntax::{
 use bytewright_core::Span;
 use std::ops::Range;
 
+/// The memory that a module and its tree may take. The largest script of plain statements just fits.
+const MOST_BYTES: usize = 1400 << 20;
+
+/// How many instructions are read between two looks at the memory.
+const TIDYING_INTERVAL: usize = 1 << 12;
+
 /// Why and where a part of the code has no source form.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Failure {
@@ -109,6 +115,7 @@ pub(super) struct Lifter<'a> {
     pub(super) symbols: &'a mut Symbols,
     /// The instruction being read.
     pub(super) index: usize,
+    next_tidying: usize,
     pub(super) items: Vec<Item>,
     pub(super) frames: Vec<Frame>,
     /// The positions in `frames` of the loops and switches.
@@ -139,6 +146,7 @@ impl<'a> Lifter<'a> {
             tree,
             symbols,
             index: 0,
+            next_tidying: TIDYING_INTERVAL,
             items: Vec::new(),
             frames: Vec::new(),
             breakable: Vec::new(),
@@ -174,7 +182,11 @@ impl<'a> Lifter<'a> {
             kind: FrameKind::Whole,
         });
         self.index = range.start;
+        let mut statements = Vec::new();
         loop {
+            if self.index >= self.next_tidying {
+                self.tidy(depth, &mut statements)?;
+            }
             while self
                 .frames
                 .last()
@@ -195,7 +207,46 @@ impl<'a> Lifter<'a> {
             });
         }
         self.frames.pop();
-        self.take_statements(floor)
+        let last = self.take_statements(floor)?;
+        if statements.is_empty() {
+            return Ok(last);
+        }
+        statements.extend(last);
+        Ok(statements)
+    }
+
+    /// Keeps the memory of very long code bounded. The run at `depth` hands over the statements
+    /// that are too far back to become part of a later construct.
+    #[cold]
+    fn tidy(&mut self, depth: usize, statements: &mut Vec<StmtId>) -> Result<()> {
+        self.next_tidying = self.index + TIDYING_INTERVAL;
+        if self.is_overfull() {
+            return Err(self.failure("it is too large"));
+        }
+        if self.frames.len() == depth + 1 {
+            let floor = self.frames[depth].floor;
+            let own = self.own_items();
+            let settled = own[..own.len().saturating_sub(TIDYING_INTERVAL)]
+                .iter()
+                .take_while(|item| {
+                    matches!(
+                        item.kind,
+                        ItemKind::Effect { .. } | ItemKind::Dropped(_) | ItemKind::Statement(_)
+                    )
+                });
+            let settled = floor..floor + settled.count();
+            statements.extend(self.statements(settled.clone())?);
+            self.items.drain(settled);
+        }
+        Ok(())
+    }
+
+    /// Whether the work has outgrown its memory, which makes the tree useless.
+    pub(super) fn is_overfull(&self) -> bool {
+        // The stacks may be about to double, and their items are yet to become statements.
+        let stacks = 3 * (size_of_val(&self.items[..]) + size_of_val(&self.frames[..]));
+        let module = size_of_val(&self.module.code[..]) + size_of_val(&self.outline.bodies[..]) * 3;
+        self.tree.is_overfull() || stacks + module + self.tree.bytes() > MOST_BYTES
     }
 
     /// Reads the instruction at hand, and says how many it has used.

@@ -5,13 +5,16 @@ use super::lifter::{Lifter, Result};
 use crate::bytecode::{Module, Op, Operand};
 use crate::compile::{KEYWORD_VALUES, Type};
 use crate::syntax::{
-    ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol, Symbols, is_decimal, is_name,
+    ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol, Symbols, is_decimal, is_name, is_word,
 };
 use rustc_hash::FxHashMap;
 
 pub(super) struct Literals {
     /// The symbol of each entry in the string table.
     strings: Vec<Symbol>,
+    /// For each of those symbols, whether source can spell it as a name.
+    is_name: Vec<bool>,
+    keywords: Vec<(Op, Symbol)>,
     /// How often each decimal has been negated so far, which the reference lets spread to its other uses.
     negations: FxHashMap<Symbol, usize>,
     /// The constant made for each number, by its spelling.
@@ -28,8 +31,15 @@ impl Literals {
             .iter()
             .map(|text| symbols.intern(text))
             .collect();
+        let keywords = KEYWORD_VALUES
+            .into_iter()
+            .chain([(&b"params"[..], Op::PARAMS)])
+            .map(|(text, op)| (op, symbols.intern(text)))
+            .collect();
         Self {
             strings,
+            is_name: symbols.texts().map(is_name).collect(),
+            keywords,
             negations: FxHashMap::default(),
             constants: FxHashMap::default(),
             declarations: Vec::new(),
@@ -44,7 +54,7 @@ impl Lifter<'_> {
             .module
             .code
             .get(index)
-            .map(|instruction| instruction.operand)
+            .map(|instruction| instruction.operand())
         {
             Some(Operand::String(entry, _)) => self.literals.strings.get(entry as usize).copied(),
             _ => None,
@@ -60,15 +70,14 @@ impl Lifter<'_> {
     /// A variable, or the name of a member if a member access follows.
     pub(super) fn variable(&mut self) -> Result<()> {
         let symbol = self.string_operand(self.index)?;
-        let text = self.symbols.text(symbol);
-        let kind = if self.op_at(self.index + 1) == Op::MEMBER {
-            if crate::syntax::is_word(text) {
+        let kind = if self.literals.is_name[symbol.index()] {
+            ExprKind::Name(symbol)
+        } else if self.op_at(self.index + 1) == Op::MEMBER {
+            if is_word(self.symbols.text(symbol)) {
                 ExprKind::Name(symbol)
             } else {
                 ExprKind::String(symbol)
             }
-        } else if is_name(text) {
-            ExprKind::Name(symbol)
         } else {
             let name = self.expr(ExprKind::String(symbol));
             self.call_of(b"makevar", &[name])
@@ -80,14 +89,14 @@ impl Lifter<'_> {
     /// `this`, `true` and their like, if the instruction at hand is one.
     pub(super) fn keyword(&mut self) -> bool {
         let op = self.op_at(self.index);
-        let Some((text, _)) = KEYWORD_VALUES
-            .into_iter()
-            .chain([(&b"params"[..], Op::PARAMS)])
-            .find(|&(_, keyword)| keyword == op)
+        let Some(&(_, name)) = self
+            .literals
+            .keywords
+            .iter()
+            .find(|&&(keyword, _)| keyword == op)
         else {
             return false;
         };
-        let name = self.symbols.intern(text);
         self.push_value(ExprKind::Name(name), self.index, Type::Name);
         true
     }

@@ -78,7 +78,7 @@ impl Lifter<'_> {
         if value.start != head {
             return Err(self.failure("a loop does not jump back to its test"));
         }
-        let width = |index: usize| match self.module.code[index].operand {
+        let width = |index: usize| match self.module.code[index].operand() {
             Operand::Integer(_, width) => width,
             _ => Width::One,
         };

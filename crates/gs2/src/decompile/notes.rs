@@ -1,13 +1,15 @@
 //! What the decompiler says about its own output: the verdict, defects, and what it could not read.
 
+use super::Dialect;
+use super::attempt::Attempt;
 use super::lifter::Failure;
-use super::{Attempt, Dialect};
 use crate::asm::Lister;
 use crate::bytecode::{Module, Outline};
 use crate::codes;
 use crate::quirk::{Quirk, as_clause};
 use bytewright_core::escape::printable;
-use bytewright_core::{Diagnostic, Diagnostics, Place, Verdict};
+use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 const COMMENT_WIDTH: usize = 88;
@@ -38,12 +40,9 @@ pub(super) fn annotate(
     let mut text = format!("// Decompiled by Bytewright: {outcome}\n//#CLIENTSIDE\n").into_bytes();
     if let Some(header) = module.header {
         let (kind, name) = (printable(header.kind()), printable(header.name()));
-        push_comment(
-            &mut text,
-            &format!(
+        text.extend(comment(&format!(
                 "The verdict leaves out the network header. To write one, compile with --header {kind},{name}"
-            ),
-        );
+            )));
     }
     if module.events != 0 {
         push_paragraph(
@@ -54,53 +53,58 @@ pub(super) fn annotate(
     }
     for body in &outline.bodies {
         for alias in body.names.iter().skip(1) {
-            push_comment(
-                &mut text,
-                &format!(
-                    "Warning: the bytecode also lists {} as {}; this text does not.",
-                    body.title(),
-                    printable(alias)
-                ),
-            );
+            text.extend(comment(&format!(
+                "Warning: the bytecode also lists {} as {}; this text does not.",
+                body.title(),
+                printable(alias)
+            )));
         }
     }
-    let mut defects = attempt.quirks.applied.clone();
+    push_marking_defects(&mut text, &attempt.text, attempt.quirks.applied.clone());
+    text
+}
+
+/// Appends source, with a comment above each line that does harm and after each that is only odd.
+fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], defects: Vec<(Span, Quirk)>) {
+    let mut defects: Vec<_> = defects
+        .into_iter()
+        .map(|(span, quirk)| ((span.start as usize).min(source.len()), quirk))
+        .collect();
     defects.sort_unstable();
-    let (mut defects, mut line_end) = (&defects[..], 0);
-    for line in attempt.text.split_inclusive(|&byte| byte == b'\n') {
-        line_end += line.len();
-        let on_line = defects
-            .split_off(
-                ..defects
-                    .iter()
-                    .take_while(|(span, _)| (span.start as usize) < line_end)
-                    .count(),
-            )
-            .unwrap_or_default();
-        let mut quirks: Vec<_> = on_line.iter().map(|&(_, quirk)| quirk).collect();
-        quirks.sort_unstable();
-        quirks.dedup();
-        let (harmful, harmless): (Vec<Quirk>, Vec<Quirk>) =
-            quirks.iter().partition(|quirk| quirk.code().is_some());
-        for quirk in harmful {
+    let (mut defects, mut copied) = (&defects[..], 0);
+    while let Some(&(offset, _)) = defects.first()
+        && let Some(length) = memchr::memchr(b'\n', &source[offset..])
+    {
+        let line =
+            memchr::memrchr(b'\n', &source[..offset]).map_or(0, |at| at + 1)..offset + length;
+        let (on_line, later) =
+            defects.split_at(defects.partition_point(|&(offset, _)| offset <= line.end));
+        let quirks: BTreeSet<Quirk> = on_line.iter().map(|&(_, quirk)| quirk).collect();
+        text.extend_from_slice(&source[copied..line.start]);
+        (defects, copied) = (later, line.end + 1);
+
+        let line = &source[line];
+        for quirk in quirks.iter().filter(|quirk| quirk.code().is_some()) {
             let indent = line.len() - line.trim_ascii_start().len();
             push_paragraph(
-                &mut text,
+                text,
                 indent,
                 &format!("Defect kept by --compat: {}.", as_clause(quirk.effect())),
             );
         }
         text.extend_from_slice(line);
-        if let Some(quirk) = harmless.first() {
-            text.pop();
-            text.push(b' ');
-            push_comment(
-                &mut text,
-                &format!("--compat: {}", as_clause(quirk.effect())),
-            );
+        match quirks.iter().find(|quirk| quirk.code().is_none()) {
+            Some(harmless) => {
+                text.push(b' ');
+                text.extend(comment(&format!(
+                    "--compat: {}",
+                    as_clause(harmless.effect())
+                )));
+            }
+            None => text.push(b'\n'),
         }
     }
-    text
+    text.extend_from_slice(&source[copied..]);
 }
 
 /// Appends a comment, wrapped into lines.
@@ -111,14 +115,14 @@ fn push_paragraph(text: &mut Vec<u8>, indent: usize, mut rest: &str) {
             .and_then(|line| line.rfind(' '))
             .unwrap_or(rest.len());
         text.resize(text.len() + indent, b' ');
-        push_comment(text, &rest[..end]);
+        text.extend(comment(&rest[..end]));
         rest = rest[end..].trim_start();
     }
 }
 
-fn push_comment(text: &mut Vec<u8>, comment: &str) {
+fn comment(text: &str) -> Vec<u8> {
     // A marker counts even inside a comment.
-    text.extend(format!("// {}\n", comment.replace("//#", "//\\x23")).into_bytes());
+    format!("// {}\n", text.replace("//#", "//\\x23")).into_bytes()
 }
 
 pub(super) fn warn(
@@ -128,14 +132,7 @@ pub(super) fn warn(
     diagnostics: &mut Diagnostics,
 ) {
     for &Failure { index, cause } in &attempt.failures {
-        let function = outline
-            .owner(index)
-            .map(|owner| outline.bodies[owner].title());
-        let place = Place::Instruction {
-            offset: module.start_of(index) as u32,
-            index: index as u32,
-            function,
-        };
+        let place = outline.place(module, index);
         let warning = Diagnostic::new(
             bytewright_core::codes::NOT_STRUCTURED,
             place,
@@ -164,30 +161,29 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub(super) fn push_commented(
+    /// The lines for a part, after an empty one.
+    pub(super) fn commented(
         &mut self,
-        text: &mut Vec<u8>,
         outline: &Outline<'_>,
         range: Range<usize>,
         failure: &Failure,
-    ) {
-        let lister = self.lister.get_or_insert_with(|| Lister::of(self.module));
+    ) -> impl Iterator<Item = Vec<u8>> {
+        let lister = &*self.lister.get_or_insert_with(|| Lister::of(self.module));
         let part = outline.owner(range.start).map_or_else(
             || "top-level code".into(),
             |owner| format!("function {}", outline.bodies[owner].title()),
         );
-        push_comment(
-            text,
-            &format!(
-                "Not decompiled: {part}. At instruction {}, {}.",
-                failure.index, failure.cause
-            ),
-        );
-        for index in range {
-            let label = lister
-                .label(index)
-                .map_or_else(String::new, |label| label + ": ");
-            push_comment(text, &format!("{index:5} | {label}{}", lister.text(index)));
-        }
+        let Failure { index, cause } = failure;
+        let heading = comment(&format!(
+            "Not decompiled: {part}. At instruction {index}, {cause}."
+        ));
+        [b"\n".to_vec(), heading]
+            .into_iter()
+            .chain(range.map(|index| {
+                let label = lister
+                    .label(index)
+                    .map_or_else(String::new, |label| label + ": ");
+                comment(&format!("{index:5} | {label}{}", lister.text(index)))
+            }))
     }
 }

@@ -69,16 +69,19 @@ impl Lifter<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn push_value(&mut self, kind: ExprKind, start: usize, found: Type) {
         let value = self.value(kind, start, found);
         self.push(start, ItemKind::Value(value));
     }
 
     /// The value that is `depth` items below the top, if that item can be one.
+    #[inline]
     pub(super) fn peek(&self, depth: usize) -> Option<Value> {
         self.as_value(self.own_items().iter().rev().nth(depth)?)
     }
 
+    #[inline]
     pub(super) fn as_value(&self, item: &Item) -> Option<Value> {
         match item.kind {
             ItemKind::Value(value) => Some(value),
@@ -98,6 +101,7 @@ impl Lifter<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn pop(&mut self) -> Result<Value> {
         let value = self
             .peek(0)

@@ -151,7 +151,7 @@ impl Lifter<'_> {
             && first.range().zip(second.range()).all(|(a, b)| {
                 code[a].op == code[b].op
                     && (code[a].op.is_jump()
-                        || (code[a].operand == code[b].operand
+                        || (code[a].operand() == code[b].operand()
                             && self.module.number_text(a) == self.module.number_text(b)))
             })
     }

@@ -2,7 +2,7 @@
 
 use crate::codes;
 use bytewright_core::escape::{excerpt, printable};
-use bytewright_core::{Diagnostic, Place, Span, limits};
+use bytewright_core::{Diagnostic, Span, limits};
 
 /// How a message names the token with this text.
 fn found(text: &[u8]) -> String {
@@ -314,11 +314,10 @@ pub(super) fn gs1_code(span: Span, code: &[u8], replacement: Option<&str>) -> Di
 }
 
 pub(super) fn too_many_nodes() -> Diagnostic {
-    let message = format!(
+    limits::too_large(format!(
         "the script has too many statements and expressions for the limit of {} MiB of bytecode",
         limits::SCRIPT_BYTES >> 20
-    );
-    Diagnostic::new(bytewright_core::codes::TOO_LARGE, Place::File, message)
+    ))
 }
 
 pub(crate) fn too_deep(span: Span) -> Diagnostic {

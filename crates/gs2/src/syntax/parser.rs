@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
         self.recovery = recovery::State::default();
         self.lexer.unclosed_from = [usize::MAX; 2];
         self.restart_at(part.start);
-        while !self.at(Kind::End) {
+        while !self.at(Kind::End) && !self.tree.is_overfull() {
             let statement = self.top_level_item();
             self.tree.top.push(statement);
         }

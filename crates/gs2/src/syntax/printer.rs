@@ -11,6 +11,8 @@ use expression::Open;
 
 const LINE_WIDTH: usize = 100;
 const INDENT: usize = 2;
+/// A long string that is used often could make the text endless. This stays below a doubling of the buffer.
+const MOST_BYTES: usize = 2 * limits::SCRIPT_BYTES - (1 << 20);
 
 /// Who will read the text, where that decides the spelling.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,8 +31,8 @@ pub(crate) struct Printer<'a> {
     widths: Vec<u32>,
     open: Vec<Open>,
     out: Vec<u8>,
-    /// The size of what has been printed before, which a long string used often could make endless.
-    printed: usize,
+    /// The size of what was printed and taken back. It counts towards the limit, so that the work ends.
+    discarded: usize,
     line_start: usize,
     indent: usize,
     depth: usize,
@@ -47,7 +49,7 @@ impl<'a> Printer<'a> {
             widths,
             open: Vec::new(),
             out: Vec::new(),
-            printed: 0,
+            discarded: 0,
             line_start: 0,
             indent: 0,
             depth: 0,
@@ -55,14 +57,26 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The text of top-level statements, unless it is past the limit on nesting or size.
-    pub(crate) fn print(&mut self, statements: &[StmtId]) -> Option<Vec<u8>> {
+    /// Adds top-level statements after an empty line, unless they are past the limit on nesting or size.
+    pub(crate) fn print(&mut self, statements: &[StmtId]) -> Option<()> {
+        let start = self.out.len();
         self.lines(statements);
         self.out.push(b'\n');
-        self.printed += self.out.len();
-        let text = self.out.split_off(1);
-        self.out.clear();
-        (!std::mem::take(&mut self.is_past_limit)).then_some(text)
+        if std::mem::take(&mut self.is_past_limit) {
+            self.discarded += self.out.len() - start;
+            self.out.truncate(start);
+            return None;
+        }
+        Some(())
+    }
+
+    /// Adds text as it is, unless there is too much already.
+    pub(crate) fn insert(&mut self, text: &[u8]) -> Option<()> {
+        (self.out.len() <= MOST_BYTES).then(|| self.out.extend_from_slice(text))
+    }
+
+    pub(crate) fn finish(self) -> Vec<u8> {
+        self.out
     }
 
     /// Each statement on a new line, with an empty one around those that take many.
@@ -291,8 +305,8 @@ impl<'a> Printer<'a> {
 
     /// Writes something one level deeper. The parser counts fewer levels, so this allows more.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.is_past_limit |= self.depth > 4 * limits::NESTING
-            || self.printed + self.out.len() > 2 * limits::SCRIPT_BYTES;
+        self.is_past_limit |=
+            self.depth > 4 * limits::NESTING || self.discarded + self.out.len() > MOST_BYTES;
         if !self.is_past_limit {
             self.depth += 1;
             write(self);

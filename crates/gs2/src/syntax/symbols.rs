@@ -124,6 +124,11 @@ impl Symbols {
         }
     }
 
+    /// The text of every symbol, in order.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len() as u32).map(|index| self.text(Symbol(index)))
+    }
+
     /// The size of all texts that are not short.
     pub(crate) fn long_bytes(&self) -> usize {
         self.long_texts.len()

@@ -304,6 +304,17 @@ impl Tree {
         self.exprs.len() >= MOST_EXPRS || self.stmts.len() >= MOST_STMTS
     }
 
+    /// About how much memory the nodes take, with their places in lists.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(&self.exprs[..])
+            + size_of_val(&self.stmts[..])
+            + size_of_val(&self.functions[..])
+            + size_of_val(&self.labels[..])
+            + size_of_val(&self.groups[..])
+            + size_of_val(&self.expr_lists[..])
+            + size_of_val(&self.stmt_lists[..])
+    }
+
     #[inline(always)]
     pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         ExprId(add_node(&mut self.exprs, Expr { kind, span }, MOST_EXPRS))

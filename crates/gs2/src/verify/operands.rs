@@ -1,27 +1,58 @@
 //! Checks that an instruction's operand suits its opcode.
 
+use super::findings::Findings;
 use crate::bytecode::{Instruction, Module, OpInfo, Operand, OperandKind};
+use crate::codes;
 use bytewright_core::escape::excerpt;
+use std::fmt::Arguments;
 
 const SLOTS: std::ops::Range<i32> = 0..1024;
 const RANGE_MODES: std::ops::Range<i32> = 0..4;
 
-/// What is wrong with the operand, as the end of a sentence about the instruction.
-pub(super) fn fault(module: &Module<'_>, index: usize, info: &OpInfo) -> Option<String> {
-    let Instruction { operand, .. } = module.code[index];
-    match (info.operand, operand) {
-        (OperandKind::None | OperandKind::Mode, Operand::None)
-        | (OperandKind::Target | OperandKind::Number, Operand::Integer(..)) => None,
-        (OperandKind::Number, Operand::Text(_)) => None,
+/// Whether the operand is one of the usual ones that plainly suit the opcode.
+#[inline(always)]
+pub(super) fn is_usual(module: &Module<'_>, instruction: &Instruction, info: &OpInfo) -> bool {
+    match instruction.operand() {
+        Operand::None => info.operand == OperandKind::None,
+        Operand::String(entry, _) => {
+            info.operand == OperandKind::String && (entry as usize) < module.strings.len()
+        }
+        Operand::Integer(..) => matches!(info.operand, OperandKind::Target | OperandKind::Number),
+        Operand::Text(_) => false,
+    }
+}
+
+/// Reports what is wrong with an operand that is not usual.
+#[inline(never)]
+pub(super) fn check(module: &Module<'_>, index: usize, info: &OpInfo, findings: &mut Findings<'_>) {
+    let mut report = |fault: Arguments<'_>| findings.report(index, codes::BAD_OPERAND, fault);
+    match (info.operand, module.code[index].operand()) {
+        (OperandKind::Mode, Operand::None) => {}
+        (OperandKind::Mode, Operand::Integer(mode, _)) if RANGE_MODES.contains(&mode) => {}
+        (OperandKind::Mode, Operand::Integer(mode, _)) => {
+            report(format_args!("has mode {mode}, but modes run from 0 to 3"))
+        }
+        (OperandKind::Integer, Operand::Integer(slot, _)) if SLOTS.contains(&slot) => {}
+        (OperandKind::Integer, Operand::Integer(slot, _)) => report(format_args!(
+            "names slot {slot}, but slots run from 0 to 1023"
+        )),
         (OperandKind::String, Operand::String(entry, _)) => {
             let count = module.strings.len();
-            (entry as usize >= count)
-                .then(|| format!("names string {entry}, but the table holds {count}"))
+            report(format_args!(
+                "names string {entry}, but the table holds {count}"
+            ));
         }
-        (OperandKind::Integer, Operand::Integer(slot, _)) => (!SLOTS.contains(&slot))
-            .then(|| format!("names slot {slot}, but slots run from 0 to 1023")),
-        (OperandKind::Mode, Operand::Integer(mode, _)) => (!RANGE_MODES.contains(&mode))
-            .then(|| format!("has mode {mode}, but modes run from 0 to 3")),
+        (OperandKind::Number, Operand::Text(_)) => {
+            let text = module.number_text(index).unwrap_or_default();
+            if !str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok()) {
+                let text = excerpt(text);
+                findings.report(
+                    index,
+                    codes::MALFORMED_NUMBER,
+                    format_args!("has the text `{text}`, which is not a number"),
+                );
+            }
+        }
         (expected, found) => {
             let expected = match expected {
                 OperandKind::None => "no operand",
@@ -36,14 +67,7 @@ pub(super) fn fault(module: &Module<'_>, index: usize, info: &OpInfo) -> Option<
                 Operand::Integer(..) => "an integer",
                 Operand::Text(_) => "a number as text",
             };
-            Some(format!("takes {expected}, but has {found}"))
+            report(format_args!("takes {expected}, but has {found}"));
         }
     }
-}
-
-/// What is wrong with a number given as text. Clients differ in what they make of such text.
-pub(super) fn malformed_number(module: &Module<'_>, index: usize) -> Option<String> {
-    let text = module.number_text(index)?;
-    let is_number = str::from_utf8(text).is_ok_and(|text| text.parse::<f64>().is_ok());
-    (!is_number).then(|| format!("has the text `{}`, which is not a number", excerpt(text)))
 }

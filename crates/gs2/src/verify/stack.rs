@@ -1,4 +1,5 @@
-//! What the verifier knows of the stack. Paths share entries, so a copy costs nothing.
+//! What the verifier knows of the stack. Plain values are only counted. The rarer entries are
+//! links that paths share, so a copy costs nothing.
 
 /// The role of a stack entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,78 +10,98 @@ pub(super) enum Entry {
     Marker,
 }
 
-/// A stack, as the index of its top entry in [`Stacks`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Stack(u32);
-
-/// Totals over a whole stack.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shape {
+pub(super) struct Stack {
     pub(super) depth: u32,
-    pub(super) markers: u32,
-    /// The entries that are neither markers nor held.
-    pub(super) values: u32,
+    /// The depth up to and including the topmost entry that is not a plain value.
+    floor: u32,
+    /// The links in [`Stacks`] for the topmost marker and held value, or 0.
+    marker: u32,
+    held: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Node {
-    entry: Entry,
+impl Stack {
+    /// Takes and leaves plain values, unless there are too few of those on top.
+    #[inline(always)]
+    pub(super) fn exchange(&mut self, pops: u8, pushes: u8) -> bool {
+        let is_possible = self.depth - self.floor >= pops.into();
+        if is_possible {
+            self.depth = self.depth - u32::from(pops) + u32::from(pushes);
+        }
+        is_possible
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Link {
     below: Stack,
-    /// The stack under the topmost marker.
-    below_marker: Stack,
-    shape: Shape,
+    /// The number of entries of its kind, up to and including this one.
+    count: u32,
 }
 
-/// Every stack met so far. The first node stands for the empty one.
-pub(super) struct Stacks(Vec<Node>);
+/// No compiler can fit more lists into the largest script, as each takes two instructions.
+const MOST_LINKS: usize = bytewright_core::limits::SCRIPT_BYTES / 2;
+
+/// Every marker and held value met so far. The first link stands for none.
+pub(super) struct Stacks(Vec<Link>);
 
 impl Stacks {
     pub(super) fn new() -> Self {
-        Self(vec![Node {
-            entry: Entry::Value,
-            below: Stack(0),
-            below_marker: Stack(0),
-            shape: Shape::default(),
-        }])
+        Self(vec![Link::default()])
     }
 
-    pub(super) fn shape(&self, stack: Stack) -> Shape {
-        self.node(stack).shape
+    /// Whether entries are being dropped to keep the memory bounded.
+    pub(super) fn is_overfull(&self) -> bool {
+        self.0.len() >= MOST_LINKS
     }
 
+    pub(super) fn markers(&self, stack: Stack) -> u32 {
+        self.link(stack.marker).count
+    }
+
+    /// The number of entries that are neither markers nor held.
+    pub(super) fn values(&self, stack: Stack) -> u32 {
+        stack.depth - self.markers(stack) - self.link(stack.held).count
+    }
+
+    #[inline]
     pub(super) fn push(&mut self, below: Stack, entry: Entry) -> Stack {
-        let Node {
-            mut shape,
-            below_marker,
-            ..
-        } = *self.node(below);
-        shape.depth += 1;
-        shape.markers += u32::from(entry == Entry::Marker);
-        shape.values += u32::from(entry == Entry::Value);
-        let below_marker = if entry == Entry::Marker {
-            below
-        } else {
-            below_marker
+        let mut stack = Stack {
+            depth: below.depth + 1,
+            ..below
         };
-        self.0.push(Node {
-            entry,
-            below,
-            below_marker,
-            shape,
-        });
-        Stack(self.0.len() as u32 - 1)
+        let topmost = match entry {
+            Entry::Value => return stack,
+            _ if self.is_overfull() => return stack,
+            Entry::Held => &mut stack.held,
+            Entry::Marker => &mut stack.marker,
+        };
+        let count = self.link(*topmost).count + 1;
+        *topmost = self.0.len() as u32;
+        self.0.push(Link { below, count });
+        Stack {
+            floor: stack.depth,
+            ..stack
+        }
     }
 
     /// The top entry and the rest, unless the stack is empty.
     pub(super) fn pop(&self, stack: Stack) -> Option<(Entry, Stack)> {
-        let node = self.node(stack);
-        (node.shape.depth > 0).then_some((node.entry, node.below))
+        let depth = stack.depth.checked_sub(1)?;
+        // Of two links, the later one is the higher.
+        let topmost = stack.marker.max(stack.held);
+        Some(if depth >= stack.floor {
+            (Entry::Value, Stack { depth, ..stack })
+        } else if topmost == stack.marker {
+            (Entry::Marker, self.link(topmost).below)
+        } else {
+            (Entry::Held, self.link(topmost).below)
+        })
     }
 
     /// What lies under the topmost marker, if there is one.
     pub(super) fn pop_list(&self, stack: Stack) -> Option<Stack> {
-        let node = self.node(stack);
-        (node.shape.markers > 0).then_some(node.below_marker)
+        (stack.marker != 0).then(|| self.link(stack.marker).below)
     }
 
     /// The stack with its top value marked as held.
@@ -91,7 +112,8 @@ impl Stacks {
         }
     }
 
-    fn node(&self, stack: Stack) -> &Node {
-        &self.0[stack.0 as usize]
+    #[inline]
+    fn link(&self, link: u32) -> &Link {
+        &self.0[link as usize]
     }
 }

@@ -11,7 +11,7 @@ fn assemble(text: &str) -> Vec<u8> {
 #[test]
 fn every_probe_comes_back_from_its_listing() {
     for (path, file) in files("probes", "gs2bc") {
-        assert_eq!(assemble(&asm::disassemble(&read(&file))), file, "{path:?}");
+        assert_eq!(assemble(&listing(&file)), file, "{path:?}");
     }
 }
 
@@ -50,14 +50,14 @@ L6:
     ]
     .concat();
     assert_eq!(assemble(text), expected);
-    assert_eq!(asm::disassemble(&read(&expected)), text);
+    assert_eq!(listing(&expected), text);
 }
 
 #[test]
 fn an_edit_moves_labels_and_tables_along() {
-    let listing = asm::disassemble(&read(&bytecode(
+    let listing = listing(&bytecode(
         "function f() { if (a) b = \"old\"; } function g() {}",
-    )));
+    ));
     let edited = listing.replace(
         "\"old\"",
         "\"new\"\nOP_ASSIGN\nOP_TYPE_VAR \"c\"\nOP_TYPE_NUMBER 300",
@@ -75,7 +75,7 @@ fn a_long_string_used_often_is_listed_once() {
         "a".repeat(50_000),
         "x = A;".repeat(5_000)
     ));
-    let listing = asm::disassemble(&read(&file));
+    let listing = listing(&file);
     assert!(listing.len() < 1 << 20);
     assert_eq!(assemble(&listing), file);
 }

@@ -127,7 +127,7 @@ fn only_the_jumps_that_need_it_are_wide() {
         "if (c) a = 1; function f() {{ {} }}",
         "a = 1;".repeat(11_000)
     );
-    let listing = asm::disassemble(&read(&bytecode(&source)));
+    let listing = listing(&bytecode(&source));
     assert!(listing.contains("OP_IF L6 i16\n") && listing.contains("OP_SET_INDEX L33013\n"));
     assert_eq!(
         compile_with(source, &options(Mode::Compat)).1[0].code.name,

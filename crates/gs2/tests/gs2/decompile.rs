@@ -122,9 +122,9 @@ fn the_official_shapes_are_read() {
 
 #[test]
 fn a_function_without_structure_is_kept_as_assembly() {
-    let listing = asm::disassemble(&read(&bytecode(
+    let listing = listing(&bytecode(
         "function f() { x = -a; } function g() { y = 1; }",
-    )));
+    ));
     let (file, _) = reporting(|diagnostics| {
         asm::assemble(
             listing.replace("OP_UNARYSUB", "OP_UNKNOWN_200").as_bytes(),

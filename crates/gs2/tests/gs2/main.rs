@@ -5,6 +5,7 @@ mod bytes;
 mod decompile;
 mod diagnostics;
 mod hosts;
+mod limits;
 mod verify;
 
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText};
@@ -69,6 +70,10 @@ fn read(file: &[u8]) -> Module<'_> {
     module.unwrap()
 }
 
+fn listing(file: &[u8]) -> String {
+    asm::disassemble(&read(file), &mut Diagnostics::default()).unwrap()
+}
+
 /// The bytecode for instructions written without their `OP_`, with commas between them.
 #[track_caller]
 fn assembled(instructions: &str) -> Vec<u8> {
@@ -91,10 +96,16 @@ fn places(text: &[u8], found: &[Diagnostic]) -> String {
     let text = SourceText::new(text);
     let describe = |finding: &Diagnostic| match &finding.place {
         Place::Text(span) => {
-            let position = text.position(span.start);
+            let line = text.line_around(span.start);
+            let number = 1 + text
+                .lines()
+                .take_while(|other| other.start < line.start)
+                .count();
+            let before = String::from_utf8_lossy(&text.bytes()[line.start..span.start as usize]);
             format!(
-                "{}:{} {}",
-                position.line, position.column, finding.code.name
+                "{number}:{} {}",
+                1 + before.chars().count(),
+                finding.code.name
             )
         }
         Place::Byte(place) | Place::Instruction { index: place, .. } => {

@@ -68,7 +68,7 @@ impl Blocks {
     fn instruction(&mut self, module: &Module<'_>, index: usize) {
         let instruction = &module.code[index];
         let mut operand = String::new();
-        match (instruction.operand, module.string_of(index)) {
+        match (instruction.operand(), module.string_of(index)) {
             (Operand::None, _) => {}
             (Operand::String(..), Some(text)) => escape::push_quoted(&mut operand, text),
             (Operand::String(entry, _), None) => operand = format!("(no string {entry})"),

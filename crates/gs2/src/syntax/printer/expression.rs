@@ -54,7 +54,10 @@ impl Printer<'_> {
     }
 
     fn expression_in(&mut self, id: ExprId, context: Context) {
-        self.nested(|printer| printer.left_side_first(id, context));
+        self.nested(|printer| match printer.tree.bare(id) {
+            Some(ExprKind::Name(name)) => printer.symbol(name),
+            _ => printer.left_side_first(id, context),
+        });
     }
 
     fn left_side_first(&mut self, id: ExprId, context: Context) {
@@ -72,6 +75,10 @@ impl Printer<'_> {
                 is_wrapped,
             });
             next = self.leftmost_operand(id);
+            if let Some(ExprKind::Name(name)) = next.and_then(|(id, _)| self.tree.bare(id)) {
+                self.symbol(name);
+                break;
+            }
         }
         while self.open.len() > base
             && let Some(Open {
