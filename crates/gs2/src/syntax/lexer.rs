@@ -26,10 +26,17 @@ pub(super) struct Lexer<'a> {
     pub(super) open_comment: Option<Span>,
     /// Faults before this offset have been reported, or lie in text that is being skipped.
     pub(super) reported_to: usize,
-    /// The offsets from which no comment, and no string, is closed. They spare searching again.
-    pub(super) unclosed_from: [usize; 2],
+    pub(super) unclosed: Unclosed,
     /// Where the contents of a string with escapes are put together.
     pub(super) scratch: Vec<u8>,
+}
+
+/// The earliest opening of each kind that was found never to be closed. No later one can be, so
+/// the search is not repeated.
+#[derive(Default)]
+pub(super) struct Unclosed {
+    comment: Option<usize>,
+    string: Option<usize>,
 }
 
 fn is_word_byte(byte: u8) -> bool {

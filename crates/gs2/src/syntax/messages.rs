@@ -159,11 +159,11 @@ pub(super) fn brace_closes_outer(closer: Span, opening: Span) -> Diagnostic {
     .with_help("add the `{` that is missing before it, or remove it")
 }
 
-pub(super) fn missing_function_brace(gap: Span) -> Diagnostic {
+pub(super) fn missing_opening_brace(gap: Span) -> Diagnostic {
     Diagnostic::at(
         codes::UNMATCHED_BRACKET,
         gap,
-        "this function's body has a `}` but no `{`",
+        "this body has a `}` but no `{`",
     )
     .with_fix("add `{` here", gap, " {")
 }

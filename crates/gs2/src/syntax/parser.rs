@@ -2,6 +2,7 @@
 
 mod blame;
 mod block;
+mod braces;
 mod declaration;
 mod expression;
 mod faults;
@@ -13,7 +14,7 @@ mod statement;
 
 pub(crate) use gs1::is_command;
 
-use super::lexer::Lexer;
+use super::lexer::{Lexer, Unclosed};
 use super::token::{Kind, Token};
 use super::{Calls, ExprId, ExprKind, List, StmtId, StmtKind, Symbol, Symbols, Tree, messages};
 use crate::quirk::{Quirk, Quirks};
@@ -64,7 +65,7 @@ pub(crate) fn parse(
         diagnostics,
         open_comment: None,
         reported_to: 0,
-        unclosed_from: [usize::MAX; 2],
+        unclosed: Unclosed::default(),
         scratch: Vec::new(),
     };
     let mut parser = Parser {
@@ -134,7 +135,7 @@ impl<'a> Parser<'a> {
         }
         self.lexer.text = &text[..part.end];
         self.recovery = recovery::State::default();
-        self.lexer.unclosed_from = [usize::MAX; 2];
+        self.lexer.unclosed = Unclosed::default();
         self.restart_at(part.start);
         while !self.at(Kind::End) && !self.tree.is_overfull() {
             let statement = self.top_level_item();

@@ -58,16 +58,34 @@ fn what_is_left_open_is_shown_at_its_opening() {
 fn a_brace_too_many_is_found_by_its_indent() {
     check(
         "function a() {\n  if (x)\n    f();\n    g();\n  }\n  h();\n}\n",
-        "5:3 unmatched-bracket",
+        "2:9 unmatched-bracket",
     );
     check(
         "function a() {\n  if (x)\n    f();\n  } else {\n    g();\n  }\n}\n",
-        "4:3 unmatched-bracket",
+        "2:9 unmatched-bracket",
     );
     check(
         "function a()\n  f();\n  g();\n}\n",
         "1:13 unmatched-bracket",
     );
+}
+
+#[test]
+fn a_missing_or_wrong_brace_gives_one_error_at_its_place() {
+    check("new T(a)\n  x = 1;\n  y = 2;\n}\n", "1:9 unexpected-token");
+    check(
+        "switch (a)\n  case 1: f();\n  case 2: g();\n}\n",
+        "1:11 unexpected-token",
+    );
+    check(
+        "if (a) {\n  f();\nelse {\n  g();\n}\n",
+        "1:8 unclosed-bracket",
+    );
+    check("if (a) {{\n  f();\n} else g();\n", "1:8 unclosed-bracket");
+    check("if (a) {\n  f();\n) else g();\n", "3:1 unmatched-bracket");
+    check("function f(\n{\n  g();\n}\n", "1:11 unclosed-bracket");
+    let source = "function a() {\n  while (x)\n    f();\n    g();\n  }\n}\n";
+    assert_eq!(fixed(source), source.replace("(x)", "(x) {"));
 }
 
 #[test]

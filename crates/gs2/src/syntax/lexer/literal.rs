@@ -145,11 +145,12 @@ impl Lexer<'_> {
 
     /// As [`string_end`], without searching the rest of the text twice.
     pub(crate) fn string_end(&mut self, start: usize) -> Option<usize> {
-        let end = (start < self.unclosed_from[1])
-            .then(|| string_end(self.text, start))
-            .flatten();
+        if self.unclosed.string.is_some_and(|earlier| earlier <= start) {
+            return None;
+        }
+        let end = string_end(self.text, start);
         if end.is_none() {
-            self.unclosed_from[1] = self.unclosed_from[1].min(start);
+            self.unclosed.string = Some(start);
         }
         end
     }

@@ -14,15 +14,19 @@ impl Lexer<'_> {
     pub(super) fn comment_end(&mut self, start: usize) -> usize {
         let rest = &self.text[start + 2..];
         let length = if self.text[start + 1] == b'*' {
-            let searched = if start < self.unclosed_from[0] {
-                rest
-            } else {
-                &[]
-            };
+            let was_searched = self
+                .unclosed
+                .comment
+                .is_some_and(|earlier| earlier <= start);
+            let searched = if was_searched { &[] } else { rest };
             let end =
                 memchr::memchr_iter(b'/', searched).find(|&at| at > 0 && rest[at - 1] == b'*');
             if end.is_none() {
-                self.unclosed_from[0] = self.unclosed_from[0].min(start);
+                self.unclosed.comment = self
+                    .unclosed
+                    .comment
+                    .filter(|_| was_searched)
+                    .or(Some(start));
                 self.open_comment = Some(Span::new(start, start + 2));
             }
             end.map(|at| at + 1)

@@ -127,6 +127,28 @@ impl Parser<'_> {
         .unwrap_or_else(|Stop| self.placeholder())
     }
 
+    /// After `function f(` without its `)`, the body is read as an array. This goes back to it.
+    pub(super) fn blame_open_parameters(&mut self, start: u32) {
+        let opening = Span {
+            start,
+            end: start + 1,
+        };
+        if let [b'(', rest @ ..] = &self.lexer.text[start as usize..]
+            && rest.trim_ascii_start().starts_with(b"{")
+            && self
+                .recovery
+                .last_report
+                .is_none_or(|earlier| earlier.start < start)
+        {
+            self.replace_pending(messages::unclosed_bracket(
+                opening,
+                b'(',
+                Span::gap(opening.end),
+            ));
+            self.restart_at(opening.end as usize);
+        }
+    }
+
     /// Names `var x = 1;` and its like for what they are.
     pub(super) fn blame_declaration(&mut self, start: u32) -> bool {
         let word = self.first_word(start);

@@ -17,6 +17,11 @@ pub(super) enum Owner {
 impl Parser<'_> {
     pub(super) fn block(&mut self) -> Result<StmtId> {
         let opening = self.bump().span;
+        self.rest_of_block(opening)
+    }
+
+    #[inline(always)]
+    pub(super) fn rest_of_block(&mut self, opening: Span) -> Result<StmtId> {
         let statements = self.statements_until(opening, |kind| kind == Kind::CloseBrace)?;
         self.end_block(opening);
         Ok(self.stmt(StmtKind::Block(statements), opening.start))
@@ -39,6 +44,8 @@ impl Parser<'_> {
                 Kind::End | Kind::Public | Kind::Function if self.block_is_cut_off(opening) => {
                     break;
                 }
+                Kind::Else | Kind::ElseIf if self.else_is_outside(opening, base) => break,
+                Kind::CloseParen | Kind::CloseBracket if self.mend_wrong_closer(opening) => break,
                 Kind::OpenBrace => self.body()?,
                 _ => self.recovering(Self::other_statement),
             };

@@ -110,7 +110,10 @@ impl Parser<'_> {
         } else {
             Err(self.missing("()"))
         };
-        parameters.or_else(|_| self.recover_in_heading(start).map(|()| List::EMPTY))
+        parameters.or_else(|_| {
+            self.blame_open_parameters(start);
+            self.recover_in_heading(start).map(|()| List::EMPTY)
+        })
     }
 
     /// `"const" name "=" value ";"`. The compiler checks that the value is a literal or a constant.

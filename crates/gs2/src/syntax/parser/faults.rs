@@ -1,7 +1,7 @@
 //! Says what the grammar expected where it stopped, and which bracket was left open.
 
 use super::lines::LINE_SEARCH_BYTES;
-use super::{Parser, Result, Stop};
+use super::{Parser, Stop};
 use crate::syntax::token::Kind;
 use crate::syntax::{StmtId, StmtKind, messages};
 use bytewright_core::{Diagnostic, Span};
@@ -186,130 +186,7 @@ impl Parser<'_> {
         Stop
     }
 
-    /// Reads past a declaration, `else`, case label or `}` that cannot stand here.
-    #[cold]
-    pub(super) fn misplaced(&mut self) -> Result<StmtId> {
-        let span = self.lexer.token.span;
-        let follows_error = self.recovery.expects_stray_brace;
-        match self.kind() {
-            Kind::CloseBrace => {
-                if !std::mem::take(&mut self.recovery.expects_stray_brace) {
-                    let error = self
-                        .misplaced_brace()
-                        .unwrap_or_else(|| messages::unmatched_bracket(span, b"}"));
-                    self.report(error);
-                }
-                self.advance();
-            }
-            Kind::Else | Kind::ElseIf => {
-                if !follows_error {
-                    let error = self
-                        .misplaced_brace()
-                        .unwrap_or_else(|| messages::stray_else(span));
-                    self.report(error);
-                }
-                self.recovery.expects_stray_brace = true;
-                if !self.eat(Kind::Else) {
-                    return self.if_chain();
-                }
-            }
-            Kind::Case | Kind::Default => {
-                if !follows_error {
-                    self.report(messages::stray_case(span));
-                }
-                self.recovery.expects_stray_brace = true;
-                self.case_label()?;
-            }
-            _ => {
-                self.report(messages::nested_function(span));
-                self.named_function()?;
-            }
-        }
-        Ok(self.placeholder())
-    }
-
     pub(super) fn placeholder(&mut self) -> StmtId {
         self.tree.add_stmt(StmtKind::Empty, self.gap())
-    }
-}
-
-// Blocks that are never closed.
-impl Parser<'_> {
-    /// Whether the script ends, or the next function begins, inside the block opened at `opening`.
-    pub(super) fn block_is_cut_off(&mut self, opening: Span) -> bool {
-        self.at(Kind::End)
-            || (self.at_named_function()
-                && self.indent(self.lexer.token.span.start) <= self.indent(opening.start))
-    }
-
-    #[inline]
-    pub(super) fn end_block(&mut self, opening: Span) {
-        if !self.eat(Kind::CloseBrace) {
-            self.report_unclosed_block(opening);
-        }
-    }
-
-    /// The error for a function without its `{`, or for the first `}` whose place shows that it has
-    /// closed a block that it was not meant for.
-    fn misplaced_brace(&mut self) -> Option<Diagnostic> {
-        let from = std::mem::replace(&mut self.recovery.unsearched, self.tree.stmts().len());
-        self.tree.stmts()[from..]
-            .iter()
-            .find_map(|stmt| match stmt.kind {
-                StmtKind::Function(function)
-                    if !matches!(self.tree[self.tree[function].body].kind, StmtKind::Block(_)) =>
-                {
-                    Some(messages::missing_function_brace(Span::gap(
-                        self.tree[function].heading.end,
-                    )))
-                }
-                StmtKind::Block(_) | StmtKind::Switch { .. }
-                    if self.text(stmt.span).ends_with(b"}") =>
-                {
-                    let (start, closer) = (
-                        stmt.span.start,
-                        Span {
-                            start: stmt.span.end - 1,
-                            ..stmt.span
-                        },
-                    );
-                    let is_on_later_line = self.line_end(start) < closer.start as usize;
-                    (is_on_later_line && self.indent(closer.start) > self.indent(start))
-                        .then(|| messages::brace_closes_outer(closer, Span::gap(start)))
-                }
-                _ => None,
-            })
-    }
-
-    #[cold]
-    fn report_unclosed_block(&mut self, opening: Span) {
-        if self.recovery.cut_at.replace(self.lexer.token.span.start)
-            == Some(self.lexer.token.span.start)
-        {
-            return;
-        }
-        // An inner block whose `}` is indented less than its `{` has taken an outer block's brace.
-        let inner_blocks = self.tree.stmts()[self.recovery.item_start..].iter();
-        let thief = inner_blocks
-            .filter(|stmt| {
-                matches!(stmt.kind, StmtKind::Block(_) | StmtKind::Switch { .. })
-                    && stmt.span.start > opening.start
-            })
-            .map(|stmt| stmt.span)
-            .find(|span| self.indent(span.end - 1) < self.indent(span.start));
-        let error = match thief {
-            Some(span) => {
-                let brace =
-                    span.start as usize + memchr::memchr(b'{', self.text(span)).unwrap_or(0);
-                messages::unclosed_bracket(
-                    Span::new(brace, brace + 1),
-                    b'{',
-                    Span::gap(span.end - 1),
-                )
-            }
-            None => messages::unclosed_bracket(opening, b'{', self.gap()),
-        };
-        self.fail(error);
-        self.report_pending();
     }
 }

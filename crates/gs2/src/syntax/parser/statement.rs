@@ -125,6 +125,17 @@ impl Parser<'_> {
                     body: self.nested(Self::block)?,
                 });
             }
+            (ExprKind::NewObject { class, arguments }, Kind::Name | Kind::New)
+                if self.indent(self.lexer.token.span.start) > self.indent(expr.span.start) =>
+            {
+                let opening = self.assume_opening_brace();
+                let body = self.nested(|parser| parser.rest_of_block(opening))?;
+                return Ok(StmtKind::NewBlock {
+                    class,
+                    arguments,
+                    body,
+                });
+            }
             (ExprKind::Name(label), Kind::Colon) if !self.tree.is_parenthesized(first) => {
                 return self.labelled(label, expr.span);
             }
@@ -288,7 +299,10 @@ impl Parser<'_> {
     #[inline(never)]
     fn switch(&mut self) -> Result<StmtKind> {
         let selector = self.heading(Self::expression)?;
-        let opening = self.expect(Kind::OpenBrace, "{")?;
+        let opening = match self.kind() {
+            Kind::Case | Kind::Default => self.assume_opening_brace(),
+            _ => self.expect(Kind::OpenBrace, "{")?,
+        };
         let mut groups = Vec::new();
         while !self.at(Kind::CloseBrace) && !self.block_is_cut_off(opening) {
             let mut labels = Vec::new();
