@@ -1,7 +1,7 @@
 //! The formats, and the kinds of file in each.
 
-use crate::{Diagnostic, Place};
-use bytewright_core::{codes, limits};
+use crate::Diagnostic;
+use bytewright_core::limits;
 use std::fmt;
 
 /// A script language with its bytecode.
@@ -121,11 +121,7 @@ impl Kind {
             Self::Archive => format!("{} GiB for an archive", self.size_limit() >> 30),
             _ => format!("{} MiB for one script", self.size_limit() >> 20),
         };
-        Err(Diagnostic::new(
-            codes::TOO_LARGE,
-            Place::File,
-            format!("the file is larger than the limit of {limit}"),
-        )
-        .into())
+        let message = format!("the file is larger than the limit of {limit}");
+        Err(limits::too_large(message).into())
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::{Archive, Diagnostic, Format, Input, Kind, Place, Report, codes};
 use bytewright_core::graph::{self, Graph};
-use bytewright_core::{Diagnostics, escape, suggest};
+use bytewright_core::{Diagnostics, escape, limits, suggest};
 use bytewright_gs2 as gs2;
 use bytewright_soulfu as soulfu;
 
@@ -74,8 +74,7 @@ fn archive_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec
             "the archive's bytecode is larger than the limit of {} MiB for one drawing",
             ARCHIVE_CODE_BYTES >> 20
         );
-        let error = Diagnostic::new(bytewright_core::codes::TOO_LARGE, Place::File, message);
-        diagnostics.push(error.with_help("draw its members one by one"));
+        diagnostics.push(limits::too_large(message).with_help("draw its members one by one"));
         return None;
     }
     let within = archive.to_mod();

@@ -17,7 +17,7 @@ Examples:
   bytewright decompile weapon.gs2bc          print its source
   bytewright disasm datafile.sdf/WMAIN.RUN   list one script of an archive
 
-Exit status: 0 success, 1 some input failed, 2 wrong usage.";
+Exit status: 0 success, 1 some input failed, 2 wrong usage, 130 interrupted.";
 
 /// A command line that parses but cannot be carried out.
 pub(crate) struct WrongUsage(pub(crate) String);
@@ -191,8 +191,8 @@ enum SideName {
 impl Arguments {
     /// Parses the process's arguments. Exits after help, the version or a mistake.
     pub(crate) fn of_process() -> Self {
-        // Clap copies the common options into every subcommand, so where the first word names one,
-        // it is shown no other.
+        // Clap copies the common options into every subcommand, which slows the start. So if the
+        // first word names a subcommand, clap is told of that one only.
         let root = || clap::Command::new("bytewright").disable_help_subcommand(true);
         let all = Command::augment_subcommands(root());
         let Some(named) = std::env::args_os()

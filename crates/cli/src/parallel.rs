@@ -7,13 +7,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
-/// The most input that may be in work, or waiting to be reported. A command needs up to some fifty
+/// The most input that may be in work, or waiting to be reported. A command needs up to a hundred
 /// times the size of its input.
 const BYTES_IN_WORK: u64 = 8 << 20;
 
-/// The address space that the threads share with the archives in memory. With what the work itself
-/// needs, a run stays under 2 GiB.
-const BYTES_FOR_THREADS: u64 = 1280 << 20;
+/// The address space for threads, or for archives in their place. With what the work itself needs,
+/// a run stays under 2 GiB.
+const BYTES_FOR_THREADS: u64 = 16 * BYTES_PER_THREAD;
 
 /// Twice what the library asks for.
 const STACK_BYTES: u64 = 2 << 20;
@@ -49,7 +49,9 @@ impl Pace {
             1 => 1,
             _ => (BYTES_IN_WORK / sizes.fold(1, u64::max)).max(1) as usize,
         };
-        let affordable = BYTES_FOR_THREADS.saturating_sub(held_bytes) / BYTES_PER_THREAD;
+        let affordable = BYTES_FOR_THREADS
+            .saturating_sub(held_bytes)
+            .div_ceil(BYTES_PER_THREAD);
         Self {
             threads: threads.min(unreported).min(affordable as usize).max(1),
             unreported,

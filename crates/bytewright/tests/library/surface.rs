@@ -37,8 +37,8 @@ fn the_types_have_the_usual_traits() {
     value::<(CompileOptions, Header, Script, GraphOptions, Warnings)>();
     value::<(Listing, ListedInstruction<'_>, Decompiled, Report<()>)>();
     value::<(Info, HeaderInfo, SectionInfo, FunctionInfo, MemberInfo)>();
-    value::<(Diagnostic, Place, Related, Fix, &Code)>();
-    value::<(Severity, Verdict, TokenKind, Mode, Side)>();
+    value::<(Diagnostic, Place, Related, Fix)>();
+    key::<(Severity, Verdict, TokenKind, Mode, Side, &Code)>();
     key::<(Format, Kind, Notation, Span, SourceMark, Location)>();
     default::<(CompileOptions, GraphOptions, Mod, Info, Report<()>, Span)>();
     assert_eq!(
@@ -121,6 +121,8 @@ fn a_report_holds_diagnostics() {
         ("missing-semicolon", Severity::Error)
     );
     assert!(bytewright::codes().any(|known| known.summary == code.summary));
+    let error: &dyn std::error::Error = found;
+    assert!(error.to_string().starts_with("error[missing-semicolon]: "));
     assert!(found.is_error() && found.message.contains(';') && found.help.is_some());
     assert_eq!(found.place, Place::Text(Span { start: 5, end: 5 }));
     let fix: &Fix = found.fix.as_ref().unwrap();

@@ -34,19 +34,20 @@ impl Request<'_> {
 
     /// The error for a PATH that gave no input.
     pub(super) fn nothing_in(&self, path: &Path) -> Diagnostic {
-        let kinds: Vec<_> = self
+        let mut kinds: Vec<_> = self
             .kinds
             .iter()
             .filter(|&&kind| kind != Kind::Defines)
             .map(|kind| kind.name())
             .collect();
+        let last = kinds.pop().unwrap_or_default();
+        let wanted = match kinds[..] {
+            [] => last.to_owned(),
+            _ => format!("{} or {last}", kinds.join(", ")),
+        };
         files::problem(
             codes::NO_INPUT,
-            format!(
-                "found no {} in `{}`",
-                kinds.join(" or "),
-                files::shown(path)
-            ),
+            format!("found no {wanted} in `{}`", files::shown(path)),
         )
         .with_help("an archive, or a file with an unusual extension, is read only when it is named")
     }

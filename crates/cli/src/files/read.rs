@@ -3,7 +3,7 @@
 use super::{Problem, cannot_read};
 use bytewright::{Input, Kind};
 use std::fs::{self, DirEntry, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::path::Path;
 
 /// Enough of a file to tell an archive, which has the higher limit, from a script.
@@ -17,7 +17,21 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Problem> {
 }
 
 pub(crate) fn read_stdin() -> Result<Vec<u8>, Problem> {
-    read_within_limit(io::stdin().lock(), 0, Path::new("-"))
+    let size = size_of_stdin().unwrap_or(0);
+    read_within_limit(io::stdin().lock(), size, Path::new("-"))
+}
+
+/// What is left of the file behind standard input. A pipe gives an error.
+fn size_of_stdin() -> io::Result<u64> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    let mut file = File::from(handle);
+    Ok(file
+        .metadata()?
+        .len()
+        .saturating_sub(file.stream_position()?))
 }
 
 /// The size of a file, or 0 if that cannot be told.

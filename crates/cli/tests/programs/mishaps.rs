@@ -2,7 +2,7 @@
 
 use crate::sandbox::{SCRIPT, Sandbox, assert_has, messages};
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::process::Stdio;
 
 #[test]
@@ -50,6 +50,27 @@ fn a_file_past_its_limit_is_refused() {
             "limit of 64 MiB",
         );
     }
+}
+
+#[test]
+fn an_archive_past_its_limit_is_refused_unread() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.sdf", "----------------SOULFU DATA FILE");
+    let mut file = File::options()
+        .read(true)
+        .write(true)
+        .open(sandbox.path("a.sdf"))
+        .unwrap();
+    file.set_len((1 << 30) + 1).unwrap();
+    assert_has(
+        &sandbox.run("bytewright extract a.sdf", 1),
+        "limit of 1 GiB",
+    );
+
+    let mut command = sandbox.command("bytewright info -");
+    let output = command.stdin(file.try_clone().unwrap()).output().unwrap();
+    assert_has(&messages(&output, 1), "limit of 1 GiB");
+    assert!(file.stream_position().unwrap() < 1 << 20);
 }
 
 #[test]
