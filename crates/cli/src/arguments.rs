@@ -191,20 +191,27 @@ enum SideName {
 impl Arguments {
     /// Parses the process's arguments. Exits after help, the version or a mistake.
     pub(crate) fn of_process() -> Self {
-        // Clap copies the common options into every subcommand, which slows the start. So if the
-        // first word names a subcommand, clap is told of that one only.
         let root = || clap::Command::new("bytewright").disable_help_subcommand(true);
         let all = Command::augment_subcommands(root());
-        let Some(named) = std::env::args_os()
-            .nth(1)
-            .and_then(|word| all.find_subcommand(word))
-        else {
-            return Self::parse();
-        };
-        let mut matches = Common::augment_args(root())
-            .subcommand(named.clone())
-            .get_matches();
-        Self::from_arg_matches_mut(&mut matches).unwrap_or_else(|error| error.exit())
+        let first_word = std::env::args_os().nth(1);
+        match first_word.and_then(|word| all.find_subcommand(word)) {
+            Some(named) => Self::of_subcommand(root(), named).unwrap_or_else(|error| error.exit()),
+            None => Self::parse(),
+        }
+    }
+
+    /// Clap copies global options into every subcommand and merges their values back, which takes
+    /// longer than compiling a small script. Here it sees one subcommand that owns them.
+    fn of_subcommand(root: clap::Command, named: &clap::Command) -> clap::error::Result<Self> {
+        let with_common = Common::augment_args(named.clone())
+            .mut_args(|option| option.global(false))
+            .next_help_heading(None);
+        let mut matches = root.subcommand(with_common).try_get_matches()?;
+        let (_, options) = matches.subcommand().expect("the first word names it");
+        Ok(Self {
+            common: Common::from_arg_matches(options)?,
+            command: Command::from_arg_matches_mut(&mut matches)?,
+        })
     }
 }
 
