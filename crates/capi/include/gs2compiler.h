@@ -12,12 +12,18 @@
 #define GS2_64_BIT
 #endif
 
+// The reference compiler's bytes, defects included, for the whole text.
+#define GS2_MODE_COMPAT 0
+
+// Corrected code, and of a script with `//#CLIENTSIDE` only the client's half.
+#define GS2_MODE_CORRECTED 1
+
 // A compiler's settings and last findings. Use each from one thread at a time.
 typedef struct Gs2Context Gs2Context;
 
 // What a compile gives: 32 bytes on a 64-bit target. Free it with `gs2_free_result`.
 //
-// The padding is spelt out and always zero, because .NET reads `Success` as four bytes.
+// The padding fields are not for use. They are always zero, as .NET reads `Success` as four bytes.
 typedef struct {
   // Whether there is bytecode. Warnings do not count against it.
   bool Success;
@@ -57,7 +63,7 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
-// Makes a context, which compiles to the reference compiler's bytes. End it with `delete_context`.
+// Makes a context in `GS2_MODE_COMPAT`. End it with `delete_context`.
 Gs2Context *get_context(void);
 
 // Ends a context. Results outlive it; its diagnostics and joined classes do not.
@@ -88,14 +94,15 @@ Gs2Result compile_code_no_header(Gs2Context *context, const char *source);
 // `result` is null or points to a result whose buffers are each null or not yet freed.
 void gs2_free_result(Gs2Result *result);
 
-// Chooses between corrected code (true) and the reference compiler's bytes (false).
+// Chooses the mode of later compiles: one of the `GS2_MODE_` constants.
+// Returns false, and changes nothing, if this release has no such mode or `context` is null.
 //
 // # Safety
 // `context` is as for `delete_context`.
-void gs2_set_corrected(Gs2Context *context, bool corrected);
+bool gs2_set_mode(Gs2Context *context, uint32_t mode);
 
 // An error or warning of the last compile, counted from 0, or null past the last.
-// It is valid until the context compiles again or ends.
+// Up to 100 are kept. It is valid until the context compiles again or ends.
 //
 // # Safety
 // `context` is as for `delete_context`.
@@ -113,3 +120,5 @@ const char *gs2_joined_class(const Gs2Context *context, size_t index);
 #endif  // __cplusplus
 
 #endif  /* GS2COMPILER_H */
+
+#undef GS2_64_BIT

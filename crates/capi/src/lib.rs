@@ -7,20 +7,27 @@
 
 mod context;
 mod diagnostic;
+mod error_text;
 mod result;
 
 pub use context::Gs2Context;
 pub use diagnostic::Gs2Diagnostic;
 pub use result::Gs2Result;
 
-use bytewright::Header;
+use bytewright::{Header, Mode};
 use std::ffi::{CStr, c_char};
 use std::ptr;
 
-/// Makes a context, which compiles to the reference compiler's bytes. End it with `delete_context`.
+/// The reference compiler's bytes, defects included, for the whole text.
+pub const GS2_MODE_COMPAT: u32 = 0;
+
+/// Corrected code, and of a script with `//#CLIENTSIDE` only the client's half.
+pub const GS2_MODE_CORRECTED: u32 = 1;
+
+/// Makes a context in `GS2_MODE_COMPAT`. End it with `delete_context`.
 #[unsafe(no_mangle)]
 pub extern "C" fn get_context() -> *mut Gs2Context {
-    Box::into_raw(Box::default())
+    Box::into_raw(Box::new(Gs2Context::new()))
 }
 
 /// Ends a context. Results outlive it; its diagnostics and joined classes do not.
@@ -61,8 +68,11 @@ pub unsafe extern "C" fn compile_code(
         name: name.to_vec(),
         cacheable: true,
     });
-    let request = source.zip(header.map(Some));
-    context.map_or(Gs2Result::EMPTY, |context| context.compile(request))
+    match (context, source, header) {
+        (None, ..) => Gs2Result::EMPTY,
+        (Some(context), Some(source), Some(header)) => context.compile(source, Some(header)),
+        (Some(context), ..) => context.refuse_null(),
+    }
 }
 
 /// Compiles `source` to bare bytecode. A null context gives a result that is all zero.
@@ -75,9 +85,11 @@ pub unsafe extern "C" fn compile_code_no_header(
     source: *const c_char,
 ) -> Gs2Result {
     // SAFETY: the caller vouches for both pointers.
-    let (context, source) = unsafe { (context.as_mut(), text(source)) };
-    let request = source.map(|source| (source, None));
-    context.map_or(Gs2Result::EMPTY, |context| context.compile(request))
+    match unsafe { (context.as_mut(), text(source)) } {
+        (None, _) => Gs2Result::EMPTY,
+        (Some(context), Some(source)) => context.compile(source, None),
+        (Some(context), None) => context.refuse_null(),
+    }
 }
 
 /// Frees the buffers of a result and sets it to zero, so that a second call does nothing.
@@ -94,20 +106,25 @@ pub unsafe extern "C" fn gs2_free_result(result: *mut Gs2Result) {
     }
 }
 
-/// Chooses between corrected code (true) and the reference compiler's bytes (false).
+/// Chooses the mode of later compiles: one of the `GS2_MODE_` constants.
+/// Returns false, and changes nothing, if this release has no such mode or `context` is null.
 ///
 /// # Safety
 /// `context` is as for `delete_context`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gs2_set_corrected(context: *mut Gs2Context, corrected: bool) {
+pub unsafe extern "C" fn gs2_set_mode(context: *mut Gs2Context, mode: u32) -> bool {
+    let mode = match mode {
+        GS2_MODE_COMPAT => Mode::Compat,
+        GS2_MODE_CORRECTED => Mode::Corrected,
+        _ => return false,
+    };
     // SAFETY: the caller vouches for the pointer.
-    if let Some(context) = unsafe { context.as_mut() } {
-        context.set_corrected(corrected);
-    }
+    let context = unsafe { context.as_mut() };
+    context.map(|context| context.mode = mode).is_some()
 }
 
 /// An error or warning of the last compile, counted from 0, or null past the last.
-/// It is valid until the context compiles again or ends.
+/// Up to 100 are kept. It is valid until the context compiles again or ends.
 ///
 /// # Safety
 /// `context` is as for `delete_context`.

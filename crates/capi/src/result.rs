@@ -5,7 +5,7 @@ use std::ptr;
 
 /// What a compile gives: 32 bytes on a 64-bit target. Free it with `gs2_free_result`.
 ///
-/// The padding is spelt out and always zero, because .NET reads `Success` as four bytes.
+/// The padding fields are not for use. They are always zero, as .NET reads `Success` as four bytes.
 #[repr(C)]
 #[expect(
     non_snake_case,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef GS2_64_BIT
+#if UINTPTR_MAX > UINT32_MAX
 static_assert(sizeof(Gs2Result) == 32, "the layout that bindings expect");
 static_assert(offsetof(Gs2Result, ErrMsg) == 8, "the layout that bindings expect");
 static_assert(offsetof(Gs2Result, ByteCode) == 16, "the layout that bindings expect");
@@ -52,12 +52,12 @@ static void errors_keep_the_old_wording_until_a_host_opts_in(Gs2Context *context
     assert(error->is_error && error->line == 3 && error->column == 2 && *error->code);
     free(result.ErrMsg);
 
-    gs2_set_corrected(context, true);
+    assert(gs2_set_mode(context, GS2_MODE_CORRECTED));
     result = compile_code_no_header(context, source);
     assert(strstr(result.ErrMsg, "line 3, column 2: ") == result.ErrMsg);
     assert(strstr(result.ErrMsg, gs2_diagnostic(context, 0)->message));
     gs2_free_result(&result);
-    gs2_set_corrected(context, false);
+    assert(gs2_set_mode(context, GS2_MODE_COMPAT));
 }
 
 static void a_warning_leaves_the_bytecode(Gs2Context *context) {
@@ -74,6 +74,14 @@ static void a_warning_leaves_the_bytecode(Gs2Context *context) {
     gs2_free_result(&result);
 }
 
+static void a_finding_can_be_compiled_in_turn(Gs2Context *context) {
+    Gs2Result result = compile_code_no_header(context, "join(\"join(\\\"inner\\\");\");");
+    gs2_free_result(&result);
+    result = compile_code_no_header(context, gs2_joined_class(context, 0));
+    assert(result.Success && strcmp(gs2_joined_class(context, 0), "inner") == 0);
+    gs2_free_result(&result);
+}
+
 static void expect_failure(Gs2Result result) {
     assert(!result.Success && result.ErrMsg && !result.ByteCode);
     gs2_free_result(&result);
@@ -85,11 +93,13 @@ static void null_pointers_and_bad_input_are_refused(Gs2Context *context) {
     result = compile_code_no_header(NULL, "x = 1;");
     assert(is_zero(&result, 0, sizeof result));
     expect_failure(compile_code_no_header(context, NULL));
+    assert(!gs2_joined_class(context, 0));
     expect_failure(compile_code(context, NULL, "weapon", "Bow"));
     expect_failure(compile_code(context, "x = 1;", NULL, "Bow"));
     expect_failure(compile_code(context, "x = 1;", "weapon", NULL));
     assert(!gs2_diagnostic(NULL, 0) && !gs2_joined_class(NULL, 0));
-    gs2_set_corrected(NULL, true);
+    assert(!gs2_set_mode(NULL, GS2_MODE_CORRECTED));
+    assert(!gs2_set_mode(context, 1000));
     gs2_free_result(NULL);
     delete_context(NULL);
 
@@ -134,10 +144,11 @@ int main(int count, char **arguments) {
     the_header_comes_before_the_bare_bytecode(context);
     errors_keep_the_old_wording_until_a_host_opts_in(context);
     a_warning_leaves_the_bytecode(context);
+    a_finding_can_be_compiled_in_turn(context);
     null_pointers_and_bad_input_are_refused(context);
 
     write_bytecode(context, arguments[1]);
-    gs2_set_corrected(context, true);
+    assert(gs2_set_mode(context, GS2_MODE_CORRECTED));
     write_bytecode(context, arguments[1]);
     delete_context(context);
     return 0;
