@@ -2,8 +2,11 @@
 
 import type { CompileOptions } from "#bytewright";
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { bytewright, compiled } from "./support/installed.js";
+import { SOULFU_SAMPLES } from "./support/files.js";
+import { COMMANDS, bytewright, compiled } from "./support/installed.js";
 
 const NESTING_LIMIT = 256;
 const CHAIN_LENGTH = 100_000;
@@ -27,6 +30,7 @@ const GS2_NESTS: Record<string, Shape> = {
   "right operands": value(nest("a - (", "b", ")")),
   "logical operands": value(nest("a && (b || ", "c", ")")),
   negation: value(nest("!", "a")),
+  assignments: value(nest("(a = ", "b", ")")),
   casts: value(nest("int(", "a", ")")),
   calls: value(nest("f(", "a", ")")),
   methods: value(nest("a.f(", "b", ")")),
@@ -56,6 +60,7 @@ const GS2_CHAINS: Record<string, Shape> = {
   members: value(items(() => "a", ".")),
   "method calls": value(items(() => "f()", ".")),
   indexes: value((length) => `a${"[0]".repeat(length)}`),
+  ternaries: value((length) => `${"a ? b : ".repeat(length)}c`),
   "list items": value((length) => `{${items(String, ", ")(length)}}`),
   arguments: (length) => `f(${items(String, ", ")(length)});`,
   statements: items((index) => `a = ${index};`, "\n"),
@@ -73,7 +78,8 @@ function assertRoundTrip(source: string, options: CompileOptions = {}): void {
     bytewright.assemble(bytewright.disassemble(bytecode).text ?? "").bytecode,
     bytecode,
   );
-  assert(bytewright.graph(bytecode, { notation: "dot" }).ok);
+  assert(bytewright.info(bytecode).ok);
+  assert(bytewright.graph(bytecode).ok);
   assert.equal(bytewright.decompile(bytecode).verdict, "identical");
 }
 
@@ -88,7 +94,7 @@ for (const [name, shape] of Object.entries(GS2_NESTS)) {
     while (refusal(deepest)) deepest--;
     assert(deepest >= NESTING_LIMIT / 2, `only ${deepest} deep`);
     assertRoundTrip(shape(deepest));
-    bytewright.decompile(compiled(shape(deepest), { mode: "compat" }));
+    assert(bytewright.decompile(compiled(shape(deepest), { mode: "compat" })).ok);
   });
 }
 
@@ -106,7 +112,7 @@ test("SoulFu nests as deep as its lines allow", () => {
     const { diagnostics } = bytewright.check(`int Spawn(int a)\n  a = ${line(CHAIN_LENGTH)}\n`, {
       format: "soulfu",
     });
-    assert(diagnostics.length > 0);
+    assert(diagnostics.length > 0 && diagnostics.every(({ code }) => code !== "aborted"));
   }
 });
 
@@ -117,9 +123,20 @@ test("bytecode that nests deeper than any source is kept as assembly", () => {
   assert.equal(bytewright.decompile(bytewright.assemble(deep).bytecode ?? "").complete, false);
 });
 
-test("a script over 64 MiB is refused by name", () => {
-  const report = bytewright.compile(new Uint8Array(2 ** 26 + 1).fill(32));
-  assert.match(report.diagnostics[0]?.message ?? "", /64 MiB/);
+test("every command refuses an input over its limit by name, however large it is", () => {
+  const archive = new Uint8Array(2 ** 30 + 1);
+  archive.set(readFileSync(join(SOULFU_SAMPLES, "mod.sdf")));
+  const inputs = [
+    [new Uint8Array(2 ** 26 + 1).fill(32), /64 MiB/],
+    // More than WebAssembly could take in.
+    [new Uint8Array(2 ** 32 - 1), /64 MiB/],
+    [archive, /1 GiB/],
+  ] as const;
+  for (const [input, limit] of inputs) {
+    for (const command of COMMANDS)
+      assert.match(bytewright[command](input).diagnostics[0]?.message ?? "", limit, command);
+  }
+  assertRoundTrip("a = 1;");
 });
 
 test("a long string used often does not make a listing too long for a string", () => {

@@ -1,6 +1,6 @@
 /** The npm package, from its tarball. */
 
-import type { Mod, Mode } from "#bytewright";
+import type { Mode } from "#bytewright";
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -10,13 +10,25 @@ import manifest from "../package/package.json" with { type: "json" };
 import { ROOT, WEB } from "../scripts/paths.js";
 import { npm, run } from "../scripts/run.js";
 import { PUBLIC_SET, SOULFU_SAMPLES, filesIn, native, scratchFolder } from "./support/files.js";
-import { PROJECT, bytewright, compiled, installed, writeInProject } from "./support/installed.js";
+import {
+  COMMANDS,
+  PROJECT,
+  bytewright,
+  compiled,
+  installed,
+  writeInProject,
+} from "./support/installed.js";
 
 const GS2 = "function onCreated() { while (this.n < 3) { this.n++; } }";
 const SOULFU = "int Spawn()\n  int n\n  n = 0\n  while(n < 3)\n    n++\n  return(n)\n";
 
 function read(...path: string[]): Uint8Array {
   return new Uint8Array(readFileSync(join(...path)));
+}
+
+function checkTypes(...files: string[]): void {
+  const flags = ["--ignoreConfig", "--strict", "--noEmit", "--module", "node16"];
+  npm(["exec", "--", "tsc", ...flags, ...files], WEB);
 }
 
 /** Compares every script of a folder with what the native program makes of it, in both modes. */
@@ -137,26 +149,40 @@ test("options reach the compiler", () => {
   assert.deepEqual(bytewright.check(doubtful, { allow }).diagnostics, []);
 });
 
-test("bad input gives a diagnostic, and a wrong argument throws", () => {
-  const mod = bytewright.createMod({ "DEFINE.TXT": "#define LIVES 3" });
+test("bad input gives a diagnostic", () => {
   const cut = compiled(GS2).slice(0, 30);
-  for (const command of [
-    "compile",
-    "check",
-    "disassemble",
-    "assemble",
-    "decompile",
-    "graph",
-    "info",
-    "extract",
-  ] as const) {
+  for (const command of COMMANDS)
     assert.equal(bytewright[command](cut).diagnostics[0]?.severity, "error", command);
-  }
-  assert.throws(() => bytewright.compile(GS2, { mode: "fast" as Mode }), /unknown mode "fast"/);
-  assert.throws(() => bytewright.compile(7 as unknown as string), TypeError);
-  assert.throws(() => bytewright.compile(GS2, { mod: {} as Mod }), /createMod/);
-  assert.throws(() => bytewright.createMod(cut), /not a SoulFu archive/);
-  assert(bytewright.compile("int Spawn()\n  return(LIVES)\n", { format: "soulfu", mod }).ok);
+  assert.equal(bytewright.extract(compiled(GS2)).diagnostics[0]?.code, "wrong-kind");
+});
+
+test("a wrong argument throws, and says what is wrong", () => {
+  const wrongOptions: [unknown, RegExp][] = [
+    [{ mode: "fast" }, /unknown mode "fast"/],
+    [{ compat: true }, /unknown option "compat"/],
+    [{ allow: ["no-such-code"] }, /unknown code "no-such-code"/],
+    [{ allow: "too-deep" }, /allow must be an array/],
+    [{ name: 7 }, /name must be a string/],
+    [{ header: "weapon,Bow" }, /header must be/],
+    [{ header: { type: "weapon", name: "Bow", saveToDisk: false } }, /header must be/],
+    [{ mod: {} }, /createMod/],
+    ["compat", /options must be an object/],
+  ];
+  for (const [options, message] of wrongOptions)
+    assert.throws(() => bytewright.compile(GS2, options as never), { name: "TypeError", message });
+  assert.throws(() => bytewright.compile(7 as never), /must be a string/);
+  assert.throws(() => bytewright.createMod(compiled(GS2)), /not a SoulFu archive/);
+  assert.throws(() => bytewright.createMod(new Map() as never), /files by name/);
+});
+
+test("a mod outlives the instance, and the bytes that it was made from", () => {
+  const archive = read(SOULFU_SAMPLES, "mod.sdf");
+  const mod = bytewright.createMod(archive);
+  const source = bytewright.extract(archive).members.find(({ name }) => name === "CALLER.SRC");
+  archive.fill(0);
+  // Whatever the module throws makes the package start a new instance.
+  assert.throws(() => bytewright.compile(GS2, { mode: "fast" as Mode }));
+  assert(bytewright.compile(source?.bytes ?? assert.fail(), { name: "CALLER.SRC", mod }).ok);
 });
 
 test("the original interface gives the reference's bytes and wording", async () => {
@@ -187,19 +213,39 @@ test("require gives the original's factory", () => {
   assert.equal(run(process.execPath, [writeInProject("old.cjs", script)], PROJECT), "true\n");
 });
 
-test("the types serve a strict TypeScript project", () => {
-  const file = writeInProject(
-    "typed.ts",
-    `import GS2Compiler, { type Diagnostic, load } from "bytewright";
-     export const found: Diagnostic[] = (await load()).check("", { mode: "compat" }).diagnostics;
-     export const success: boolean = new (await GS2Compiler()).GS2Context().compile("").success;
-     // @ts-expect-error
-     (await load()).compile("", { mode: "fast" });`,
+test("the types serve a strict TypeScript project, with import and with require", () => {
+  const code = `
+    import GS2Compiler, { type Diagnostic, load } from "bytewright";
+    export async function use(): Promise<[Diagnostic[], boolean]> {
+      const { GS2Context } = await GS2Compiler({ noInitialRun: true });
+      // @ts-expect-error
+      (await load()).compile("", { mode: "fast" });
+      return [(await load()).check("").diagnostics, new GS2Context().compile("").success];
+    }`;
+  checkTypes(writeInProject("typed.mts", code), writeInProject("typed.cts", code));
+});
+
+test("the types have exactly the fields that the reports have", () => {
+  const archive = read(SOULFU_SAMPLES, "mod.sdf");
+  const bytecode = compiled(GS2, { header: { type: "weapon", name: "Bow" } });
+  const reports = {
+    CompileReport: bytewright.compile(GS2, { sourceMap: true }),
+    Report: bytewright.check("const a = 1; const a = 2; b = 1 c = 2;"),
+    DisassembleReport: bytewright.disassemble(bytecode, { instructions: true }),
+    AssembleReport: bytewright.assemble(bytewright.disassemble(bytecode).text ?? ""),
+    DecompileReport: bytewright.decompile(bytecode),
+    GraphReport: bytewright.graph(bytecode),
+    "InfoReport[]": [bytewright.info(bytecode), bytewright.info(archive)],
+    ExtractReport: bytewright.extract(archive),
+  };
+  // In a literal, TypeScript refuses a field too many as well as one too few.
+  const literal = (value: unknown) =>
+    JSON.stringify(value, (_, part: unknown) => (part instanceof Uint8Array ? "BYTES" : part));
+  const lines = Object.entries(reports).map(
+    ([type, report]) => `(${literal(report)}) satisfies import("bytewright").${type};`,
   );
-  npm(
-    ["exec", "--", "tsc", "--ignoreConfig", "--strict", "--noEmit", "--module", "nodenext", file],
-    WEB,
-  );
+  const code = lines.join("\n").replaceAll('"BYTES"', "new Uint8Array()");
+  checkTypes(writeInProject("reports.mts", code));
 });
 
 test("the examples in the manual and the README run", () => {

@@ -1,20 +1,27 @@
 /** The commands: each converts its arguments, calls the module, and joins bytes to the report. */
 
 import * as wasm from "../generated/bindings.js";
-import { concatenate, isArrayBuffer, toBytes } from "./convert.js";
-import { type Own, call, defineMod, modHandle } from "./instance.js";
+import { checkOptions, toBytes } from "./arguments.js";
+import { type Own, call } from "./instance.js";
+import { createMod, modHandle } from "./mod.js";
 import type { Bytewright } from "./types/bytewright.js";
 import type { CompileOptions, Format, Input, InputOptions } from "./types/options.js";
-import type { AssembleReport, Diagnostic, InfoReport, Report, Script } from "./types/reports.js";
+import type { AssembleReport, Diagnostic, Report, Script } from "./types/reports.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
+
+/** Enough of an input to tell an archive, whose limit is higher, from a script. */
+const HEAD_BYTES = 64;
 
 export const bytewright: Bytewright = {
   compile(source, options = {}) {
     const [report, bytecodes] = run<Report & { scripts?: Script[] }>(source, options, (file, own) =>
       file.compile(compileOptions(options, own)),
     );
-    const scripts = zip(report.scripts, bytecodes, (script, bytecode) => ({ ...script, bytecode }));
+    const scripts = (report.scripts ?? []).map((script, index) => ({
+      ...script,
+      bytecode: bytecodes[index] as Bytes,
+    }));
     return { ...report, scripts };
   },
 
@@ -26,12 +33,12 @@ export const bytewright: Bytewright = {
 
   assemble(assembly, options = {}) {
     const [report, [bytecode]] = run<AssembleReport>(assembly, options, (file) => file.assemble());
-    return { ...report, bytecode };
+    return bytecode ? { ...report, bytecode } : report;
   },
 
   decompile(bytecode, options = {}) {
     const [report, [bytes]] = run(bytecode, options, (file) => file.decompile());
-    return { ...report, bytes };
+    return bytes ? { ...report, bytes } : report;
   },
 
   graph: (bytecode, options = {}) =>
@@ -40,48 +47,50 @@ export const bytewright: Bytewright = {
   info: (input, options = {}) => run(input, options, (file) => file.info())[0],
 
   extract(archive) {
-    const [{ info, ...report }, contents] = run<InfoReport>(archive, {}, (file) => file.extract());
-    return {
-      ...report,
-      members: zip(info?.members, contents, ({ name }, bytes) => ({ name, bytes })),
-    };
+    const [report, attachments] = run(archive, {}, (file) => file.extract());
+    const decoder = new TextDecoder();
+    const members = Array.from({ length: attachments.length / 2 }, (_, index) => ({
+      name: decoder.decode(attachments[2 * index]),
+      bytes: attachments[2 * index + 1] as Bytes,
+    }));
+    return { ...report, members };
   },
 
-  createMod(files) {
-    if (ArrayBuffer.isView(files) || isArrayBuffer(files)) {
-      const archive = toBytes(files);
-      return defineMod(() => wasm.Mod.ofArchive(archive));
-    }
-    const names = Object.keys(files);
-    const parts = Object.values(files).map(toBytes);
-    const sizes = Uint32Array.from(parts, (part) => part.length);
-    const contents = concatenate(parts);
-    return defineMod(() => new wasm.Mod(names, sizes, contents));
-  },
+  createMod,
 };
 
 /** Runs a command on an input, and gives its report and its attachments. */
 function run<R extends Report>(
   input: Input,
-  { name = "", format, allow = [], mod }: InputOptions,
+  options: InputOptions,
   command: (file: wasm.File, own: Own) => wasm.Answer,
 ): [R, Bytes[]] {
+  checkOptions(options);
+  const { name = "", format, allow = [], mod } = options;
   const bytes = toBytes(input);
-  let taken = { format: format ?? "gs2", kind: "other" };
+  let detected = { format: format ?? "gs2", kind: "other" };
   try {
     return call((own) => {
-      const file = own(new wasm.File(name, bytes, format, [...allow]));
+      const open = (contents: Uint8Array) => own(new wasm.File(name, contents, format, [...allow]));
+      // An input that is over its limit is refused without being copied in.
+      const refusal = open(bytes.subarray(0, HEAD_BYTES)).refuseSize(bytes.length);
+      if (refusal) return read<R>(own(refusal));
+
+      const file = open(bytes);
       if (mod) file.setMod(modHandle(mod));
-      taken = { format: file.format() as Format, kind: file.kind() };
-      const answer = own(command(file, own));
-      const attachments: Bytes[] = [];
-      for (let next; (next = answer.nextAttachment());) attachments.push(next as Bytes);
-      return [JSON.parse(answer.json() as string) as R, attachments];
+      detected = { format: file.format() as Format, kind: file.kind() };
+      return read<R>(own(command(file, own)));
     });
   } catch (error) {
     if (error instanceof TypeError) throw error;
-    return [{ ...taken, ...aborted(error) } as R, []];
+    return [{ ...detected, ...aborted(error) } as R, []];
   }
+}
+
+function read<R>(answer: wasm.Answer): [R, Bytes[]] {
+  const attachments: Bytes[] = [];
+  for (let next; (next = answer.nextAttachment());) attachments.push(next as Bytes);
+  return [JSON.parse(answer.json() as string) as R, attachments];
 }
 
 /** The report on work that the JavaScript engine cut short. */
@@ -110,13 +119,4 @@ function compileOptions(
   else if (header)
     options.setHeader(toBytes(header.type), toBytes(header.name), header.cacheable ?? true);
   return options;
-}
-
-/** Joins each item of a report to its attachment. */
-function zip<T, U>(
-  items: T[] | undefined,
-  attachments: Bytes[],
-  join: (item: T, bytes: Bytes) => U,
-): U[] {
-  return attachments.flatMap((bytes, index) => (items?.[index] ? [join(items[index], bytes)] : []));
 }

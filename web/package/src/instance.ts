@@ -1,50 +1,48 @@
-/** Keeps the WebAssembly instance sound: frees what a call made, and starts anew after a trap. */
+/** Keeps the WebAssembly instance sound: frees what a call made, and starts anew when it must. */
 
 import * as wasm from "../generated/bindings.js";
-import type { Mod } from "./types/options.js";
 
 /** Hands over an object in WebAssembly's memory, to be freed when the call ends. */
 export type Own = <T extends { free(): void }>(handle: T) => T;
 
-/** Whether a call was cut short, which leaves the instance's stack and heap in an unknown state. */
-let broken = false;
+/** An instance's memory never shrinks, so one that has grown past this is replaced. */
+const MOST_MEMORY_KEPT = 512 << 20;
 
-/** How to make each mod, and the mods made in this instance. The garbage collector frees them. */
-const modRecipes = new WeakMap<Mod, () => wasm.Mod>();
-let modHandles = new WeakMap<Mod, wasm.Mod>();
+/** Set by a call that was cut short, which leaves stack and heap in an unknown state. */
+let mustRestart = false;
+
+/** What the present instance has made for `lasting`. The garbage collector frees these. */
+let made = new WeakMap<() => unknown, unknown>();
 
 export function call<T>(work: (own: Own) => T): T {
-  if (broken) {
-    wasm.__wbg_reset_state();
-    modHandles = new WeakMap();
-    broken = false;
-  }
-  const handles: { free(): void }[] = [];
+  restartIfNeeded();
+  // Engines differ in what they throw when memory or stack runs out, so any error counts.
+  mustRestart = true;
   try {
-    return work((handle) => {
+    const handles: { free(): void }[] = [];
+    const result = work((handle) => {
       handles.push(handle);
       return handle;
     });
-  } catch (error) {
-    // Engines differ in what they throw when memory or stack runs out, so any error counts.
-    broken = true;
-    handles.length = 0;
-    throw error;
-  } finally {
     for (const handle of handles) handle.free();
+    const memory = wasm.instanceMemory() as WebAssembly.Memory;
+    mustRestart = memory.buffer.byteLength > MOST_MEMORY_KEPT;
+    return result;
+  } finally {
+    // Not at once, as the caller's stack may be used up.
+    if (mustRestart) queueMicrotask(restartIfNeeded);
   }
 }
 
-export function defineMod(recipe: () => wasm.Mod): Mod {
-  const mod: Mod = { [Symbol.toStringTag]: "Mod" };
-  modRecipes.set(mod, recipe);
-  call(() => modHandle(mod));
-  return mod;
+/** An object in WebAssembly's memory that outlives calls. It is made once in each instance. */
+export function lasting<T>(make: () => T): T {
+  if (!made.has(make)) made.set(make, make());
+  return made.get(make) as T;
 }
 
-export function modHandle(mod: Mod): wasm.Mod {
-  const handle = modHandles.get(mod) ?? modRecipes.get(mod)?.();
-  if (!handle) throw new TypeError("`mod` must come from createMod");
-  modHandles.set(mod, handle);
-  return handle;
+function restartIfNeeded(): void {
+  if (!mustRestart) return;
+  wasm.__wbg_reset_state();
+  made = new WeakMap();
+  mustRestart = false;
 }

@@ -27,6 +27,17 @@ const entry = writeInProject("entry.js", 'export * from "bytewright";');
 export const installed = (await import(pathToFileURL(entry).href)) as typeof Package;
 export const bytewright = await installed.load();
 
+export const COMMANDS = [
+  "compile",
+  "check",
+  "disassemble",
+  "assemble",
+  "decompile",
+  "graph",
+  "info",
+  "extract",
+] as const;
+
 /** The bytecode of a script that must compile. */
 export function compiled(source: Package.Input, options?: Package.CompileOptions): Uint8Array {
   const { scripts, diagnostics } = bytewright.compile(source, options);

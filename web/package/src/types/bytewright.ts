@@ -21,6 +21,7 @@ import type {
  * The toolchain. Every method is synchronous and works for both formats.
  *
  * A fault in the input is reported in the result. Only a wrong argument throws, with a `TypeError`.
+ * A later release may add fields to a result, and values to a union such as `Verdict`.
  */
 export interface Bytewright {
   /** Compiles source, or a weapon, NPC, animation or level file. */
@@ -39,6 +40,6 @@ export interface Bytewright {
   info(input: Input, options?: InputOptions): InfoReport;
   /** Takes the members out of a SoulFu archive. Text members get ordinary line ends. */
   extract(archive: Input): ExtractReport;
-  /** Gathers the surroundings of SoulFu scripts, from files by name or from an archive. */
-  createMod(files: Record<string, Input> | Uint8Array | ArrayBuffer): Mod;
+  /** Gathers the surroundings of SoulFu scripts, from files by name or from an archive. Both are copied. */
+  createMod(files: Record<string, Input> | ArrayBufferView | ArrayBuffer): Mod;
 }

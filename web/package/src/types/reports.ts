@@ -7,11 +7,13 @@ export interface Report {
   format: Format;
   /** What the input was taken for: `"defines"` is a DEFINE.TXT, `"other"` a server's settings. */
   kind: "source" | "assembly" | "bytecode" | "archive" | "defines" | "other";
-  /** The first 100 findings. */
+  /** Up to 100 findings. Warnings never crowd out errors. */
   diagnostics: Diagnostic[];
   /** The number of findings beyond those. */
   omitted: number;
+  /** The number of errors, omitted ones included. */
   errors: number;
+  /** The number of warnings, omitted ones included. */
   warnings: number;
 }
 
@@ -19,6 +21,7 @@ export interface Diagnostic {
   severity: "error" | "warning";
   /** The stable name of its kind, such as `"missing-semicolon"`. */
   code: string;
+  /** What is wrong. The wording may change. */
   message: string;
   /** The place in a text. */
   range: Range | null;
@@ -49,7 +52,7 @@ export interface Position {
   line: number;
   /** In characters, counted from 1. */
   column: number;
-  /** In bytes. */
+  /** In bytes, counted from 0. A string and a UTF-16 file count as UTF-8. */
   offset: number;
 }
 
@@ -60,6 +63,8 @@ export interface CompileReport extends Report {
 
 export interface Script {
   bytecode: Uint8Array<ArrayBuffer>;
+  /** The length of `bytecode`. */
+  size: number;
   /** The number of the NPC in a level, counted from 1. */
   npc: number | null;
   /** The classes that it names in calls of `join`. */
@@ -75,9 +80,12 @@ export interface SourceMark extends Position {
 
 export interface AssembleReport extends Report {
   bytecode?: Uint8Array<ArrayBuffer>;
+  /** The length of `bytecode`. */
+  size?: number;
 }
 
 export interface DisassembleReport extends Report {
+  /** The listing. */
   text?: string;
   /** Present if they were asked for. */
   instructions?: Instruction[];
@@ -91,6 +99,7 @@ export interface Instruction {
   offset: number;
   label: string | null;
   mnemonic: string;
+  /** As the text spells them. */
   operands: string[];
   comment: string | null;
 }
@@ -109,6 +118,7 @@ export interface DecompileReport extends Report {
 }
 
 export interface GraphReport extends Report {
+  /** The SVG or DOT. */
   text?: string;
 }
 
@@ -117,7 +127,9 @@ export interface InfoReport extends Report {
 }
 
 export interface Info {
+  /** The size of the file. All sizes and offsets are in bytes. */
   size: number;
+  /** For GS2: the network header. */
   header: Required<Header> | null;
   /** For GS2: whether the official compiler made it. */
   official: boolean | null;
@@ -127,7 +139,9 @@ export interface Info {
   functions: FunctionInfo[];
   /** What GS2 code outside all functions calls. */
   topLevelCalls: string[];
+  /** The string table. */
   strings: string[];
+  /** For an archive. */
   members: { name: string; size: number }[];
 }
 
@@ -139,7 +153,9 @@ export interface FunctionInfo {
   fast: boolean;
   offset: number;
   size: number;
+  /** How many instructions it has. */
   instructions: number;
+  /** What it calls. A GS2 method has a dot in front. */
   calls: string[];
 }
 
