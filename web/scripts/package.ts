@@ -1,9 +1,9 @@
 /** Builds the npm package in `dist/package`, and its tarball in `dist`. */
 
 import { type BuildOptions, build } from "esbuild";
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { DIST, GENERATED, PACKAGE, PACKAGE_DIST, ROOT, TARGET, WEB } from "./paths.js";
 import { npm, run } from "./run.js";
 
@@ -14,28 +14,20 @@ mkdirSync(PACKAGE_DIST, { recursive: true });
 generateBindings(compileModule());
 await bundle();
 copyFiles();
-npm(
-  [
-    "exec",
-    "--",
-    "tsc",
-    "-p",
-    "package/tsconfig.types.json",
-    "--outDir",
-    join(PACKAGE_DIST, "types"),
-  ],
-  WEB,
-);
+writeTypes();
 const tarball = npm(["pack", "--silent", "--pack-destination", DIST], PACKAGE_DIST).trim();
 console.log(`Built ${join(DIST, tarball)}`);
 
 /** `WASM_RUSTC` names a compiler with the WebAssembly target, if the usual one lacks it. */
 function compileModule(): string {
   const folder = join(TARGET, "wasm");
+  const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
   const args = ["--locked", "--release", "-p", "bytewright-wasm", "--target", TRIPLE];
   run("cargo", ["build", ...args, "--target-dir", folder], ROOT, {
     // Every visitor downloads the module, while even a large script compiles in milliseconds.
     CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
+    // Otherwise the messages of panics would name the builder's folders.
+    CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${cargoHome}=`,
     ...(process.env.WASM_RUSTC && { RUSTC: process.env.WASM_RUSTC }),
   });
   return join(folder, TRIPLE, "release/bytewright_wasm.wasm");
@@ -44,8 +36,6 @@ function compileModule(): string {
 function generateBindings(module: string): void {
   const args = ["--locked", "--target-dir", join(TARGET, "bindgen")];
   run("cargo", ["run", ...args, "--", module, GENERATED], join(WEB, "bindgen"));
-  const bound = readFileSync(join(GENERATED, "bindings_bg.wasm"));
-  writeFileSync(join(GENERATED, "module.wasm.gz"), gzipSync(bound, { level: 9 }));
 }
 
 /** The same code three times: for `import`, for `require`, and for a plain `<script>`. */
@@ -68,6 +58,14 @@ async function bundle(): Promise<void> {
     globalName: "GS2Compiler",
     footer: { js: "GS2Compiler = GS2Compiler.default;" },
   });
+}
+
+/** Twice, as TypeScript will not take an ES module's declarations for `require`. */
+function writeTypes(): void {
+  const [forImport, forRequire] = [join(PACKAGE_DIST, "types"), join(PACKAGE_DIST, "types-cjs")];
+  npm(["exec", "--", "tsc", "-p", "package/tsconfig.types.json", "--outDir", forImport], WEB);
+  cpSync(forImport, forRequire, { recursive: true });
+  writeFileSync(join(forRequire, "package.json"), '{ "type": "commonjs" }\n');
 }
 
 function copyFiles(): void {
