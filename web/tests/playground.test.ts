@@ -64,6 +64,7 @@ playgroundTest(
       .evaluate((image: HTMLImageElement) => image.decode());
     const [name, svg] = await user.download("Graph");
     assert.equal(name, "shop.svg");
+    assert.equal((await user.download("Decompiled source"))[0], "shop.decompiled.gs2");
     assert.match(Buffer.from(svg).toString(), />sell</);
   },
 );
@@ -143,21 +144,33 @@ playgroundTest("an archive lists its members, which use its names", async (user,
     "CRITTER.RUN",
     "CRITTER.SRC",
   ]);
-  await page.getByLabel("Members", { exact: true }).selectOption("CRITTER.RUN");
+  await user.chooseMember("CRITTER.RUN");
   await user.sees("#listing", /\bOIL\b/);
-  await page.getByLabel("Members", { exact: true }).selectOption("CRITTER.SRC");
+  await user.chooseMember("CRITTER.SRC");
   await user.sees("#editor", "MAX_OIL");
   const expected = new Uint8Array(readFileSync(join(SOULFU_SAMPLES, "unlinked/CRITTER.RUN")));
   assert.deepEqual(await user.download("Bytecode"), ["CRITTER.RUN", expected]);
 });
 
-playgroundTest("files dropped together are one mod", async (user) => {
+playgroundTest("files dropped together are one mod, edits included", async (user) => {
   await user.drop({
     "DEFINE.TXT": "#define LIVES 77\n",
-    "CBAT.SRC": "int Spawn()\n  return(LIVES)\n",
+    "WBAT.SRC": "int Spawn()\n  return(LIVES)\n",
   });
-  await user.sees("#file-name", "CBAT.SRC");
+  await user.sees("#file-name", "WBAT.SRC");
   await user.sees("#listing", " 77");
+  await user.chooseMember("DEFINE.TXT");
+  await user.write("#define LIVES 88\n");
+  await user.sees("#problem-summary", "No problems");
+  await user.chooseMember("WBAT.SRC");
+  await user.sees("#listing", " 88");
+});
+
+playgroundTest("a server's classes dropped together keep both modes", async (user) => {
+  await user.drop({ "door.txt": MISCOMPILED, "lock.txt": SCRIPT });
+  await user.sees("#file-name", "door.txt");
+  await user.press("--compat", "radio");
+  await user.sees("#listing", "OP_TYPE_NUMBER 1.5");
 });
 
 playgroundTest("pasted hex opens, or says what is wrong", async (user, page) => {
@@ -288,17 +301,21 @@ playgroundTest(
   { colorScheme: "dark" },
 );
 
-playgroundTest(
-  "a narrow screen needs no sideways scrolling",
-  async (user, page) => {
-    await user.write(MISCOMPILED);
+playgroundTest("no control is cut off at any width", async (user, page) => {
+  const level = `GLEVNW01\nNPC - 1 1\n${MISCOMPILED}NPCEND\n`;
+  await user.drop({ "inn.nw": level, "lock.txt": SCRIPT });
+  await user.sees("#npc", "NPC 1");
+  for (const width of [320, 360, 820, 1080]) {
+    await page.setViewportSize({ width, height: 700 });
     for (const tab of ["Disassembly", "Decompiled", "Graph", /^Differences/]) {
       await user.press(tab, "tab");
-      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+      const overflowing = await page
+        .locator("html, .pane, .bar, .strip")
+        .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length);
+      assert.equal(overflowing, 0, `${String(tab)} at ${width}`);
     }
-  },
-  { viewport: { width: 360, height: 700 } },
-);
+  }
+});
 
 playgroundTest("the page works from the disk, offline", async (user, page) => {
   await page.context().setOffline(true);

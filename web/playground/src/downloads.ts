@@ -11,6 +11,7 @@ import type { Output, View } from "./worker/analyse.js";
 export function downloads({ job, analysis }: Workbench): MenuItem[] {
   const { script } = job;
   const extensions = EXTENSIONS[script.format];
+  const isText = typeof script.content === "string";
   const npc = analysis?.output?.npc;
 
   const result = (
@@ -40,13 +41,14 @@ export function downloads({ job, analysis }: Workbench): MenuItem[] {
     result("Disassembly", extensions.assembly, "listing", (output) => output.listing),
     result(
       "Decompiled source",
-      extensions.source,
+      // Under the source's own name, it could be saved over the original.
+      isText ? `decompiled.${extensions.source}` : extensions.source,
       "decompiled",
       (output) => output.decompiled?.bytes,
     ),
     result("Graph", "svg", "graph", (output) => output.graph?.svg),
   ];
-  if (typeof script.content === "string") {
+  if (isText) {
     items.push({
       title: "The editor's text",
       detail: script.name,

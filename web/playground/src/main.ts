@@ -76,7 +76,9 @@ async function openFiles(files: File[]): Promise<void> {
     openAlone(opened.script);
     return;
   }
-  const first = opened.members.find(({ isScript }) => isScript)?.name;
+  const first = opened.members.find(
+    ({ name, isScript }) => isScript && !/^DEFINE\.TXT$/i.test(name),
+  )?.name;
   editedMembers.clear();
   showMembers(opened.name, opened.members, first);
   if (opened.warning) toast(opened.warning);
@@ -85,7 +87,7 @@ async function openFiles(files: File[]): Promise<void> {
 
 /** Looking through a folder leaves the draft alone, until a member is edited. */
 async function openMember(name: string): Promise<void> {
-  workbench.load(editedMembers.get(name) ?? (await ask("member", name)));
+  workbench.load(await ask("member", name, [...editedMembers.values()]));
 }
 
 function editListing(): void {

@@ -70,6 +70,12 @@ export class User {
     await this.page.dispatchEvent("#editor .cm-content", "drop", { dataTransfer });
   }
 
+  async chooseMember(name: string): Promise<void> {
+    await this.page.getByLabel("Members", { exact: true }).selectOption(name);
+    await this.sees("#file-name", name);
+    await this.settle();
+  }
+
   async download(item: string): Promise<[name: string, contents: Uint8Array]> {
     await this.press("Download");
     const started = this.page.waitForEvent("download");

@@ -57,8 +57,10 @@ interface Built {
 /** A picture of more than this is slow to paint, so by default one function stands for it. */
 const MOST_INSTRUCTIONS_DRAWN_WHOLE = 1000;
 
-export function analyse(bytewright: Bytewright, job: Job, mod?: Mod): Analysis {
+export function analyse(bytewright: Bytewright, job: Job, folderMod?: Mod): Analysis {
   const { name, format, content } = job.script;
+  // In a mod, a GS2 script named `.txt` would be taken for the game's text.
+  const mod = format === "soulfu" ? folderMod : undefined;
   const [report, built] = build(bytewright, job, { name, format, mod });
   if (!built) return { report };
 
@@ -117,7 +119,9 @@ function build(
   if (typeof script.content !== "string")
     return [bytewright.check(input, options), { bytecode: input }];
 
-  if (bytewright.info(input, options).kind === "assembly") {
+  const { kind } = bytewright.info(input, options);
+  if (kind === "defines") return [bytewright.check(input, options)];
+  if (kind === "assembly") {
     const { bytecode } = bytewright.assemble(input, options);
     return [bytewright.check(input, options), bytecode && { bytecode }];
   }

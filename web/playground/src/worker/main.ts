@@ -1,7 +1,7 @@
 /** The worker: all compiling and reading of files happens here, off the page's thread. */
 
-import { load } from "#bytewright";
-import type { Bytes } from "../script.js";
+import { type Mod, load } from "#bytewright";
+import type { Bytes, Script } from "../script.js";
 import { type Job, analyse } from "./analyse.js";
 import { type Folder, openFiles, openMember, openPasted } from "./open.js";
 
@@ -10,10 +10,11 @@ export type Reply<T> = { value: T } | { error: Error };
 
 /** The archive or the set of files that is open. */
 let folder: Folder | undefined;
+let mod: Mod | undefined;
 
 const service = {
   async analyse(job: Job) {
-    return analyse(await load(), job, folder?.mod);
+    return analyse(await load(), job, mod);
   },
 
   async open(files: File[]) {
@@ -23,8 +24,11 @@ const service = {
     return { name: opened.name, members: opened.members, warning: opened.warning };
   },
 
-  async member(name: string) {
-    return openMember(await load(), name, folder?.files.get(name) ?? new Uint8Array());
+  /** Opens a member, among the others as they have been edited. */
+  async member(name: string, edited: Script[]) {
+    mod = folder?.modWith(edited);
+    const bytes = folder?.files.get(name) ?? new Uint8Array();
+    return edited.find((script) => script.name === name) ?? openMember(await load(), name, bytes);
   },
 
   async pasted(bytes: Bytes) {
@@ -32,12 +36,12 @@ const service = {
   },
 
   closeFolder() {
-    folder = undefined;
+    folder = mod = undefined;
     return Promise.resolve();
   },
 };
 
-onmessage = ({ data, ports: [port] }: MessageEvent<{ name: keyof Service; args: [never] }>) => {
+onmessage = ({ data, ports: [port] }: MessageEvent<{ name: keyof Service; args: [never, never] }>) => {
   const reply = (answer: Reply<unknown>) => port?.postMessage(answer);
   service[data.name](...data.args).then(
     (value) => reply({ value }),

@@ -1,7 +1,7 @@
 /** Finds out what the user has opened. */
 
 import type { Bytewright, Mod } from "#bytewright";
-import { type Bytes, EXTENSIONS, LARGEST_SCRIPT, type Script, decode } from "../script.js";
+import { type Bytes, EXTENSIONS, LARGEST_SCRIPT, type Script, decode, encode } from "../script.js";
 
 /** An archive, or several files opened together. */
 export interface Folder {
@@ -10,7 +10,8 @@ export interface Folder {
   /** What was wrong with a damaged archive. */
   warning?: string;
   files: Map<string, Bytes>;
-  mod: Mod;
+  /** Its mod, once these members have been edited. An archive's is fixed by its bytecode. */
+  modWith: (edited: Script[]) => Mod;
 }
 
 export interface Member {
@@ -61,28 +62,21 @@ export function openPasted(bytewright: Bytewright, bytes: Bytes): Script {
 }
 
 function archiveFolder(bytewright: Bytewright, name: string, bytes: Bytes): Folder {
-  const { members, diagnostics } = bytewright.extract(bytes);
+  const { members: extracted, diagnostics } = bytewright.extract(bytes);
   const warning = diagnostics[0] && `${name}: ${diagnostics[0].message}`;
-  if (members.length === 0) throw new Error(warning ?? `${name} is empty.`);
-  const files = new Map(members.map((member) => [member.name, member.bytes]));
-  const isScript = (member: string) => /\.(RUN|SRC)$/.test(member);
-  return {
-    name,
-    files,
-    warning,
-    members: listed(files, isScript),
-    mod: bytewright.createMod(bytes),
-  };
+  if (extracted.length === 0) throw new Error(warning ?? `${name} is empty.`);
+  const files = new Map(extracted.map((member) => [member.name, member.bytes]));
+  const members = listed(files, (member) => /\.(RUN|SRC)$/.test(member));
+  const mod = bytewright.createMod(bytes);
+  return { name, files, warning, members, modWith: () => mod };
 }
 
 function looseFolder(bytewright: Bytewright, files: Map<string, Bytes>): Folder {
-  const members = listed(files, (name) => name.toUpperCase() !== "DEFINE.TXT");
-  return {
-    name: `${files.size} files`,
-    files,
-    members,
-    mod: bytewright.createMod(Object.fromEntries(files)),
+  const modWith = (edited: Script[]) => {
+    const edits = edited.map((script) => [script.name, encode(script)] as const);
+    return bytewright.createMod(Object.fromEntries([...files, ...edits]));
   };
+  return { name: `${files.size} files`, files, members: listed(files, () => true), modWith };
 }
 
 function listed(files: Map<string, Bytes>, isScript: (name: string) => boolean): Member[] {
