@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use bytewright::Mode;
 use bytewright_testkit::hunt::hunt;
 use bytewright_testkit::reference::{Outcome, Reference};
-use bytewright_testkit::scaling::{self, SHAPES};
+use bytewright_testkit::scaling::{self, Layout, SHAPES};
 use bytewright_testkit::syntax::{Flavour, source};
 use bytewright_testkit::{program, promises};
 use clap::{Args, Parser, ValueEnum};
@@ -44,7 +44,7 @@ enum Task {
         bytewright: PathBuf,
         /// The shapes of input to try [default: all]
         shapes: Vec<String>,
-        /// The number of parts in the smaller GS2 input
+        /// The number of parts in the smaller GS2 script
         #[arg(long, default_value_t = 10_000)]
         parts: usize,
     },
@@ -162,7 +162,6 @@ fn against_reference(gs2test: &Path, scripts: &Scripts) -> Result<bool> {
 }
 
 fn scales(program: &Path, names: &[String], parts: usize) -> Result<bool> {
-    const SOULFU_PARTS: usize = 200;
     for name in names {
         ensure!(
             SHAPES.iter().any(|shape| shape.name == name),
@@ -170,7 +169,7 @@ fn scales(program: &Path, names: &[String], parts: usize) -> Result<bool> {
         );
     }
     println!(
-        "{:22}{:18}{:>14}{:>7}{:>10}{:>7}",
+        "{:22}{:34}{:>14}{:>7}{:>10}{:>7}",
         "shape", "command", "instructions", "ratio", "KiB", "ratio"
     );
     let mut holds = true;
@@ -178,7 +177,13 @@ fn scales(program: &Path, names: &[String], parts: usize) -> Result<bool> {
         .iter()
         .filter(|shape| names.is_empty() || names.iter().any(|name| name == shape.name))
     {
-        let parts = if shape.is_gs2() { parts } else { SOULFU_PARTS };
+        let parts = match shape.layout {
+            Layout::Script if shape.is_gs2() => parts,
+            // A SoulFu script ends at 64 KiB.
+            Layout::Script => 200,
+            // Here each part is a whole script.
+            _ => parts / 10,
+        };
         let measure = |parts| scaling::measure(program, shape, parts).context(shape.name);
         let (small, large) = (measure(parts)?, measure(10 * parts)?);
 
@@ -189,7 +194,7 @@ fn scales(program: &Path, names: &[String], parts: usize) -> Result<bool> {
             holds &= is_within;
             let mark = if is_within { "" } else { "  too much" };
             println!(
-                "{:22}{command:18}{:14}{work:7.1}{:10}{memory:7.1}{mark}",
+                "{:22}{command:34}{:14}{work:7.1}{:10}{memory:7.1}{mark}",
                 shape.name, large.instructions, large.memory
             );
         }

@@ -8,7 +8,6 @@ use bytewright::{
     Archive, CompileOptions, Format, GraphOptions, Input, Kind, Mode, Notation, Place, Report,
     Verdict,
 };
-
 use bytewright_core::SourceText;
 
 use crate::{behaviour, gs2, official};
@@ -95,9 +94,7 @@ pub fn unwarned_output_is_right(source: &[u8]) -> Result<bool> {
     if source.contains(&b'\r') || !gs2::defect_warnings(source).is_empty() {
         return Ok(false);
     }
-
     let different = behaviour::compare(&corrected, &compat).different;
-
     ensure!(
         different.is_empty(),
         "compatibility mode is wrong with no warning\n{different:?}"

@@ -1,8 +1,8 @@
 //! Measures whether ten times the input costs at most twelve times the instructions and memory.
 
+mod archive;
 mod shapes;
 
-use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-pub use shapes::{SHAPES, Shape};
+pub use shapes::{Layout, SHAPES, Shape};
 
 /// The most that ten times the input may cost.
 pub const LIMIT: f64 = 12.0;
@@ -25,62 +25,104 @@ pub struct Cost {
 }
 
 /// Runs every command of the `bytewright` program at `program` on one shape with `count` parts.
-/// Commands whose input could not be made, because the shape is an error, are left out.
 pub fn measure(program: &Path, shape: &Shape, count: usize) -> Result<Vec<(&'static str, Cost)>> {
     let folder = TempDir::new()?;
-    let file = |name: &str| folder.path().join(name);
-    fs::write(file(shape.file), shape.text(count))?;
-
-    let steps = [
-        ("compile", shape.file, "compiled"),
-        ("compile --compat", shape.file, "compat"),
-        ("check", "compiled", ""),
-        ("info", "compiled", ""),
-        ("disasm", "compiled", "listing"),
-        ("asm", "listing", "assembled"),
-        ("graph", "compiled", ""),
-        ("decompile", "compiled", ""),
-    ];
-    let mut costs = Vec::new();
-    for (command, input, output) in steps {
-        if !file(input).exists() || (command.ends_with("compat") && !shape.is_gs2()) {
-            continue;
-        }
-        let mut arguments: Vec<_> = command.split(' ').chain([input, "-j", "1"]).collect();
-        if !output.is_empty() {
-            arguments.extend(["--force", "-o", output]);
-        }
-        let under = |tool: &[&str], figure_follows: &str| -> Result<u64> {
-            let status = Command::new(tool[0])
-                .args(&tool[1..])
-                .arg(program)
-                .args(arguments.iter().map(OsStr::new))
-                .current_dir(folder.path())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status()
-                .with_context(|| format!("cannot run `{}`", tool[0]))?;
-            ensure!(
-                status.code() == Some(shape.has_errors().into()),
-                "`{command}` ends with {status}"
-            );
-            let report = fs::read_to_string(file("figure"))?;
-            let (_, figure) = report
-                .rsplit_once(figure_follows)
-                .context("the tool gave no figure")?;
-            Ok(figure.trim().parse()?)
+    let source = write_source(folder.path(), shape, count)?;
+    let cost_of = |command: &'static str| {
+        let run = Run {
+            program,
+            folder: folder.path(),
+            arguments: command.replace("SOURCE", &source),
+            status: shape.has_errors().into(),
         };
+        Ok((command, run.cost().context(command)?))
+    };
+    commands(shape).into_iter().map(cost_of).collect()
+}
+
+/// Returns the path of the input within `folder`.
+fn write_source(folder: &Path, shape: &Shape, count: usize) -> Result<String> {
+    let files = shape.files(count);
+    if shape.layout == Layout::Archive {
+        fs::write(folder.join("datafile.sdf"), archive::pack(&files)?)?;
+        return Ok("datafile.sdf".into());
+    }
+    fs::create_dir(folder.join("source"))?;
+    for (name, text) in &files {
+        fs::write(folder.join("source").join(name), text)?;
+    }
+    Ok(match shape.layout {
+        Layout::Folder => "source".into(),
+        _ => format!("source/{}", files[0].0),
+    })
+}
+
+/// In order, as later commands read what earlier ones wrote.
+fn commands(shape: &Shape) -> Vec<&'static str> {
+    let mut commands = vec!["compile SOURCE -o code", "check SOURCE --json"];
+    if shape.is_gs2() {
+        commands.push("compile SOURCE --compat -o compat");
+    }
+    if shape.layout == Layout::Archive {
+        commands.extend([
+            "extract SOURCE -o members",
+            "info SOURCE",
+            "disasm SOURCE",
+            "graph SOURCE",
+            "decompile SOURCE",
+        ]);
+    } else if !shape.has_errors() {
+        commands.extend([
+            "check code",
+            "info code",
+            "disasm code -o listing",
+            "asm listing -o assembled",
+            "decompile code",
+        ]);
+        commands.extend((shape.layout == Layout::Script).then_some("graph code"));
+    }
+    commands
+}
+
+struct Run<'a> {
+    program: &'a Path,
+    folder: &'a Path,
+    arguments: String,
+    /// The exit status that is expected.
+    status: i32,
+}
+
+impl Run<'_> {
+    fn cost(&self) -> Result<Cost> {
         let valgrind = [
-            "valgrind",
             "--tool=cachegrind",
             "--cache-sim=no",
             "--cachegrind-out-file=figure",
         ];
-        let cost = Cost {
-            instructions: under(&valgrind, "summary:")?,
-            memory: under(&["time", "--format=peak %M", "--output=figure"], "peak")?,
-        };
-        costs.push((command, cost));
+        let time = ["--format=peak %M", "--output=figure"];
+        Ok(Cost {
+            instructions: self.under("valgrind", &valgrind, "summary:")?,
+            memory: self.under("time", &time, "peak")?,
+        })
     }
-    Ok(costs)
+
+    /// Runs under a tool that writes the file `figure`, and reads the number after `label` there.
+    fn under(&self, tool: &str, flags: &[&str], label: &str) -> Result<u64> {
+        let status = Command::new(tool)
+            .args(flags)
+            .arg(self.program)
+            .args(self.arguments.split(' '))
+            .args(["--jobs", "1", "--force"])
+            .current_dir(self.folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status()
+            .with_context(|| format!("cannot run `{tool}`"))?;
+        ensure!(status.code() == Some(self.status), "it ends with {status}");
+        let report = fs::read_to_string(self.folder.join("figure"))?;
+        let (_, figure) = report
+            .rsplit_once(label)
+            .context("the tool gave no figure")?;
+        Ok(figure.trim().parse()?)
+    }
 }

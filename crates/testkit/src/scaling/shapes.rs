@@ -1,25 +1,49 @@
-//! Scripts that grow in one direction only.
+//! Inputs that grow in one direction only.
 
-/// A script with one repeated part.
+/// An input with one repeated part.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     /// What it is called in reports.
     pub name: &'static str,
-    /// The name of the file that holds it.
-    pub file: &'static str,
-    /// What stands before the parts, one part, and what follows. `%` is the part's number.
+    /// How the parts are stored.
+    pub layout: Layout,
+    /// The name of the file that holds it, or of each file. `%` is the part's number.
+    file: &'static str,
+    /// What stands before the parts, one part, and what follows.
     pieces: [&'static str; 3],
 }
 
+/// How the parts of a [`Shape`] are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// In one script.
+    Script,
+    /// In one file, as a script each.
+    Level,
+    /// In a file each.
+    Folder,
+    /// In a SoulFu archive, as a source and its bytecode each.
+    Archive,
+}
+
 impl Shape {
-    /// The script with `count` parts. All parts are equally long.
+    /// The text with `count` parts. All parts are equally long.
     pub fn text(&self, count: usize) -> String {
         let [before, part, after] = self.pieces;
-        let parts = (0..count).map(|number| part.replace('%', &(1_000_000 + number).to_string()));
-        [before, &parts.collect::<String>(), after].concat()
+        let parts: String = (0..count).map(|index| numbered(part, index)).collect();
+        [before, &parts, after].concat()
     }
 
-    /// Whether it is GS2. SoulFu's format ends at 64 KiB, so its scripts must stay small.
+    /// The name and text of each source file, for `count` parts.
+    pub fn files(&self, count: usize) -> Vec<(String, String)> {
+        let file = |index| (numbered(self.file, index), numbered(self.pieces[1], index));
+        match self.layout {
+            Layout::Script | Layout::Level => vec![(self.file.to_owned(), self.text(count))],
+            Layout::Folder | Layout::Archive => (0..count).map(file).collect(),
+        }
+    }
+
+    /// Whether it is GS2.
     pub fn is_gs2(&self) -> bool {
         !self.file.ends_with(".SRC")
     }
@@ -30,17 +54,34 @@ impl Shape {
     }
 }
 
-const fn shape(file: &'static str, name: &'static str, pieces: [&'static str; 3]) -> Shape {
-    Shape { name, file, pieces }
+fn numbered(pattern: &str, index: usize) -> String {
+    pattern.replace('%', &(1_000_000 + index).to_string())
+}
+
+const fn shape(
+    name: &'static str,
+    layout: Layout,
+    file: &'static str,
+    pieces: [&'static str; 3],
+) -> Shape {
+    Shape {
+        name,
+        layout,
+        file,
+        pieces,
+    }
 }
 
 const fn gs2(name: &'static str, pieces: [&'static str; 3]) -> Shape {
-    shape("script.gs2", name, pieces)
+    shape(name, Layout::Script, "script.gs2", pieces)
 }
 
 const fn soulfu(name: &'static str, pieces: [&'static str; 3]) -> Shape {
-    shape("SCRIPT.SRC", name, pieces)
+    shape(name, Layout::Script, "SCRIPT.SRC", pieces)
 }
+
+/// A SoulFu script that calls the first of its neighbours.
+const NEIGHBOUR: &str = "int Get()\n  return(1)\nint Spawn()\n  return(S1000000.Get())\n";
 
 /// Every shape.
 #[rustfmt::skip]
@@ -73,11 +114,20 @@ pub const SHAPES: &[Shape] = &[
     gs2("warnings-on-a-line", ["", "if (a = 1) b; ", ""]),
     gs2("errors-on-a-line", ["", "a = ; ) é ", ""]),
     gs2("gs1-errors", ["", "say2 Mind the step;\n", ""]),
-    shape("level.nw", "npcs-with-errors", ["GLEVNW01\n", "NPC - 1 1\na = ;\nNPCEND\n", ""]),
+    shape("markers", Layout::Script, "script.gs2", ["//#CLIENTSIDE\n", "//#GS1\ng();\n//#GS2\nf();\n", ""]),
+    shape("weapon", Layout::Script, "weaponBow.txt", ["GRAWP001\r\nREALNAME Bow\r\nSCRIPT\r\n", "f(%);\r\n", "SCRIPTEND\r\n"]),
+    shape("npcs", Layout::Level, "level.nw", ["GLEVNW01\n", "NPC - 1 1\n//#CLIENTSIDE\nf(%);\nNPCEND\n", ""]),
+    shape("npcs-with-warnings", Layout::Level, "level.nw", ["GLEVNW01\n", "NPC - 1 1\nif (a = 1) f();\nNPCEND\n", ""]),
+    shape("npcs-with-errors", Layout::Level, "level.nw", ["GLEVNW01\n", "NPC - 1 1\na = ;\nNPCEND\n", ""]),
+    shape("files", Layout::Folder, "s%.gs2", ["", "function f() { return g(%); }\n", ""]),
+    shape("files-with-errors", Layout::Folder, "s%.gs2", ["", "a = ;\n", ""]),
     soulfu("soulfu-statements", ["Spawn()\n  int a\n  a = 1\n", "  a = a + 2\n", ""]),
     soulfu("soulfu-branches", ["Spawn()\n  int a\n  a = 1\n", "  if(a)\n    a++\n", "  a++\n"]),
     soulfu("soulfu-functions", ["", "G%()\n  return(1)\n", ""]),
     soulfu("soulfu-strings", ["Spawn()\n  int a\n", "  a = \"%\"\n", ""]),
     soulfu("soulfu-macros", ["", "#define M% %\n", "Spawn()\n  return(1)\n"]),
     soulfu("soulfu-errors", ["Spawn()\n", "  a% = b%\n", ""]),
+    shape("soulfu-files", Layout::Folder, "S%.SRC", ["", NEIGHBOUR, ""]),
+    shape("soulfu-call-errors", Layout::Folder, "S%.SRC", ["", "Spawn()\n  T%.Get()\n", ""]),
+    shape("soulfu-archive", Layout::Archive, "S%.SRC", ["", NEIGHBOUR, ""]),
 ];

@@ -1,7 +1,7 @@
 //! Long and deep input on a small stack. WebAssembly has 1 MiB.
 
 use bytewright::{Format, Mode};
-use bytewright_testkit::scaling::SHAPES;
+use bytewright_testkit::scaling::{Layout, SHAPES};
 use bytewright_testkit::{gs2, promises};
 
 fn on_a_stack_of(size: usize, work: impl FnOnce() + Send + 'static) {
@@ -14,11 +14,11 @@ fn on_a_stack_of(size: usize, work: impl FnOnce() + Send + 'static) {
 }
 
 #[test]
-
 fn flat_input_has_no_limit() {
     // Unoptimised code that recursed along these parts would overflow this stack.
     on_a_stack_of(512 << 10, || {
-        for shape in SHAPES.iter().filter(|shape| shape.is_gs2()) {
+        let scripts = SHAPES.iter().filter(|shape| shape.layout == Layout::Script);
+        for shape in scripts.filter(|shape| shape.is_gs2()) {
             let source = shape.text(1000).into_bytes();
             for mode in [Mode::Corrected, Mode::Compat] {
                 assert_eq!(
