@@ -8,7 +8,7 @@ mod measure;
 mod soulfu;
 
 use crate::workspace::Programs;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -52,9 +52,8 @@ struct Bench<'a> {
 pub(crate) fn run(options: &Options) -> Result<bool> {
     let programs = Programs::build(true)?;
     let scratch = |folder: &Path| {
-        anyhow::Context::with_context(tempfile::tempdir_in(folder), || {
-            format!("cannot write in {}", folder.display())
-        })
+        tempfile::tempdir_in(folder)
+            .with_context(|| format!("cannot write in {}", folder.display()))
     };
     let mut bench = Bench {
         options,

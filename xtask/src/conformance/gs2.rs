@@ -223,14 +223,12 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
             Ok(())
         },
     );
-    score.all_but(
-        3,
+    score.all(
         "the reference's bytecode of them comes back identical",
         &corpus.reference,
         |file| comes_back(&file.bytes).map(drop),
     );
-    score.all_but(
-        1,
+    score.all(
         "the reference's bytecode of the probes comes back identical",
         &corpus.probe_bytecode,
         |file| comes_back(&file.bytes).map(drop),

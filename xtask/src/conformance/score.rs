@@ -21,19 +21,8 @@ impl Score {
         files: impl IntoIterator<Item = &'a File>,
         test: impl Fn(&File) -> Result<()>,
     ) {
-        self.all_but(0, claim, files, test);
-    }
-
-    /// A figure that up to `allowed` of `files` may miss. Those are named all the same.
-    pub(super) fn all_but<'a>(
-        &mut self,
-        allowed: usize,
-        claim: &str,
-        files: impl IntoIterator<Item = &'a File>,
-        test: impl Fn(&File) -> Result<()>,
-    ) {
         let count = Count::of(files, test);
-        let is_short = count.files == 0 || count.failures.len() > allowed;
+        let is_short = count.files == 0 || !count.failures.is_empty();
         count.print(if is_short { "FAIL" } else { "ok" }, claim);
         self.figures += 1;
         self.shortfalls += usize::from(is_short);

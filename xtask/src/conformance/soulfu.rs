@@ -5,8 +5,8 @@ use super::{
     survives_the_workbench,
 };
 use crate::workspace::{File, Programs, read, read_all};
-use anyhow::{Context, Result, ensure};
-use bytewright::{Archive, CompileOptions, Input, Mod, Place, Verdict};
+use anyhow::{Context, Result, bail, ensure};
+use bytewright::{Archive, CompileOptions, Diagnostic, Input, Mod, Place, Verdict};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -134,12 +134,11 @@ pub(super) fn game(
             Ok(())
         },
     );
-    score.all("the bug on CSQUIRE's line 611 gets a warning", sources.iter().filter(|source| source.stem() == "CSQUIRE"), |source| {
-        let locator = source.input().locator();
-        let is_there = |place: &Place| matches!(place, Place::Text(span) if locator.locate(span.start).line == 611);
-        ensure!(check(source.input().with_mod(&within)).diagnostics.iter().any(|found| is_there(&found.place)), "no warning there");
-        Ok(())
-    });
+    score.all(
+        "the bug on CSQUIRE's line 611 gets a warning",
+        sources.iter().filter(|source| source.stem() == "CSQUIRE"),
+        |source| has_finding_on_line(source.input().with_mod(&within), 611),
+    );
 
     let as_file = |source: &File| {
         Some(File {
@@ -159,8 +158,7 @@ pub(super) fn game(
         &built,
         |file| has_errors(file, &bare, STRAY_JUMPS.contains(&file.stem())),
     );
-    score.all_but(
-        STRAY_JUMPS.len(),
+    score.all(
         "files decompile to source that comes back identical",
         &built,
         |file| comes_back(file, &file.bytes, &bare),
@@ -202,10 +200,21 @@ fn build(source: &File, within: &Mod) -> Result<Vec<u8>> {
     compiled(source.input().with_mod(within), &CompileOptions::default())
 }
 
+fn has_finding_on_line(input: Input<'_>, line: u32) -> Result<()> {
+    let locator = input.locator();
+    let is_there = |found: &Diagnostic| match found.place {
+        Place::Text(span) => locator.locate(span.start).line == line,
+        _ => false,
+    };
+    let found = check(input).diagnostics;
+    ensure!(found.iter().any(is_there), "no warning there");
+    Ok(())
+}
+
 fn has_errors(file: &File, within: &Mod, expected: bool) -> Result<()> {
     match output(check(file.input().with_mod(within))) {
         Err(_) if expected => Ok(()),
-        Ok(()) if expected => anyhow::bail!("no error"),
+        Ok(()) if expected => bail!("no error"),
         result => result,
     }
 }
