@@ -23,8 +23,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default stable
-      - run: cargo test --locked --workspace
+      - run: rustup update stable && rustup default stable
+      - run: cargo test --locked --workspace --no-fail-fast
 
   # The minimum Rust version, as `rust-version` in Cargo.toml states it.
   lint-and-package:
@@ -35,18 +35,28 @@ jobs:
       - run: cargo fmt --all --check
       - run: cargo clippy --locked --workspace --all-targets -- -D warnings
       - run: cargo xtask generate --check
-      - run: cargo package --locked --workspace
+      - run: .ci/package
+
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup update stable && rustup default stable
+      - run: .ci/web
 
   binaries:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [test, lint-and-package]
+    needs: [test, lint-and-package, web]
     strategy:
       matrix:
         os: [ubuntu-22.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup default stable
+      - run: rustup update stable && rustup default stable
       - name: Build and pack
         run: |
           name="bytewright-$GITHUB_REF_NAME-$(rustc --print host-tuple)"
