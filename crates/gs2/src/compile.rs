@@ -13,6 +13,8 @@ mod lint;
 mod literal;
 mod logic;
 mod loops;
+mod operator;
+mod scope;
 mod shared_exits;
 mod shortcut;
 mod statement;

@@ -5,7 +5,7 @@ use super::operand::{self, Result, Value};
 use crate::bytecode::{self, Container, Encoded, Function, Header, Op, Segment, Width};
 use bytewright_core::asm::{self, Line, Token, TokenKind};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText, Span, codes, escape, limits};
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
 const DIRECTIVES: [&[u8]; 10] = [
     b".format",
@@ -57,9 +57,9 @@ pub fn assemble(text: &[u8], diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
 
 #[derive(Default)]
 struct Assembler<'a> {
-    labels: FxHashMap<&'a [u8], (u32, Span)>,
+    labels: HashMap<&'a [u8], (u32, Span)>,
     /// The directives seen so far, of those that may stand once.
-    settings: FxHashMap<&'a [u8], Span>,
+    settings: HashMap<&'a [u8], Span>,
     suggest: bool,
     packet: Vec<u8>,
     header: Option<Vec<u8>>,
@@ -69,7 +69,7 @@ struct Assembler<'a> {
     functions: Vec<(u32, Vec<u8>)>,
     strings: Vec<u8>,
     string_count: u32,
-    string_entries: FxHashMap<Vec<u8>, Vec<u32>>,
+    string_entries: HashMap<Vec<u8>, Vec<u32>>,
     code: Vec<u8>,
     trailer: Option<Vec<u8>>,
 }

@@ -5,9 +5,9 @@ use super::labels::Labels;
 use super::lister::{Lister, push_padded};
 use crate::bytecode::{Container, Header, Instruction, Module, Operand, Outline, Segment, Width};
 use crate::codes;
+use crate::syntax::Symbols;
 use bytewright_core::escape::push_quoted;
 use bytewright_core::{Diagnostic, Diagnostics, Place, limits};
-use rustc_hash::FxHashMap;
 
 /// The listing of a module, which [`assemble`](super::assemble) turns back into the same bytes.
 /// There is none if it would be past the limit on listings.
@@ -182,13 +182,12 @@ struct StringTable<'m> {
 
 impl<'m> StringTable<'m> {
     fn of(module: &Module<'_>, lister: &'m Lister<'m>) -> Self {
-        let mut counts =
-            FxHashMap::with_capacity_and_hasher(module.strings.len(), Default::default());
+        let (mut symbols, mut counts) = (Symbols::default(), vec![0; module.strings.len()]);
+        symbols.reset(module.strings.len());
         let copies = module.strings.iter().map(|text| {
-            *counts
-                .entry(text)
-                .and_modify(|count| *count += 1)
-                .or_insert(1)
+            let count = &mut counts[symbols.intern(text).index()];
+            *count += 1;
+            *count
         });
         Self {
             lister,

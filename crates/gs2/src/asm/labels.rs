@@ -1,7 +1,8 @@
 //! Names the instructions that something leads to.
 
 use crate::bytecode::Module;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::collections::HashSet;
 
 /// Every jump to a label repeats it, so a longer name could make a small file list as gigabytes.
 const LONGEST_LABEL: usize = 100;
@@ -16,7 +17,7 @@ pub(super) struct Labels<'a> {
 impl<'a> Labels<'a> {
     pub(super) fn of(module: &Module<'a>) -> Self {
         let mut needed = module.jump_targets();
-        let (mut named, mut taken) = (FxHashMap::default(), FxHashSet::default());
+        let (mut named, mut taken) = (FxHashMap::default(), HashSet::new());
         for function in &module.functions {
             if let Some(flag) = needed.get_mut(function.entry as usize) {
                 *flag = true;

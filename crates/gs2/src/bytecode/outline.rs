@@ -2,11 +2,9 @@
 
 use super::{Module, Op};
 use bytewright_core::{Place, escape};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::collections::HashSet;
 use std::ops::Range;
-
-/// A title is repeated in findings and listings, so its length multiplies their cost.
-const LONGEST_TITLE: usize = 256;
 
 /// The code of one function.
 #[derive(Clone, Debug)]
@@ -24,7 +22,7 @@ impl Body<'_> {
     pub fn title(&self) -> String {
         self.names.first().map_or_else(
             || "(unlisted)".into(),
-            |name| escape::printable(&name[..name.len().min(LONGEST_TITLE)]),
+            |name| escape::printable(shortened(name)),
         )
     }
 }
@@ -102,10 +100,12 @@ impl<'a> Outline<'a> {
     /// last. A method has a dot in front, and a computed callee is left out.
     pub fn calls(&self, module: &Module<'a>) -> Vec<Vec<Vec<u8>>> {
         let mut calls = vec![Vec::new(); self.bodies.len() + 1];
-        let (mut seen, mut slots) = (FxHashSet::default(), FxHashMap::default());
+        let (mut seen, mut slots) = (HashSet::new(), FxHashMap::default());
         let name_before = |end: usize| match module.code[..end] {
-            [.., _, access] if access.op == Op::MEMBER => Some((true, module.string_of(end - 2)?)),
-            _ => Some((false, module.string_of(end.checked_sub(1)?)?)),
+            [.., _, access] if access.op == Op::MEMBER => {
+                Some((true, shortened(module.string_of(end - 2)?)))
+            }
+            _ => Some((false, shortened(module.string_of(end.checked_sub(1)?)?))),
         };
         for (index, pair) in module.code.windows(2).enumerate() {
             let owner = || self.owner(index).unwrap_or(self.bodies.len());
@@ -264,4 +264,10 @@ fn runs(bodies: &mut [Body<'_>], count: usize) -> Vec<Run> {
         }
     }
     runs
+}
+
+/// The start of an absurdly long name. Names are repeated in findings, listings and lists of calls,
+/// so their length multiplies the cost of those.
+fn shortened(name: &[u8]) -> &[u8] {
+    &name[..name.len().min(256)]
 }

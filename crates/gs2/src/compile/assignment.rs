@@ -5,7 +5,7 @@ use super::types::Type;
 use crate::bytecode::Op;
 use crate::codes;
 use crate::quirk::Quirk;
-use crate::syntax::{BinaryOp, ExprId, ExprKind, PrefixOp};
+use crate::syntax::{BinaryOp, ExprId, ExprKind};
 use bytewright_core::{Diagnostic, Span};
 
 impl Generator<'_> {
@@ -118,14 +118,7 @@ impl Generator<'_> {
         let tree = self.tree;
         let has_side_effect = |kind| match kind {
             ExprKind::Call { callee, .. } => self.may_have_side_effect(callee),
-            ExprKind::Assign { .. }
-            | ExprKind::Postfix { .. }
-            | ExprKind::Prefix {
-                op: PrefixOp::Step(_),
-                ..
-            }
-            | ExprKind::NewObject { .. } => true,
-            _ => false,
+            kind => kind.is_effect(),
         };
         if !self.is_repeating && tree.any_within(element, has_side_effect) {
             let warning = Diagnostic::at(

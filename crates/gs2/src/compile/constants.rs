@@ -85,6 +85,10 @@ impl Generator<'_> {
     fn define_enum(&mut self, name: Option<Symbol>, members: &[EnumMember]) {
         let mut next = 0_i64;
         for member in members {
+            // Each member repeats the enum's name.
+            if self.is_too_large() {
+                return;
+            }
             if let Some(value) = member.value {
                 let literal = self.constant_value(value);
                 next = literal.whole_value(self.symbols).unwrap_or_else(|| {

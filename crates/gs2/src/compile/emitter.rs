@@ -84,17 +84,17 @@ impl Emitter {
 
     pub(super) fn number_text(&mut self, text: &[u8]) {
         self.op(Op::NUMBER);
+        // A constant can repeat a long text without end.
+        if self.size() > limits::SCRIPT_BYTES {
+            return;
+        }
         for piece in bytecode::text_operand(text) {
-            for &byte in piece {
-                self.write(
-                    Encoded {
-                        bytes: byte.into(),
-                        length: 1,
-                    },
-                    0,
-                    Op::NUMBER,
-                );
+            let (start, end) = (self.size(), self.size() + piece.len());
+            if self.buffer.len() < end {
+                self.buffer.resize(end + end / 2, 0);
             }
+            self.buffer[start..end].copy_from_slice(piece);
+            self.length = end as u32;
         }
     }
 

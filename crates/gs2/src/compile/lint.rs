@@ -242,7 +242,7 @@ impl Linter<'_> {
                 self.operator_between(left, right),
                 "=",
             ),
-            _ if is_effect(kind) || self.tree.any_within(id, is_effect) => return,
+            _ if kind.is_effect() || self.tree.any_within(id, ExprKind::is_effect) => return,
             _ => warning().with_help("use its value, or remove it"),
         });
     }
@@ -315,21 +315,6 @@ impl Linter<'_> {
             }
         }
     }
-}
-
-fn is_effect(kind: ExprKind) -> bool {
-    use ExprKind::*;
-    matches!(
-        kind,
-        Assign { .. }
-            | Call { .. }
-            | Postfix { .. }
-            | Prefix {
-                op: PrefixOp::Step(_),
-                ..
-            }
-            | NewObject { .. }
-    )
 }
 
 /// The GS2 function that handles a GS1 event.

@@ -101,7 +101,7 @@ impl Generator<'_> {
     /// The reference negates a literal by changing its text, which all equal literals share.
     #[inline(always)]
     fn with_spread_signs(&mut self, text: Symbol, own_signs: usize, span: Span) -> Symbol {
-        if !self.names[text.index()].is_special || self.is_too_large() {
+        if !self.names[text.index()].is_special {
             return text;
         }
         let signs = self.reference.negations.get(&text).copied().unwrap_or(0);
@@ -113,6 +113,9 @@ impl Generator<'_> {
 
     #[inline(never)]
     fn with_signs(&mut self, text: Symbol, signs: usize) -> Symbol {
+        if self.is_too_large() {
+            return text;
+        }
         let mut signed = vec![b'-'; signs];
         signed.extend_from_slice(self.symbols.text(text));
         self.intern(&signed)

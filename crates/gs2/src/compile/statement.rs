@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::generator::Generator;
-use super::jump::{Construct, Enclosing};
+use super::jump::Construct;
 use super::logic::{Exits, Form, Use};
 use super::types::Type;
 use crate::bytecode::Op;
@@ -297,47 +297,5 @@ impl Generator<'_> {
     pub(super) fn branch(&mut self, exits: Exits) {
         self.code.bind(exits.on_true);
         self.code.jump(Op::JUMP_IF_FALSE, exits.on_false);
-    }
-
-    /// Runs `body` in the scope of the value just written.
-    fn scope(&mut self, construct: Construct, body: StmtId, span: Span) {
-        let end = self.code.label();
-        self.code.op(Op::TO_OBJECT);
-        self.code.jump(Op::WITH, end);
-        self.enclosing.push(Enclosing {
-            label: None,
-            construct,
-        });
-        self.statement(body, Position::Lone);
-        self.enclosing.pop();
-        self.mark(span);
-        self.code.op(Op::WITH_END);
-        self.code.bind(end);
-    }
-
-    fn new_block(&mut self, class: ExprId, arguments: List<ExprId>, body: StmtId, span: Span) {
-        let heading = Span {
-            start: span.start,
-            end: self.tree[class].span.end,
-        };
-        if arguments.len() == 1 || self.quirks.apply(Quirk::UncheckedNewArguments, heading) {
-            for &argument in &self.tree[arguments] {
-                self.expression(argument);
-            }
-            self.code.op(Op::OBJECT_NAME);
-        } else {
-            self.unnamed_object(arguments.is_empty(), arguments, heading);
-        }
-        // One copy each for the constructor, the store, the scope and `addcontrol`.
-        self.code.ops([Op::COPY; 3]);
-        match self.class_name(class) {
-            Some(name) => self.symbol_op(Op::STRING, name),
-            None => _ = self.expression(class),
-        }
-        self.code.ops([Op::TO_STRING, Op::NEW_OBJECT, Op::ASSIGN]);
-        self.scope(Construct::NewBlock, body, span);
-        self.code.ops([Op::MARKER, Op::SWAP]);
-        self.text_op(Op::NAME, b"addcontrol");
-        self.code.ops([Op::CALL, Op::POP]);
     }
 }

@@ -8,6 +8,9 @@ use crate::bytecode::Op;
 use crate::compile::Type;
 use crate::syntax::{BinaryOp, Cast, ExprId, ExprKind, Level, PrefixOp, RangeMode, Step};
 
+/// A path is spelt out at each use, so a longer one stays a string.
+const LONGEST_PATH: usize = 256;
+
 impl Lifter<'_> {
     /// Reads an instruction that only makes a value from values, and says how many it has used.
     pub(super) fn operation(&mut self) -> Result<usize> {
@@ -376,7 +379,9 @@ impl Lifter<'_> {
     fn variable_path(&mut self) -> Result<()> {
         let ([path], start) = self.operands([Text])?;
         let text = match self.tree[path].kind {
-            ExprKind::String(text) => self.symbols.text(text).to_vec(),
+            ExprKind::String(text) if self.symbols.text(text).len() <= LONGEST_PATH => {
+                self.symbols.text(text).to_vec()
+            }
             _ => Vec::new(),
         };
         let mut names = text.split(|&byte| byte == b'.');

@@ -5,23 +5,42 @@ use super::lifter::{Lifter, Result};
 use crate::bytecode::{Module, Op, Operand};
 use crate::compile::{KEYWORD_VALUES, Type};
 use crate::syntax::{
-    ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol, Symbols, is_decimal, is_name, is_word,
+    ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol, Symbols, is_decimal, is_keyword, is_word,
 };
 use rustc_hash::FxHashMap;
+use std::collections::HashMap;
 
 pub(super) struct Literals {
     /// The symbol of each entry in the string table.
     strings: Vec<Symbol>,
-    /// For each of those symbols, whether source can spell it as a name.
-    is_name: Vec<bool>,
+    /// For each of those symbols, how source can spell it.
+    spellings: Vec<Spelling>,
     keywords: Vec<(Op, Symbol)>,
     /// How often each decimal has been negated so far, which the reference lets spread to its other uses.
     negations: FxHashMap<Symbol, usize>,
     /// The constant made for each number, by its spelling.
-    constants: FxHashMap<Vec<u8>, Symbol>,
+    constants: HashMap<Vec<u8>, Symbol>,
     declarations: Vec<StmtId>,
     /// The symbols below this are texts of the module, so nothing that is invented may be one.
     taken: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spelling {
+    Name,
+    /// A keyword, which can only follow a dot.
+    Member,
+    Quoted,
+}
+
+impl Spelling {
+    fn of(text: &[u8]) -> Self {
+        match is_word(text) {
+            true if is_keyword(text) => Self::Member,
+            true => Self::Name,
+            false => Self::Quoted,
+        }
+    }
 }
 
 impl Literals {
@@ -38,10 +57,10 @@ impl Literals {
             .collect();
         Self {
             strings,
-            is_name: symbols.texts().map(is_name).collect(),
+            spellings: symbols.texts().map(Spelling::of).collect(),
             keywords,
             negations: FxHashMap::default(),
-            constants: FxHashMap::default(),
+            constants: HashMap::new(),
             declarations: Vec::new(),
             taken: symbols.len(),
         }
@@ -62,6 +81,11 @@ impl Lifter<'_> {
         .ok_or(self.failure("an instruction lacks its string"))
     }
 
+    /// Whether a string of the module can stand as a name.
+    pub(super) fn is_name(&self, string: Symbol) -> bool {
+        self.literals.spellings.get(string.index()) == Some(&Spelling::Name)
+    }
+
     pub(super) fn name(&mut self, text: &[u8]) -> ExprId {
         let name = self.symbols.intern(text);
         self.expr(ExprKind::Name(name))
@@ -70,17 +94,15 @@ impl Lifter<'_> {
     /// A variable, or the name of a member if a member access follows.
     pub(super) fn variable(&mut self) -> Result<()> {
         let symbol = self.string_operand(self.index)?;
-        let kind = if self.literals.is_name[symbol.index()] {
-            ExprKind::Name(symbol)
-        } else if self.op_at(self.index + 1) == Op::MEMBER {
-            if is_word(self.symbols.text(symbol)) {
-                ExprKind::Name(symbol)
-            } else {
-                ExprKind::String(symbol)
+        let is_member = || self.op_at(self.index + 1) == Op::MEMBER;
+        let kind = match self.literals.spellings[symbol.index()] {
+            Spelling::Name => ExprKind::Name(symbol),
+            Spelling::Member if is_member() => ExprKind::Name(symbol),
+            Spelling::Quoted if is_member() => ExprKind::String(symbol),
+            Spelling::Member | Spelling::Quoted => {
+                let name = self.expr(ExprKind::String(symbol));
+                self.call_of(b"makevar", &[name])
             }
-        } else {
-            let name = self.expr(ExprKind::String(symbol));
-            self.call_of(b"makevar", &[name])
         };
         self.push_value(kind, self.index, Type::Name);
         Ok(())

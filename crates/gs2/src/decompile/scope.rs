@@ -6,7 +6,7 @@ use super::operands::Value;
 use crate::builtin::Conversion;
 use crate::bytecode::Op;
 use crate::compile::Type;
-use crate::syntax::{ExprId, ExprKind, List, StmtKind, is_name};
+use crate::syntax::{ExprId, ExprKind, List, StmtKind};
 use bytewright_core::Span;
 
 /// What follows the scope of a `new` block: `addcontrol(object);`.
@@ -119,9 +119,7 @@ impl Lifter<'_> {
             Conversion::None
         };
         match self.tree[value.expr].kind {
-            ExprKind::String(text)
-                if value.conversion == implied && is_name(self.symbols.text(text)) =>
-            {
+            ExprKind::String(text) if value.conversion == implied && self.is_name(text) => {
                 self.expr(ExprKind::Name(text))
             }
             _ => {
@@ -140,7 +138,7 @@ impl Lifter<'_> {
     fn assign_and_call(&mut self) -> Result<()> {
         let member = self.string_operand(self.index + 4)?;
         let ([target, value], start) = self.operands([Conversion::None; 2])?;
-        if !is_name(self.symbols.text(member))
+        if !self.is_name(member)
             || self.tree.any_within(target, |kind| {
                 !matches!(kind, ExprKind::Name(_) | ExprKind::Member { .. })
             })

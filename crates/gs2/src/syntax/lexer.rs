@@ -2,15 +2,18 @@
 
 mod block;
 mod literal;
+mod operator;
 mod trivia;
+mod word;
 
-use super::symbols::{BLOCK, Short};
+use super::symbols::BLOCK;
 use super::token::{Kind, Token};
 use super::{Symbol, Symbols};
 use crate::quirk::Quirks;
 use bytewright_core::{Diagnostics, Span};
 
 pub(crate) use literal::{is_decimal, large_integer, string_end};
+pub(crate) use word::{is_keyword, is_name, is_word};
 
 pub(super) struct Lexer<'a> {
     /// The text up to the end of the part being read, so that spans count from the file's start.
@@ -37,29 +40,6 @@ pub(super) struct Lexer<'a> {
 pub(super) struct Unclosed {
     comment: Option<usize>,
     string: Option<usize>,
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-/// Whether `text` is one word, and so can follow a dot.
-pub(crate) fn is_word(text: &[u8]) -> bool {
-    let mut rest = text;
-    loop {
-        let [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', tail @ ..] = rest else {
-            return false;
-        };
-        match &tail[tail.iter().take_while(|&&byte| is_word_byte(byte)).count()..] {
-            [b':', b':', next @ ..] => rest = next,
-            other => return other.is_empty(),
-        }
-    }
-}
-
-/// Whether `text` is one word that is no keyword.
-pub(crate) fn is_name(text: &[u8]) -> bool {
-    is_word(text) && Kind::of_word(text) == Kind::Name
 }
 
 /// The token that each byte is by itself, or else the kind that stands for what it starts: `Name`,
@@ -91,7 +71,7 @@ const SPACE: Kind = Kind::End;
 
 // The common tokens each have a small function that calls no other except as its last act. Such a
 // function saves no registers, which would otherwise cost more than its work.
-impl Lexer<'_> {
+impl<'a> Lexer<'a> {
     /// Moves on to the next token.
     #[inline(never)]
     pub(super) fn advance(&mut self) {
@@ -204,158 +184,6 @@ impl Lexer<'_> {
         is_member
     }
 
-    #[inline(never)]
-    fn word(&mut self, start: usize) {
-        self.inline_word(start);
-    }
-
-    #[inline(always)]
-    fn inline_word(&mut self, start: usize) {
-        if let Some(block) = self.block(start)
-            && let length @ 1..BLOCK = block::word_length(block)
-            && block[length] != b':'
-        {
-            self.token.span = Span::new(start, start + length);
-            return match self.symbols.find(Short::new(block, length)) {
-                Some((symbol, kind)) => (self.token.kind, self.token.value) = (kind, symbol.0),
-                None => self.new_word(block, length),
-            };
-        }
-        self.long_word(start);
-    }
-
-    #[inline(never)]
-    fn new_word(&mut self, block: &[u8; BLOCK], length: usize) {
-        match self.symbols.try_add_name(Short::new(block, length), length) {
-            Some(symbol) => (self.token.kind, self.token.value) = (Kind::Name, symbol.0),
-            None => self.any_new_word(block, length),
-        }
-    }
-
-    #[inline(never)]
-    fn any_new_word(&mut self, block: &[u8; BLOCK], length: usize) {
-        let (symbol, kind) = self.symbols.add_short(Short::new(block, length), length);
-        (self.token.kind, self.token.value) = (kind, symbol.0);
-    }
-
-    #[inline(never)]
-    fn long_word(&mut self, start: usize) {
-        let mut end = self.word_end(start + 1);
-        if self.byte(end) == b':' {
-            end = self.qualified_end(end);
-        }
-        let (symbol, kind) = self.symbols.intern_word(&self.text[start..end]);
-        self.token.value = symbol.0;
-        self.set(kind, start, end);
-    }
-
-    #[inline(always)]
-    fn word_end(&self, mut end: usize) -> usize {
-        while let Some(block) = self.block(end) {
-            match block::word_length(block) {
-                BLOCK => end += BLOCK,
-                length => return end + length,
-            }
-        }
-        end + self.text[end..]
-            .iter()
-            .take_while(|&&byte| is_word_byte(byte))
-            .count()
-    }
-
-    /// The end of a name that may go on with `::`, as `$pref::Video::width` does.
-    #[cold]
-    fn qualified_end(&self, mut end: usize) -> usize {
-        while matches!(
-            self.text[end..],
-            [b':', b':', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$', ..]
-        ) {
-            end = self.word_end(end + 3);
-        }
-        end
-    }
-
-    #[inline(never)]
-    fn operator(&mut self, start: usize) {
-        let (kind, length) = match (self.byte(start), self.byte(start + 1)) {
-            (b'=', b'=') => (Kind::Equal, 2),
-            (b'=', b'<') | (b'<', b'=') => (Kind::LessEqual, 2),
-            (b'=', b'>') | (b'>', b'=') => (Kind::GreaterEqual, 2),
-            (b'=', _) => (Kind::Assign, 1),
-            (b':', b'=') => (Kind::Assign, 2),
-            (b':', _) => (Kind::Colon, 1),
-            (b'!', b'=') | (b'<', b'>') => (Kind::NotEqual, 2),
-            (b'!', _) => (Kind::Bang, 1),
-            (b'<', b'<') if self.byte(start + 2) == b'=' => (Kind::ShiftLeftAssign, 3),
-            (b'<', b'<') => (Kind::ShiftLeft, 2),
-            (b'<', _) => (Kind::Less, 1),
-            (b'>', b'>') if self.byte(start + 2) == b'=' => (Kind::ShiftRightAssign, 3),
-            (b'>', b'>') => (Kind::ShiftRight, 2),
-            (b'>', _) => (Kind::Greater, 1),
-            (b'+', b'+') => (Kind::PlusPlus, 2),
-            (b'+', b'=') => (Kind::PlusAssign, 2),
-            (b'+', _) => (Kind::Plus, 1),
-            (b'-', b'-') => (Kind::MinusMinus, 2),
-            (b'-', b'=') => (Kind::MinusAssign, 2),
-            (b'-', _) => (Kind::Minus, 1),
-            (b'&', b'&') => (Kind::AndAnd, 2),
-            (b'&', b'=') => (Kind::AmpersandAssign, 2),
-            (b'&', _) => (Kind::Ampersand, 1),
-            (b'|', b'|') => (Kind::OrOr, 2),
-            (b'|', b'=') => (Kind::BarAssign, 2),
-            (b'|', _) => (Kind::Bar, 1),
-            (b'*', b'=') => (Kind::StarAssign, 2),
-            (b'*', _) => (Kind::Star, 1),
-            (b'/', b'=') => (Kind::SlashAssign, 2),
-            (b'/', next) if next != b'/' && next != b'*' => (Kind::Slash, 1),
-            (b'%', b'=') => (Kind::PercentAssign, 2),
-            (b'%', _) => (Kind::Percent, 1),
-            (b'^', b'=') => (Kind::CaretAssign, 2),
-            (b'^', _) => (Kind::Caret, 1),
-            (b'.', next) if !next.is_ascii_digit() => (Kind::Dot, 1),
-            (b'?', _) => (Kind::Question, 1),
-            (b'~', _) => (Kind::Tilde, 1),
-            (b'@', b'=') => (Kind::AtAssign, 2),
-            (b'@', _) => (Kind::At, 1),
-            _ => return self.rare(start),
-        };
-        self.set(kind, start, start + length);
-    }
-
-    /// A comment, an unusual literal or a stray character.
-    #[inline(never)]
-    fn rare(&mut self, mut start: usize) {
-        loop {
-            let skipped_to = match self.text[start..] {
-                [b'/', b'/' | b'*', ..] => Some(self.comment_end(start)),
-                [b'.' | b'0'..=b'9', ..] => return self.number(start),
-                [b'"', ..] => self.string(start),
-                [b'\'', ..] => self.character(start),
-                _ => self.stray(start),
-            };
-            let Some(end) = skipped_to else { return };
-            // Whatever else is skipped is dealt with here, so that no run of such things recurses.
-            start = end
-                + self.text[end..]
-                    .iter()
-                    .take_while(|&&byte| STARTS[usize::from(byte)] == SPACE)
-                    .count();
-            if !self.may_be_skipped(start) {
-                return self.scan_past_space(start);
-            }
-        }
-    }
-
-    fn may_be_skipped(&self, start: usize) -> bool {
-        match self.text[start..] {
-            [] => false,
-            [b'/', b'/' | b'*', ..] | [b'"', ..] => true,
-            [byte, ..] => {
-                STARTS[usize::from(byte)] == Kind::Stray && !b".=:!<>+-&|*/%^@?~".contains(&byte)
-            }
-        }
-    }
-
     /// The byte at an offset, or 0 past the end.
     #[inline(always)]
     fn byte(&self, offset: usize) -> u8 {
@@ -371,9 +199,7 @@ impl Lexer<'_> {
         self.token.value = symbol.0;
         self.set(kind, start, end);
     }
-}
 
-impl<'a> Lexer<'a> {
     /// The block of bytes from an offset on, unless the text ends inside it.
     #[inline(always)]
     fn block(&self, offset: usize) -> Option<&'a [u8; BLOCK]> {

@@ -4,7 +4,8 @@ mod expression;
 mod parentheses;
 
 use super::{
-    CaseGroup, ExprId, Function, FunctionName, List, StmtId, StmtKind, Symbol, Symbols, Tree,
+    CaseGroup, EnumMember, ExprId, Function, FunctionName, List, StmtId, StmtKind, Symbol, Symbols,
+    Tree,
 };
 use bytewright_core::limits;
 use expression::Open;
@@ -117,8 +118,8 @@ impl<'a> Printer<'a> {
 
     fn statement(&mut self, id: StmtId) {
         match self.tree[id].kind {
-            // Only the parser makes enums and sequences, and nothing prints its trees yet.
-            StmtKind::Empty | StmtKind::Enum { .. } => self.text(";"),
+            StmtKind::Empty => self.text(";"),
+            StmtKind::Enum { name, members } => self.enumeration(name, members),
             StmtKind::Sequence(items) => {
                 self.joined(items);
                 self.text(";");
@@ -266,6 +267,27 @@ impl<'a> Printer<'a> {
         self.body(function.body);
     }
 
+    fn enumeration(&mut self, name: Option<Symbol>, members: List<EnumMember>) {
+        self.text("enum ");
+        if let Some(name) = name {
+            self.symbol(name);
+            self.text(" ");
+        }
+        self.text("{");
+        self.indented(|printer| {
+            for member in &printer.tree[members] {
+                printer.new_line();
+                printer.symbol(member.name);
+                member
+                    .value
+                    .inspect(|&value| printer.around(" = ", value, ""));
+                printer.text(",");
+            }
+        });
+        self.new_line();
+        self.text("}");
+    }
+
     fn jump(&mut self, keyword: &str, label: Option<Symbol>) {
         self.text(keyword);
         if let Some(label) = label {
@@ -331,5 +353,28 @@ impl<'a> Printer<'a> {
 
     fn symbol(&mut self, symbol: Symbol) {
         self.out.extend_from_slice(self.symbols.text(symbol));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::{Syntax, parse};
+
+    /// The decompiler's tests cover the rest.
+    #[test]
+    fn what_only_the_parser_makes_is_printed_as_written() {
+        let source = "\nenum Dir {\n  UP = 2,\n  DOWN,\n}\na = +1, b = 4294967296;\n;\n";
+        let whole = 0..source.len();
+        let Syntax { tree, symbols, .. } = parse(
+            source.as_bytes(),
+            &[whole],
+            &mut Default::default(),
+            &mut Default::default(),
+            Syntax::default(),
+        );
+        let mut printer = Printer::new(&tree, &symbols, Style::default());
+        printer.print(&tree.top).unwrap();
+        assert_eq!(String::from_utf8(printer.finish()).unwrap(), source);
     }
 }

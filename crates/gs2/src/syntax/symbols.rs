@@ -6,6 +6,7 @@
 
 use super::token::Kind;
 use super::tree::clear_for;
+use std::hash::{BuildHasher, RandomState};
 use wide::u8x16;
 
 /// A text in [`Symbols`]. Equal texts have equal symbols, whether they are names or literals.
@@ -43,30 +44,44 @@ impl Short {
         block.split_at_mut(text.len()).0.copy_from_slice(text);
         Self(u8x16::from_array(block))
     }
+}
 
-    /// The key of a text that is not short: its hash, and then bytes that no short text ends in.
-    #[inline(always)]
-    fn standing_for(text: &[u8]) -> Self {
-        let hash = |block: &[u8; BLOCK]| Self(u8x16::from_array(*block)).hash();
-        let last = text.last_chunk().map_or(0, hash);
-        let whole = text
-            .as_chunks()
-            .0
-            .iter()
-            .fold(last, |earlier, block| earlier.rotate_left(23) ^ hash(block));
-        Self(u8x16::from_array(
-            (u128::from(whole) | (u128::MAX << 64)).to_le_bytes(),
-        ))
+/// The two odd factors of the hash function.
+#[derive(Clone, Copy, Default)]
+struct Factors(u64, u64);
+
+impl Factors {
+    /// A large script gets secret factors, or its texts could be chosen to share one bucket. A
+    /// small one can do no harm that way, and is spared the asking for randomness.
+    fn for_table_of(count: usize) -> Self {
+        if count <= 2048 {
+            return Self(0x4F1B_BCDD, 0x9E37_79B9_7F4A_7C15);
+        }
+        let random = RandomState::new();
+        Self(random.hash_one(0) | 1, random.hash_one(1) | 1)
     }
 
     /// A hash whose high bits depend on every byte.
     #[inline(always)]
-    fn hash(self) -> u64 {
-        let bits = u128::from_le_bytes(self.0.to_array());
+    fn hash(self, block: [u8; BLOCK]) -> u64 {
+        let bits = u128::from_le_bytes(block);
         ((bits >> 64) as u64)
-            .wrapping_mul(0x4F1B_BCDD)
+            .wrapping_mul(self.0)
             .wrapping_add(bits as u64)
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+            .wrapping_mul(self.1)
+    }
+
+    /// The key of a text that is not short: its hash, and then bytes that no short text ends in.
+    #[inline(always)]
+    fn key_of_long(self, text: &[u8]) -> Short {
+        let last = text.last_chunk().map_or(0, |&block| self.hash(block));
+        let blocks = text.as_chunks().0.iter();
+        let whole = blocks.fold(last, |earlier, &block| {
+            earlier.rotate_left(23).wrapping_mul(self.0) ^ self.hash(block)
+        });
+        Short(u8x16::from_array(
+            (u128::from(whole) | (u128::MAX << 64)).to_le_bytes(),
+        ))
     }
 }
 
@@ -95,11 +110,13 @@ pub(crate) struct Symbols {
     buckets: Vec<u32>,
     /// How far a hash is shifted to leave the number of a bucket.
     shift: u32,
+    factors: Factors,
 }
 
 impl Symbols {
     /// Empties the table, and makes it ready for about `count` symbols.
     pub(crate) fn reset(&mut self, count: usize) {
+        self.factors = Factors::for_table_of(count);
         clear_for(&mut self.entries, count);
         clear_for(&mut self.long_texts, count * 8);
         self.empty_buckets((2 * count + 32).next_power_of_two());
@@ -169,7 +186,7 @@ impl Symbols {
                 .find(key)
                 .unwrap_or_else(|| self.add_short(key, text.len()));
         }
-        let key = Short::standing_for(text);
+        let key = self.factors.key_of_long(text);
         let mut index = self.buckets[self.bucket_of(key)];
         while let Some(entry) = self.entries.get(index as usize) {
             if entry.key == key && self.text(Symbol(index)) == text {
@@ -264,6 +281,6 @@ impl Symbols {
 
     #[inline(always)]
     fn bucket_of(&self, key: Short) -> usize {
-        (key.hash() >> (self.shift % 64)) as usize
+        (self.factors.hash(key.0.to_array()) >> (self.shift % 64)) as usize
     }
 }

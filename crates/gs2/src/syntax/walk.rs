@@ -1,11 +1,29 @@
 //! Questions about a tree that take a walk through it.
 
-use super::{ExprId, ExprKind, List, StmtId, StmtKind, Tree};
+use super::{ExprId, ExprKind, List, PrefixOp, StmtId, StmtKind, Tree};
 
 /// An assignment in a test, and the operator that it is an operand of.
 pub(crate) struct ExposedAssignment {
     pub(crate) id: ExprId,
     pub(crate) parent: Option<ExprId>,
+}
+
+impl ExprKind {
+    /// Whether it can do more than give a value, its operands aside.
+    #[inline]
+    pub(crate) fn is_effect(self) -> bool {
+        matches!(
+            self,
+            Self::Assign { .. }
+                | Self::Call { .. }
+                | Self::Postfix { .. }
+                | Self::Prefix {
+                    op: PrefixOp::Step(_),
+                    ..
+                }
+                | Self::NewObject { .. }
+        )
+    }
 }
 
 impl Tree {

@@ -2,6 +2,7 @@
 
 use crate::*;
 use bytewright_core::Verdict;
+use bytewright_gs2::bytecode::Outline;
 use bytewright_gs2::{decompile, graph, verify};
 
 /// A file with these contents in its function table, string table and code.
@@ -79,4 +80,30 @@ fn a_very_long_run_of_statements_keeps_its_order() {
     let file = bytecode(format!("{statements} function f() {{ {statements} }}"));
     let (result, _) = reporting(|diagnostics| decompile::decompile(&file, diagnostics));
     assert_eq!(result.unwrap().verdict, Verdict::Identical);
+}
+
+#[test]
+fn a_long_text_that_source_repeats_stops_at_the_limit() {
+    let long = "1".repeat(1 << 20);
+    let members: String = (0..100_000).map(|number| format!("m{number},")).collect();
+    for source in [
+        format!("enum E{long} {{ {members} }}"),
+        format!("const A = -0.{long}; {}", "x = A;".repeat(100_000)),
+    ] {
+        assert_eq!(
+            places(b"", &compile_with(source, &Options::default()).1),
+            "too-large"
+        );
+    }
+}
+
+#[test]
+fn a_long_callee_is_not_repeated_for_every_caller() {
+    let callers: String = (0..1_000)
+        .map(|number| format!("function f{number}() {{ A(); }}"))
+        .collect();
+    let file = bytecode(format!("const A = \"{}\"; {callers}", "a".repeat(100_000)));
+    let module = read(&file);
+    let calls = Outline::of(&module).calls(&module).concat();
+    assert_eq!((calls.len(), calls[0].len()), (1_000, 256));
 }

@@ -1,6 +1,6 @@
 //! Comments, and characters that start no token.
 
-use super::Lexer;
+use super::{Lexer, SPACE, STARTS};
 use crate::quirk::Quirk;
 use crate::syntax::messages;
 use crate::syntax::token::Kind;
@@ -10,6 +10,40 @@ use bytewright_core::{Diagnostic, Span};
 const QUOTE_SEARCH_BYTES: usize = 400;
 
 impl Lexer<'_> {
+    /// A comment, an unusual literal or a stray character.
+    #[inline(never)]
+    pub(super) fn rare(&mut self, mut start: usize) {
+        loop {
+            let skipped_to = match self.text[start..] {
+                [b'/', b'/' | b'*', ..] => Some(self.comment_end(start)),
+                [b'.' | b'0'..=b'9', ..] => return self.number(start),
+                [b'"', ..] => self.string(start),
+                [b'\'', ..] => self.character(start),
+                _ => self.stray(start),
+            };
+            let Some(end) = skipped_to else { return };
+            // Whatever else is skipped is dealt with here, so that no run of such things recurses.
+            start = end
+                + self.text[end..]
+                    .iter()
+                    .take_while(|&&byte| STARTS[usize::from(byte)] == SPACE)
+                    .count();
+            if !self.may_be_skipped(start) {
+                return self.scan_past_space(start);
+            }
+        }
+    }
+
+    fn may_be_skipped(&self, start: usize) -> bool {
+        match self.text[start..] {
+            [] => false,
+            [b'/', b'/' | b'*', ..] | [b'"', ..] => true,
+            [byte, ..] => {
+                STARTS[usize::from(byte)] == Kind::Stray && !b".=:!<>+-&|*/%^@?~".contains(&byte)
+            }
+        }
+    }
+
     #[inline(never)]
     pub(super) fn comment_end(&mut self, start: usize) -> usize {
         let rest = &self.text[start + 2..];
