@@ -195,6 +195,16 @@ impl<'a> Parser<'a> {
         found
     }
 
+    /// The same for a closing bracket, which ends an operand.
+    #[inline(always)]
+    fn eat_closer(&mut self, kind: Kind) -> bool {
+        let found = self.at(kind);
+        if found {
+            self.lexer.advance_after_operand();
+        }
+        found
+    }
+
     #[inline]
     fn expect(&mut self, kind: Kind, spelling: &str) -> Result<Span> {
         if self.at(kind) {

@@ -190,7 +190,7 @@ impl Parser<'_> {
     #[inline(always)]
     fn items(&mut self, closer: Kind) -> Result<List<ExprId>> {
         let opening = self.bump().span;
-        if self.eat(closer) {
+        if self.eat_closer(closer) {
             return Ok(List::EMPTY);
         }
         let base = self.expr_stack.len();
@@ -201,7 +201,7 @@ impl Parser<'_> {
                     return Err(parser.unclosed(opening, true));
                 }
                 let item = parser.inline_expression()?;
-                if parser.expr_stack.len() == base && parser.eat(closer) {
+                if parser.expr_stack.len() == base && parser.eat_closer(closer) {
                     return Ok(parser.tree.add_list(&[item]));
                 }
                 parser.expr_stack.push(item);
@@ -211,7 +211,7 @@ impl Parser<'_> {
                 {
                     return Err(parser.unclosed(opening, true));
                 }
-                if parser.eat(closer) {
+                if parser.eat_closer(closer) {
                     return Ok(parser.take_exprs(base));
                 }
             },
