@@ -8,6 +8,16 @@ const MAGIC: &[u8] = b"----------------SOULFU DATA FILE";
 /// The header's four fields, each index entry and the rule after the index are this long.
 const ROW_BYTES: usize = 16;
 
+/// What ends the index.
+const RULE: [u8; ROW_BYTES] = [b'-'; ROW_BYTES];
+
+/// An entry keeps this many characters of a member's name.
+pub(crate) const STEM_BYTES: usize = 8;
+
+/// The most entries of an index. The game can link only the first 65,535, and the limit keeps the
+/// memory for an archive of nothing but entries within bounds.
+const MAX_ENTRIES: usize = 1 << 18;
+
 /// The extension of each type of member. Type 0 marks a deleted one.
 const EXTENSIONS: [&str; 16] = [
     "", "TXT", "JPG", "OGG", "RGB", "RAW", "SRF", "MUS", "DAT", "SRC", "RUN", "PCX", "LAN", "DDD",
@@ -38,7 +48,7 @@ pub struct Member {
     /// Its type, such as `RUN`.
     pub extension: &'static str,
     /// Where its data starts in the archive.
-    pub offset: usize,
+    offset: usize,
     /// The size of its data.
     pub size: usize,
 }
@@ -63,7 +73,7 @@ impl<'a> Archive<'a> {
         let count = read_header(&mut reader)
             .map_err(|error| diagnostics.push(error.into()))
             .ok()?;
-        // An offset's first byte is below 0x40 in the largest archive, so the key shows in it.
+        // Even in the largest archive, the first byte of a plain offset is less than the key.
         let obfuscated = reader
             .rest()
             .first()
@@ -90,7 +100,7 @@ impl<'a> Archive<'a> {
     }
 
     /// The first member with this name, in any letter case.
-    pub fn find(&self, name: &str) -> Option<&Member> {
+    pub(crate) fn find(&self, name: &str) -> Option<&Member> {
         self.members
             .iter()
             .find(|member| member.name.eq_ignore_ascii_case(name))
@@ -99,7 +109,7 @@ impl<'a> Archive<'a> {
     /// A member's data. Text gets LF for the NUL that ends its lines in an archive.
     pub fn contents(&self, member: &Member) -> Vec<u8> {
         let key = if self.obfuscated { DATA_KEY } else { 0 };
-        let stored = self.bytes.get(member.offset..member.offset + member.size);
+        let stored = self.bytes.get(member.offset..member.end());
         let data = stored
             .unwrap_or_default()
             .iter()
@@ -118,37 +128,51 @@ impl<'a> Archive<'a> {
         count: usize,
         diagnostics: &mut Diagnostics,
     ) -> Result<(), ReadError> {
+        if count > MAX_ENTRIES && reader.rest().len() > MAX_ENTRIES * ROW_BYTES {
+            let message = format!("an archive may hold at most {MAX_ENTRIES} members");
+            let place = Place::Byte(MAGIC.len() as u32);
+            diagnostics.push(Diagnostic::new(codes::TOO_LARGE, place, message));
+            return Ok(());
+        }
         let index_start = reader.offset();
+        let count = true_count(reader.rest(), count, diagnostics);
         let index = reader.bytes(count.saturating_mul(ROW_BYTES), "the index")?;
         let rule_start = reader.offset();
-        if reader.array("the end of the index")? != [b'-'; ROW_BYTES] {
+        if reader.array("the end of the index")? != RULE {
             let message =
                 format!("the index does not end after the {count} members that the header counts");
             return Err(ReadError::new(rule_start, message));
         }
-        // Members that shared their data could unpack to far more than the archive's size.
-        let mut unclaimed = reader.rest().len();
-        for (number, &entry) in index.as_chunks().0.iter().enumerate() {
-            let Some(member) = self.member(number, entry, reader.offset()) else {
-                continue;
-            };
-            let Member {
-                name, offset, size, ..
-            } = &member;
-            let fault = if offset.saturating_add(*size) > self.bytes.len() {
-                let end = self.bytes.len();
-                format!(
-                    "{name} is cut short: its {size} bytes start at {offset}, and the archive ends at {end}"
-                )
-            } else if *size > unclaimed {
-                format!("{name} overlaps other members")
-            } else {
-                unclaimed -= size;
-                self.members.push(member);
-                continue;
-            };
-            diagnostics.push(ReadError::new(index_start + number * ROW_BYTES, fault).into());
+        let entries = index.as_chunks().0.iter().enumerate();
+        self.members = entries
+            .filter_map(|(number, &entry)| self.member(number, entry, reader.offset()))
+            .collect();
+
+        let mut report = |member: &Member, fault: String| {
+            let entry = index_start + member.number as usize * ROW_BYTES;
+            diagnostics.push(ReadError::new(entry, format!("{} {fault}", member.name)).into());
+        };
+        let end = self.bytes.len();
+        for member in self.members.extract_if(.., |member| member.end() > end) {
+            let Member { size, offset, .. } = member;
+            let fault = format!(
+                "is cut short: its {size} bytes start at {offset}, and the archive ends at {end}"
+            );
+            report(&member, fault);
         }
+        // Members that shared their data could unpack to far more than the archive's size.
+        self.members
+            .sort_by_key(|member| (member.size > 0, member.offset));
+        let mut runs_on = Vec::with_capacity(self.members.len());
+        for [member, next] in self.members.array_windows() {
+            runs_on.push(member.size > 0 && member.end() > next.offset);
+            if runs_on.last() == Some(&true) {
+                report(member, format!("overlaps {}", next.name));
+            }
+        }
+        let mut runs_on = runs_on.into_iter();
+        self.members.retain(|_| runs_on.next() != Some(true));
+        self.members.sort_by_key(|member| member.number);
         Ok(())
     }
 
@@ -164,7 +188,9 @@ impl<'a> Archive<'a> {
         }
         let word = |at: usize| u32::from_be_bytes(entry.as_chunks().0[at]) as usize;
         let extension = EXTENSIONS[usize::from(entry[4] & 0x0f)];
-        let stem = entry[8..].split(|&byte| byte == 0).next()?;
+        let stem = entry[ROW_BYTES - STEM_BYTES..]
+            .split(|&byte| byte == 0)
+            .next()?;
         (!extension.is_empty()).then(|| Member {
             number: number as u32,
             name: format!("{}.{extension}", safe_stem(stem)),
@@ -173,6 +199,26 @@ impl<'a> Archive<'a> {
             size: word(1) & 0x00ff_ffff,
         })
     }
+}
+
+impl Member {
+    fn end(&self) -> usize {
+        self.offset.saturating_add(self.size)
+    }
+}
+
+/// The number of entries in an `index`. If the header's `count` is wrong, the rule shows it.
+fn true_count(index: &[u8], count: usize, diagnostics: &mut Diagnostics) -> usize {
+    let rows = index.as_chunks().0;
+    if rows.get(count) == Some(&RULE) {
+        return count;
+    }
+    let Some(found) = rows.iter().take(MAX_ENTRIES).position(|row| *row == RULE) else {
+        return count;
+    };
+    let message = format!("the header counts {count} members, but the index has {found}");
+    diagnostics.push(ReadError::new(MAGIC.len(), message).into());
+    found
 }
 
 /// Reads the header, and gives the number of index entries.

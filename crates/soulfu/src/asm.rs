@@ -2,13 +2,13 @@
 
 mod assemble;
 mod disassemble;
-mod parse;
-mod spell;
+mod lister;
+mod operand;
 
 pub use assemble::assemble;
 pub use disassemble::{disassemble, operand_text};
 
-pub(crate) use spell::Speller;
+pub(crate) use lister::Lister;
 
 /// The name and version on the `.format` line.
 const FORMAT: &str = "soulfu";

@@ -11,16 +11,16 @@ pub(crate) mod write;
 
 pub use instruction::{Call, Instruction, Operand, Type, Variable, Width};
 pub use link::{Linkage, SLOT_NAMES};
-pub use module::{Function, Module, StringEntry, UNUSED_SITE, looks_like};
+pub use module::{Function, Module, StringEntry, looks_like};
 pub use opcode::Op;
 pub use outline::{Body, Outline};
-pub use properties::{Properties, Property};
 pub use reference::{ReferenceRow, reference_rows};
 
 pub(crate) use instruction::LOCALS;
 pub(crate) use link::FILE_PREFIX;
-pub(crate) use module::too_large;
+pub(crate) use module::{UNUSED_SITE, too_large};
 pub(crate) use opcode::Follows;
+pub(crate) use properties::Properties;
 
 /// The size of the largest RUN file, whose offsets are 16 bits wide.
 pub(crate) const MAX_FILE_BYTES: usize = u16::MAX as usize;

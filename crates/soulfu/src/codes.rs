@@ -2,7 +2,7 @@
 
 bytewright_core::codes! {
     // Source.
-    BAD_HEADER = Error "bad-header" "A line that is not indented is no function header, or a script has no function.";
+    BAD_FUNCTION_HEADER = Error "bad-function-header" "A line that is not indented is no function header, or a script has no function.";
     BAD_INDENT = Error "bad-indent" "A statement is indented although no block was opened.";
     MISSING_BODY = Error "missing-body" "An `if`, `while` or `else` is not followed by an indented statement.";
     BAD_CONDITION = Error "bad-condition" "The parentheses of an `if` or `while` do not hold its whole condition.";
@@ -10,7 +10,7 @@ bytewright_core::codes! {
     BAD_STRING = Error "bad-string" "A string is not closed, is too long or holds the byte 0.";
     LONG_WORD = Error "long-word" "A name or number is longer than the game can read.";
     UNKNOWN_NAME = Error "unknown-name" "A word or character is no variable, macro, function or operator.";
-    ARGUMENT_COUNT = Error "value-count" "A call or operator is given too many values or too few.";
+    VALUE_COUNT = Error "value-count" "A call or operator is given too many values or too few.";
     BAD_TARGET = Error "bad-target" "`=`, `++` or `--` is applied to something that is no variable or property.";
     UNASSIGNED = Error "unassigned-variable" "A variable is read before any line has assigned it.";
     TOO_MANY_MACROS = Error "too-many-macros" "More macros and variables are defined than the game has room for.";
@@ -30,7 +30,7 @@ bytewright_core::codes! {
     IGNORED_TEXT = Warning "ignored-text" "The game ignores a part of a number, word, macro or line.";
     RETARGETED_JUMP = Warning "retargeted-jump" "Indentation without a condition redirects the jump of an earlier block.";
     OPEN_BLOCK = Warning "open-block" "A file ends inside a block, whose jump is then never completed.";
-    DUPLICATE_FUNCTION = Warning "redefined-function" "Two functions of a script have one name.";
+    REDEFINED_FUNCTION = Warning "redefined-function" "Two functions of a script have one name.";
 
     // Bytecode and assembly. Source can have some of these faults too.
     NO_FINAL_RETURN = Warning "no-final-return" "A RUN file does not end in a return, so it may be cut short.";

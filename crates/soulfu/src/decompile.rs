@@ -2,20 +2,20 @@
 //!
 //! This inverts the game's compiler and trusts the order of the code. The passes are:
 //! [`infer`] the signatures of callees that are not at hand; cut each function into
-//! [`statements`]; nest them in [`blocks`]; give the locals [`names`]; print the tree.
+//! statements ([`statement`]); nest them in [`blocks`]; give the locals [`names`]; print the tree.
 
 mod blocks;
-mod builder;
 mod infer;
+mod lifter;
 mod names;
-mod statements;
+mod statement;
 
 use crate::bytecode::{Linkage, Module, Outline};
 use crate::surroundings::{FunctionTable, Scope};
 use crate::syntax::{self, string_token};
 use crate::{Surroundings, compile};
-use builder::Builder;
 use bytewright_core::{Decompiled, Diagnostics, Verdict, Warnings};
+use lifter::Lifter;
 
 /// Why a function cannot be written as source, and the index of the instruction that shows it.
 struct Obstacle {
@@ -44,16 +44,16 @@ pub fn decompile(
         .map(|string| string_token(string.text))
         .collect();
 
-    let mut builder = Builder::new(&module, &strings, &scope, &assumed);
+    let mut lifter = Lifter::new(&module, &strings, &scope, &assumed);
     for number in 0..module.functions.len() {
-        builder.function(
+        lifter.function(
             number,
             outline.body_of(number),
             surroundings.properties(),
             diagnostics,
         );
     }
-    let (mut script, comments, is_structured) = builder.finish(diagnostics);
+    let (mut script, comments, is_structured) = lifter.finish(diagnostics);
     let locals: Vec<_> = module
         .functions
         .iter()

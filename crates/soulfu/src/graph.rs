@@ -1,14 +1,14 @@
 //! Describes each function's control flow for drawing.
 
 use crate::Surroundings;
-use crate::asm::Speller;
+use crate::asm::Lister;
 use crate::bytecode::{Instruction, Module, Op, Operand, Outline};
 use bytewright_core::escape;
 use bytewright_core::graph::{Flow, Graph, Step};
 
 /// A graph for each function, in the order of the code.
 pub fn graphs(module: &Module<'_>, surroundings: &Surroundings) -> Vec<Graph> {
-    let speller = Speller {
+    let lister = Lister {
         module,
         properties: surroundings.properties(),
     };
@@ -22,18 +22,18 @@ pub fn graphs(module: &Module<'_>, surroundings: &Surroundings) -> Vec<Graph> {
                 });
             Graph::new(
                 escape::printable(name),
-                steps(&module.instructions[body.instructions], speller),
+                steps(&module.instructions[body.instructions], lister),
             )
         })
         .collect()
 }
 
-fn steps(body: &[Instruction<'_>], speller: Speller<'_>) -> Vec<Step> {
+fn steps(body: &[Instruction<'_>], lister: Lister<'_>) -> Vec<Step> {
     let mut steps: Vec<Step> = body
         .iter()
         .map(|instruction| {
             let mut text = String::new();
-            speller.instruction(&mut text, instruction);
+            lister.instruction(&mut text, instruction);
             Step {
                 label: None,
                 text,
@@ -49,7 +49,7 @@ fn steps(body: &[Instruction<'_>], speller: Speller<'_>) -> Vec<Step> {
         } = steps[index].flow
         {
             let mut label = String::new();
-            speller.place(&mut label, body[target].offset);
+            lister.place(&mut label, body[target].offset);
             steps[target].label = Some(label);
         }
     }

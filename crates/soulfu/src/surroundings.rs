@@ -7,10 +7,15 @@ pub(crate) use callees::{FunctionTable, Lookup, Scope};
 pub(crate) use members::Members;
 
 use crate::archive::Archive;
-use crate::bytecode::{Module, Properties};
+use crate::bytecode::{MAX_FILE_BYTES, Module, Properties};
 use crate::syntax::{self, Defines};
 use bytewright_core::{Diagnostics, SourceText};
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+
+/// The most memory for the functions of a mod, which is some thousand times what the game's take.
+/// Scripts added after that count as not at hand.
+const MAX_TABLE_BYTES: usize = 128 << 20;
 
 /// A mod's DEFINE.TXT, the functions of its scripts and the members of its archive.
 ///
@@ -21,7 +26,10 @@ pub struct Surroundings {
     /// Each script's functions, by the upper-case stem of its file.
     scripts: FxHashMap<Box<[u8]>, FunctionTable>,
     members: Option<Members>,
+    /// Whether every script of the mod was added.
     whole: bool,
+    /// The memory that the scripts take, or would have taken.
+    table_bytes: usize,
 }
 
 impl Default for Surroundings {
@@ -42,6 +50,7 @@ impl Surroundings {
             scripts: FxHashMap::default(),
             members: None,
             whole: false,
+            table_bytes: 0,
         }
     }
 
@@ -55,17 +64,17 @@ impl Surroundings {
             .map_or_else(Self::default, |text| {
                 Self::with_defines(text, &mut Diagnostics::default())
             });
-        let of_type = |extension| {
-            archive
-                .members()
-                .iter()
-                .filter(move |member| member.extension == extension)
-        };
-        for member in of_type("RUN") {
-            surroundings.add_bytecode(&member.name, &archive.contents(member));
+        for member in archive.members() {
+            if member.extension == "RUN" && member.size <= MAX_FILE_BYTES {
+                surroundings.add_bytecode(&member.name, &archive.contents(member));
+            }
         }
-        for member in of_type("SRC") {
-            surroundings.add_source(&member.name, &archive.contents(member));
+        // Nearly every source has its bytecode, and then need not be unpacked.
+        for member in archive.members() {
+            if member.extension == "SRC" && !surroundings.scripts.contains_key(&stem(&member.name))
+            {
+                surroundings.add_source(&member.name, &archive.contents(member));
+            }
         }
         surroundings.members = Some(Members::of(archive));
         surroundings.whole = true;
@@ -74,18 +83,34 @@ impl Surroundings {
 
     /// Makes the functions of a source file callable, unless a script of its name is known already.
     pub fn add_source(&mut self, file_name: &str, source: &[u8]) {
-        self.scripts.entry(stem(file_name)).or_insert_with(|| {
+        self.add(stem(file_name), || {
             let text = SourceText::new(source);
-            FunctionTable::of_headers(&syntax::headers(text.bytes(), syntax::margin_lines(&text)))
+            let headers = syntax::headers(text.bytes(), syntax::margin_lines(&text));
+            Some(FunctionTable::of_headers(&headers))
         });
     }
 
     /// Makes the functions of a RUN file callable, unless a script of its name is known already.
     pub fn add_bytecode(&mut self, file_name: &str, bytes: &[u8]) {
-        if let Some(functions) = Module::functions_of(bytes) {
-            self.scripts
-                .entry(stem(file_name))
-                .or_insert_with(|| FunctionTable::of_bytecode(&functions));
+        self.add(stem(file_name), || {
+            Some(FunctionTable::of_bytecode(&Module::functions_of(bytes)?))
+        });
+    }
+
+    /// Makes the scripts of `other` callable, each unless a script of its name is known already.
+    pub fn add_scripts_of(&mut self, other: &Self) {
+        for (stem, table) in &other.scripts {
+            self.add(stem.clone(), || Some(table.clone()));
+        }
+        self.table_bytes = self.table_bytes.max(other.table_bytes);
+    }
+
+    fn add(&mut self, stem: Box<[u8]>, read: impl FnOnce() -> Option<FunctionTable>) {
+        if self.table_bytes <= MAX_TABLE_BYTES
+            && let Entry::Vacant(entry) = self.scripts.entry(stem)
+            && let Some(table) = read()
+        {
+            self.table_bytes += entry.insert(table).memory();
         }
     }
 
@@ -94,8 +119,13 @@ impl Surroundings {
         self.whole = whole;
     }
 
+    /// Whether a script that is not known does not exist.
+    fn is_whole(&self) -> bool {
+        self.whole && self.table_bytes <= MAX_TABLE_BYTES
+    }
+
     /// The mod's properties.
-    pub fn properties(&self) -> &Properties {
+    pub(crate) fn properties(&self) -> &Properties {
         &self.defines.properties
     }
 

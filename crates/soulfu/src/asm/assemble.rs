@@ -1,6 +1,6 @@
 //! Turns assembly text into a RUN file.
 
-use super::parse::{self, Named, Parsed, Target};
+use super::operand::{self, Named, Parsed, Target};
 use super::{FORMAT, VERSION};
 use crate::bytecode::{
     Call, Follows, Function, Linkage, MAX_FILE_BYTES, Module, Op, Operand, Properties, SLOT_NAMES,
@@ -8,9 +8,15 @@ use crate::bytecode::{
 };
 use crate::{Surroundings, codes};
 use bytewright_core::asm::{Line, Token, TokenKind, lines, unknown_name};
-use bytewright_core::codes::{ASM_DUPLICATE, ASM_FORMAT, ASM_SYNTAX, ASM_UNKNOWN_NAME};
+use bytewright_core::codes::{ASM_DUPLICATE, ASM_FORMAT, ASM_SYNTAX, ASM_UNKNOWN_NAME, TOO_LARGE};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText, Span, escape, limits};
 use rustc_hash::FxHashMap;
+
+/// The most labels and properties of a listing: more than its code has places for.
+const MAX_NAMES: usize = 2 * MAX_FILE_BYTES;
+
+/// The most labels that a misspelt one is compared with. Real listings have fewer.
+const MAX_CANDIDATES: usize = 4096;
 
 const DIRECTIVES: [&str; 6] = [
     ".function",
@@ -41,14 +47,15 @@ pub fn assemble(
     let mut assembler = Assembler::new(surroundings.properties());
     for mut line in lines {
         assembler.suggest = diagnostics.errors() < limits::DIAGNOSTICS;
-        if let Err(error) = assembler.line(&mut line).and_then(|()| line.finish()) {
-            diagnostics.push(*error);
-        }
-        if assembler.code.len() + assembler.functions.len() + assembler.strings.len()
-            > MAX_FILE_BYTES
-        {
-            diagnostics.push(too_large(Place::Text(line.head.span)));
+        let outcome = assembler.line(&mut line);
+        // A faulty line stands for at least one byte, which also bounds the work on errors.
+        let faulty_lines = diagnostics.errors() - errors_before;
+        if let Some(error) = assembler.past_limit(faulty_lines, line.head.span) {
+            diagnostics.push(error);
             return None;
+        }
+        if let Err(error) = outcome.and_then(|()| line.finish()) {
+            diagnostics.push(*error);
         }
     }
     let bytes = assembler.lay_out(diagnostics)?;
@@ -60,7 +67,7 @@ struct Assembler<'a> {
     mnemonics: FxHashMap<Vec<u8>, Op>,
     mod_properties: &'a Properties,
     declared_properties: FxHashMap<Vec<u8>, u8>,
-    /// Whether the text was made with another property table than the mod's.
+    /// Whether the text was made with a property table other than the mod's.
     foreign_properties: bool,
     /// Whether an error would still be shown, and so is worth a search for a similar name.
     suggest: bool,
@@ -68,12 +75,21 @@ struct Assembler<'a> {
     labels: FxHashMap<&'a [u8], (usize, Span)>,
     /// Where each jump's operand is in the code, and where it leads.
     jumps: Vec<(usize, Target<'a>)>,
-    /// Name, signature and start of each function.
-    functions: Vec<(Vec<u8>, Vec<u8>, Target<'a>)>,
+    /// At least so many bytes are in the tables.
+    table_bytes: usize,
+    functions: Vec<Entry<'a>>,
     /// The text of each string, and the instruction that pushes it.
     strings: Vec<(Vec<u8>, Option<Target<'a>>)>,
     slots: [Option<Target<'a>>; 16],
     fingerprint: Option<(u32, Span)>,
+}
+
+/// A `.function` line.
+struct Entry<'a> {
+    name: Vec<u8>,
+    signature: Vec<u8>,
+    start: Target<'a>,
+    span: Span,
 }
 
 impl<'a> Assembler<'a> {
@@ -89,11 +105,22 @@ impl<'a> Assembler<'a> {
             code: Vec::new(),
             labels: FxHashMap::default(),
             jumps: Vec::new(),
+            table_bytes: 0,
             functions: Vec::new(),
             strings: Vec::new(),
             slots: [None; 16],
             fingerprint: None,
         }
+    }
+
+    /// The error if the text so far, and `more_bytes`, cannot be a RUN file.
+    fn past_limit(&self, more_bytes: usize, span: Span) -> Option<Diagnostic> {
+        if self.labels.len() + self.declared_properties.len() > MAX_NAMES {
+            let message = format!("a listing holds at most {MAX_NAMES} labels and properties");
+            return Some(Diagnostic::at(TOO_LARGE, span, message));
+        }
+        let size = self.code.len() + self.table_bytes + more_bytes;
+        (size > MAX_FILE_BYTES).then(|| too_large(Place::Text(span)))
     }
 
     fn line(&mut self, line: &mut Line<'a>) -> Parsed<()> {
@@ -122,22 +149,28 @@ impl<'a> Assembler<'a> {
         let head = line.head;
         match head.text.to_ascii_lowercase().as_slice() {
             b".function" => {
-                let (name, signature) = parse::function(line)?;
-                let start = parse::at(line)?.unwrap_or(Target::Code(self.code.len()));
-                self.functions.push((name, signature, start));
+                let (name, signature) = operand::function(line)?;
+                let start = operand::at(line)?.unwrap_or(Target::Code(self.code.len()));
+                self.table_bytes += 1 + name.len() + signature.len();
+                self.functions.push(Entry {
+                    name,
+                    signature,
+                    start,
+                    span: head.span,
+                });
             }
             b".string" => {
-                let text = parse::text(line.operand("the text")?)?;
-                self.strings.push((text, parse::at(line)?));
+                let text = operand::text(line.operand("the text")?)?;
+                self.add_string(text, operand::at(line)?);
             }
             b".property" => self.declare_property(line)?,
             b".slot" => {
                 let name = line.operand("a fast function's name")?;
-                let slot = SLOT_NAMES.iter().position(|known| parse::is(name, known));
+                let slot = SLOT_NAMES.iter().position(|known| operand::is(name, known));
                 let slot = slot.ok_or_else(|| {
                     self.unknown("fast function", name, SLOT_NAMES.map(str::as_bytes))
                 })?;
-                if self.slots[slot].replace(parse::target(line)?).is_some() {
+                if self.slots[slot].replace(operand::target(line)?).is_some() {
                     return Err(given_twice(name).into());
                 }
             }
@@ -148,7 +181,9 @@ impl<'a> Assembler<'a> {
                 }
             }
             b".bytes" => {
-                while let Some(byte) = line.optional() {
+                while self.code.len() <= MAX_FILE_BYTES
+                    && let Some(byte) = line.optional()
+                {
                     self.code.push(byte.integer("a byte")?);
                 }
             }
@@ -156,6 +191,11 @@ impl<'a> Assembler<'a> {
             _ => return Err(self.unknown("directive", head, DIRECTIVES.map(str::as_bytes))),
         }
         Ok(())
+    }
+
+    fn add_string(&mut self, text: Vec<u8>, push: Option<Target<'a>>) {
+        self.table_bytes += 1 + text.len();
+        self.strings.push((text, push));
     }
 
     fn declare_property(&mut self, line: &mut Line<'a>) -> Parsed<()> {
@@ -172,7 +212,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn instruction(&mut self, line: &mut Line<'a>) -> Parsed<()> {
-        let (mnemonic, suffix) = parse::split_before(line.head, b'.');
+        let (mnemonic, suffix) = operand::split_before(line.head, b'.');
         let op = self
             .mnemonics
             .get(&mnemonic.text.to_ascii_uppercase())
@@ -189,13 +229,14 @@ impl<'a> Assembler<'a> {
             Follows::None => Operand::None,
             Follows::Target => self.store_target(line.operand("a variable")?)?,
             Follows::Jump => {
-                self.jumps.push((self.code.len() + 1, parse::target(line)?));
+                self.jumps
+                    .push((self.code.len() + 1, operand::target(line)?));
                 Operand::Jump(0)
             }
             Follows::Call => {
-                name = parse::name(line.operand("a function's name")?)?;
+                name = operand::name(line.operand("a function's name")?)?;
                 Operand::Call(Call {
-                    words: parse::call_words(line)?,
+                    words: operand::call_words(line)?,
                     name: &name,
                 })
             }
@@ -207,14 +248,14 @@ impl<'a> Assembler<'a> {
     fn pushed(&mut self, suffix: Token<'a>, line: &mut Line<'a>) -> Parsed<Operand<'static>> {
         let token = line.operand("a value")?;
         match token.kind {
-            _ if !suffix.text.is_empty() => parse::encoded(suffix, token),
-            TokenKind::Number => parse::number(token),
+            _ if !suffix.text.is_empty() => operand::encoded(suffix, token),
+            TokenKind::Number => operand::number(token),
             TokenKind::String => {
-                self.strings
-                    .push((parse::text(token)?, Some(Target::Code(self.code.len()))));
-                parse::string_link(line)
+                self.add_string(operand::text(token)?, Some(Target::Code(self.code.len())));
+                operand::string_link(line)
             }
-            _ => self.variable(token).map(Operand::Variable),
+            _ if b"IFif[".contains(&token.text[0]) => self.variable(token).map(Operand::Variable),
+            _ => Err(token.expected("a number, a string in double quotes or a variable")),
         }
     }
 
@@ -229,7 +270,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn variable(&self, token: Token<'a>) -> Parsed<Variable> {
-        Ok(match parse::variable(token)? {
+        Ok(match operand::variable(token)? {
             Named::Local(local) => local,
             Named::Property(base, property) => Variable::Property {
                 base,
@@ -267,9 +308,20 @@ impl<'a> Assembler<'a> {
         token: Token<'_>,
         known: impl IntoIterator<Item = &'k [u8]>,
     ) -> Box<Diagnostic> {
-        // The cap keeps the search linear in a text with very many labels.
-        let candidates = if self.suggest { MAX_FILE_BYTES } else { 0 };
+        let candidates = if self.suggest { MAX_CANDIDATES } else { 0 };
         unknown_name(what, token, known.into_iter().take(candidates))
+    }
+
+    /// The error for a file that no reader could tell from one that is cut short.
+    fn lacks_code(&self, code_end: usize) -> Option<Diagnostic> {
+        let Some(last) = self.functions.last() else {
+            let error = Diagnostic::new(ASM_SYNTAX, Place::File, "a RUN file needs a function");
+            return Some(error.with_help("start one with a line like `.function int SPAWN()`"));
+        };
+        matches!(last.start, Target::Code(start) if start == code_end).then(|| {
+            Diagnostic::at(ASM_SYNTAX, last.span, "the last function has no code")
+                .with_help("end it with `PUSH 1` and `RETURNINT`")
+        })
     }
 
     /// Puts the tables before the code, which fixes every offset.
@@ -278,29 +330,22 @@ impl<'a> Assembler<'a> {
         let mut functions: Vec<_> = self
             .functions
             .iter()
-            .map(|(name, signature, _)| Function {
-                offset: 0,
-                name,
-                signature,
-            })
+            .map(|entry| Function::unplaced(&entry.name, &entry.signature))
             .collect();
         let mut strings: Vec<_> = self
             .strings
             .iter()
-            .map(|(text, _)| StringEntry {
-                site: UNUSED_SITE,
-                offset: 0,
-                text,
-            })
+            .map(|(text, _)| StringEntry::unused(text))
             .collect();
         let code_start = write::code_start(&functions, &strings);
         if code_start + code.len() > MAX_FILE_BYTES {
             diagnostics.push(too_large(Place::File));
             return None;
         }
-        if functions.is_empty() && diagnostics.errors() == 0 {
-            let error = Diagnostic::new(ASM_SYNTAX, Place::File, "a RUN file needs a function");
-            diagnostics.push(error.with_help("start one with a line like `.function int SPAWN()`"));
+        if diagnostics.errors() == 0
+            && let Some(error) = self.lacks_code(code.len())
+        {
+            diagnostics.push(error);
         }
 
         let mut resolve = |target| match target {
@@ -319,8 +364,8 @@ impl<'a> Assembler<'a> {
         for &(site, target) in &self.jumps {
             write::patch(&mut code, site, resolve(target));
         }
-        for (function, &(.., start)) in functions.iter_mut().zip(&self.functions) {
-            function.offset = resolve(start);
+        for (function, entry) in functions.iter_mut().zip(&self.functions) {
+            function.offset = resolve(entry.start);
         }
         for (string, &(_, push)) in strings.iter_mut().zip(&self.strings) {
             string.site = push.map_or(UNUSED_SITE, |push| resolve(push).wrapping_add(1));

@@ -4,7 +4,7 @@
 //! stands at its own place in the code wherever that keeps the order, and is otherwise a
 //! directive that names its place.
 
-use super::spell::{self, Speller};
+use super::lister::{self, Lister};
 use super::{FORMAT, VERSION};
 use crate::Surroundings;
 use crate::bytecode::{
@@ -14,7 +14,7 @@ use crate::bytecode::{
 use bytewright_core::escape;
 use std::fmt::Write;
 
-/// The longest instruction but for a call.
+/// The length of the longest instruction other than a call.
 const SHOWN_BYTES: usize = 5;
 
 /// The listing of a module, which assembles to the same bytes.
@@ -23,7 +23,7 @@ pub fn disassemble(module: &Module<'_>, surroundings: &Surroundings) -> String {
         out: String::with_capacity(module.bytes.len() * 16),
         module,
         surroundings,
-        speller: Speller {
+        lister: Lister {
             module,
             properties: surroundings.properties(),
         },
@@ -40,7 +40,7 @@ pub fn operand_text(
     surroundings: &Surroundings,
 ) -> String {
     let mut out = String::new();
-    Speller {
+    Lister {
         module,
         properties: surroundings.properties(),
     }
@@ -52,7 +52,7 @@ struct Listing<'a> {
     out: String,
     module: &'a Module<'a>,
     surroundings: &'a Surroundings,
-    speller: Speller<'a>,
+    lister: Lister<'a>,
 }
 
 /// A table whose entries are written in order, each with the instruction it can stand at.
@@ -72,7 +72,7 @@ impl Listing<'_> {
         }
         for (slot, offset) in self.module.fast_functions() {
             _ = write!(self.out, ".slot {} ", SLOT_NAMES[slot]);
-            self.speller.place(&mut self.out, offset);
+            self.lister.place(&mut self.out, offset);
             self.out.push('\n');
         }
         self.properties();
@@ -86,7 +86,7 @@ impl Listing<'_> {
                 used[usize::from(index)] = true;
             }
         }
-        let properties = self.speller.properties;
+        let properties = self.lister.properties;
         for index in (0..=u8::MAX).filter(|&index| used[usize::from(index)]) {
             if let (Some(name), Some(property)) =
                 (properties.spelling(index), properties.get(index))
@@ -126,7 +126,7 @@ impl Listing<'_> {
                 }
             }
             if labelled[index] {
-                self.speller.place(&mut self.out, instruction.offset);
+                self.lister.place(&mut self.out, instruction.offset);
                 self.out.push_str(":\n");
             }
             self.instruction(instruction, string_in_place);
@@ -173,9 +173,9 @@ impl Listing<'_> {
 
     fn function(&mut self, function: &Function<'_>, in_place: bool) {
         self.out.push_str("\n.function ");
-        if spell::is_plain_name(function.name) && function.has_plain_signature() {
+        if lister::is_plain_name(function.name) && function.has_plain_signature() {
             _ = write!(self.out, "{} ", function.result().name());
-            spell::name(&mut self.out, function.name);
+            lister::name(&mut self.out, function.name);
             let parameters: Vec<_> = function.parameters().map(Type::name).collect();
             _ = write!(self.out, "({})", parameters.join(", "));
         } else {
@@ -185,7 +185,7 @@ impl Listing<'_> {
         }
         if !in_place {
             self.out.push_str(" at ");
-            self.speller.place(&mut self.out, function.offset);
+            self.lister.place(&mut self.out, function.offset);
         }
         self.out.push('\n');
     }
@@ -195,7 +195,7 @@ impl Listing<'_> {
         escape::push_quoted(&mut self.out, string.text);
         if string.site != UNUSED_SITE {
             self.out.push_str(" at ");
-            self.speller
+            self.lister
                 .place(&mut self.out, string.site.wrapping_sub(1));
         }
         self.out.push('\n');
@@ -204,13 +204,13 @@ impl Listing<'_> {
     fn instruction(&mut self, instruction: &Instruction<'_>, string_in_place: bool) {
         self.annotation(instruction);
         match self.module.string_of(instruction) {
-            None => self.speller.instruction(&mut self.out, instruction),
+            None => self.lister.instruction(&mut self.out, instruction),
             Some(string) if string_in_place => {
-                self.speller.instruction(&mut self.out, instruction);
+                self.lister.instruction(&mut self.out, instruction);
                 self.member_comment(string.text, instruction.operand);
             }
             Some(string) => {
-                self.speller.instruction(
+                self.lister.instruction(
                     &mut self.out,
                     &Instruction {
                         string: None,
@@ -225,22 +225,19 @@ impl Listing<'_> {
     }
 
     fn annotation(&mut self, instruction: &Instruction<'_>) {
-        self.out.push_str("  ");
-        spell::hex(&mut self.out, &instruction.offset.to_be_bytes());
-        self.out.push_str("  ");
-        let column_end = self.out.len() + 3 * SHOWN_BYTES;
-        let bytes = self.module.bytes_of(instruction);
-        let is_call = bytes.len() > SHOWN_BYTES;
-        for byte in bytes.chunks(1).take(if is_call { 1 } else { SHOWN_BYTES }) {
-            spell::hex(&mut self.out, byte);
-            self.out.push(' ');
+        // Filling in a blank row is much faster than appending its pieces.
+        let mut row = *b"  0000                 | ";
+        let offset = instruction.offset.to_be_bytes().map(lister::hex);
+        row[2..6].copy_from_slice(offset.as_flattened());
+        let (cells, _) = row[8..].as_chunks_mut::<3>();
+        let mut bytes = self.module.bytes_of(instruction);
+        if bytes.len() > SHOWN_BYTES {
+            (bytes, cells[1]) = (&bytes[..1], *b".. ");
         }
-        if is_call {
-            self.out.push_str("..");
+        for (cell, &byte) in cells.iter_mut().zip(bytes) {
+            cell[..2].copy_from_slice(&lister::hex(byte));
         }
-        const PADDING: &str = "               | ";
-        self.out
-            .push_str(&PADDING[3 * SHOWN_BYTES - (column_end - self.out.len())..]);
+        self.out.push_str(str::from_utf8(&row).unwrap_or_default());
     }
 
     /// Names the archive member behind a `FILE:` string.

@@ -180,6 +180,14 @@ impl Operand<'_> {
         Self::Int(value, Width::needed_for(value))
     }
 
+    /// The 1 that a function of this type returns at its end.
+    pub(crate) fn one(kind: Type) -> Self {
+        match kind {
+            Type::Int => Self::int(1),
+            Type::Float => Self::FloatOne,
+        }
+    }
+
     /// Whether a string's site can be this operand.
     pub(crate) fn can_be_string(self) -> bool {
         matches!(
@@ -189,7 +197,25 @@ impl Operand<'_> {
     }
 }
 
+impl<'a> Call<'a> {
+    pub(crate) fn unlinked(name: &'a [u8]) -> Self {
+        Self {
+            words: [0; 4],
+            name,
+        }
+    }
+}
+
 impl Variable {
+    /// The place of the local, or of a property's object, among the int and then the float locals.
+    #[inline]
+    pub(crate) fn local_index(self) -> usize {
+        usize::from(match self {
+            Self::Int(number) | Self::Property { base: number, .. } => number,
+            Self::Float(number) => LOCALS + number,
+        })
+    }
+
     pub(crate) fn local(kind: Type, number: u8) -> Self {
         match kind {
             Type::Int => Self::Int(number),

@@ -41,7 +41,7 @@ pub enum Linkage {
 
 impl Linkage {
     /// A description for people.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Unlinked => "unlinked",
             Self::Linked => "linked",
@@ -85,10 +85,7 @@ impl Module<'_> {
         let mut code = Vec::with_capacity(self.bytes.len());
         for instruction in &self.instructions {
             let operand = match instruction.operand {
-                Operand::Call(call) => Operand::Call(Call {
-                    words: [0; 4],
-                    ..call
-                }),
+                Operand::Call(call) => Operand::Call(Call::unlinked(call.name)),
                 _ if instruction.string.is_some() => Operand::Int(0, Width::Long),
                 other => other,
             };

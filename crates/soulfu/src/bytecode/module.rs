@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// The site of a string entry that no code uses.
-pub const UNUSED_SITE: u16 = 0xffff;
+pub(crate) const UNUSED_SITE: u16 = 0xffff;
 
 /// The sixteen slots and the two counts.
 pub(super) const FIXED_HEADER_BYTES: usize = 36;
@@ -91,7 +91,8 @@ impl<'a> Module<'a> {
     /// Only the function table, which is all that a caller in another file needs.
     pub(crate) fn functions_of(bytes: &'a [u8]) -> Option<Vec<Function<'a>>> {
         let mut module = Self::default();
-        module.read_functions(&mut Reader::new(bytes)).ok()?;
+        let mut reader = Reader::new(&bytes[..bytes.len().min(MAX_FILE_BYTES)]);
+        module.read_functions(&mut reader).ok()?;
         Some(module.functions)
     }
 
@@ -136,6 +137,15 @@ impl<'a> Module<'a> {
     /// The string that an instruction pushes.
     pub(crate) fn string_of(&self, instruction: &Instruction<'_>) -> Option<&StringEntry<'a>> {
         self.strings.get(usize::from(instruction.string?))
+    }
+
+    /// Where the instruction with this index is, in the function with this `name`.
+    pub(crate) fn place(&self, index: usize, name: Option<&[u8]>) -> Place {
+        Place::Instruction {
+            offset: self.instructions[index].offset.into(),
+            index: index as u32,
+            function: name.map(escape::excerpt),
+        }
     }
 
     /// Reads up to the end of the function table, and gives the number of strings.
@@ -217,7 +227,27 @@ impl<'a> Module<'a> {
     }
 }
 
-impl Function<'_> {
+impl<'a> StringEntry<'a> {
+    /// An entry to write, before its site is known.
+    pub(crate) fn unused(text: &'a [u8]) -> Self {
+        Self {
+            site: UNUSED_SITE,
+            offset: 0,
+            text,
+        }
+    }
+}
+
+impl<'a> Function<'a> {
+    /// An entry to write, before its offset is known.
+    pub(crate) fn unplaced(name: &'a [u8], signature: &'a [u8]) -> Self {
+        Self {
+            offset: 0,
+            name,
+            signature,
+        }
+    }
+
     /// The type of the result.
     pub fn result(&self) -> Type {
         self.signature

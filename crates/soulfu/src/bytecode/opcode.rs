@@ -89,7 +89,7 @@ const FLOAT_TWIN: u8 = 0x20;
 
 impl Op {
     /// The operation of an instruction that starts with `byte`.
-    pub fn of(byte: u8) -> Self {
+    pub(crate) fn of(byte: u8) -> Self {
         match byte {
             0x80..=0xe6 | 0xe8 | 0xe9 => Self::PUSH,
             _ => Self(byte),
@@ -129,22 +129,45 @@ impl Op {
     }
 
     /// Whether source code calls the operation by its name.
-    pub fn is_builtin(self) -> bool {
+    pub(crate) fn is_builtin(self) -> bool {
         self.row().is_builtin
     }
 
     /// The operator that does the same to floats, if there is one.
-    pub fn float_twin(self) -> Option<Self> {
+    pub(crate) fn float_twin(self) -> Option<Self> {
         (self.0 <= Self::NEGATE.0).then(|| Self(self.0 + FLOAT_TWIN))
     }
 
     /// The int operator whose float twin this is; any other operation stays as it is.
-    pub fn int_twin(self) -> Self {
+    pub(crate) fn int_twin(self) -> Self {
         let is_twin = (Self::F_EQUALS.0..=Self::F_NEGATE.0).contains(&self.0);
         if is_twin {
             Self(self.0 - FLOAT_TWIN)
         } else {
             self
+        }
+    }
+
+    /// The operator for operands of this type, if there is one.
+    #[inline]
+    pub(crate) fn for_type(self, kind: Type) -> Option<Self> {
+        match kind {
+            Type::Int => Some(self),
+            Type::Float => self.float_twin(),
+        }
+    }
+
+    pub(crate) fn returning(kind: Type) -> Self {
+        match kind {
+            Type::Int => Self::RETURNINT,
+            Type::Float => Self::RETURNFLOAT,
+        }
+    }
+
+    pub(crate) fn converting_to(kind: Type) -> Self {
+        match kind {
+            Type::Int => Self::TOINT,
+            Type::Float => Self::TOFLOAT,
         }
     }
 

@@ -12,16 +12,18 @@ const NAME_BYTES: usize = 7;
 
 /// A field of an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Property {
+pub(crate) struct Property {
     /// Its name, in upper case.
-    pub name: String,
+    pub(crate) name: String,
     /// How it is stored: `F` float; `I`, `W`, `B` int of 32, 16 or 8 bits; `S`, `T` text.
-    pub kind: char,
+    pub(crate) kind: char,
+    /// Whether the name can be written, and then means this property and no earlier one.
+    is_nameable: bool,
 }
 
 /// A mod's properties, by number.
 #[derive(Clone, Debug, Default)]
-pub struct Properties {
+pub(crate) struct Properties {
     list: Vec<Property>,
     by_name: Words<u8>,
     is_assumed: bool,
@@ -47,7 +49,12 @@ impl Properties {
     pub(crate) fn add(&mut self, name: &[u8], kind: u8) -> Option<u8> {
         let index = u8::try_from(self.list.len()).ok()?;
         let name = name[..name.len().min(NAME_BYTES)].to_ascii_uppercase();
+        let is_word = name.first().is_some_and(|first| !first.is_ascii_digit())
+            && name
+                .iter()
+                .all(|&it| it.is_ascii_alphanumeric() || it == b'_');
         self.list.push(Property {
+            is_nameable: is_word && self.find(&name).is_none(),
             name: escape::printable(&name),
             kind: kind.to_ascii_uppercase().into(),
         });
@@ -61,7 +68,7 @@ impl Properties {
     }
 
     /// The property with this number.
-    pub fn get(&self, index: u8) -> Option<&Property> {
+    pub(crate) fn get(&self, index: u8) -> Option<&Property> {
         self.list.get(usize::from(index))
     }
 
@@ -77,12 +84,8 @@ impl Properties {
 
     /// The name to write for a property, if it has one that leads back to its number.
     pub(crate) fn spelling(&self, index: u8) -> Option<&str> {
-        let name = &self.get(index)?.name;
-        let is_word = name.starts_with(|first: char| !first.is_ascii_digit())
-            && name
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (is_word && self.find(name.as_bytes()) == Some(index)).then_some(name)
+        let property = self.get(index)?;
+        property.is_nameable.then_some(&property.name)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {

@@ -16,7 +16,7 @@ pub(crate) fn instruction(code: &mut Vec<u8>, op: Op, operand: Operand<'_>) {
 
 /// Appends an operand, which for a push is the whole instruction.
 #[inline(always)]
-pub(crate) fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
+fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
     match operand {
         Operand::None => {}
         Operand::Variable(Variable::Int(local)) => code.push(push::INT_LOCAL + local),

@@ -1,11 +1,10 @@
 //! The errors that a statement can have once its names are known.
 
-use super::Context;
-use super::types::{Typed, miscounted_call, parameters};
-use crate::bytecode::{LOCALS, Op, Variable};
+use super::statement::Subject;
+use crate::bytecode::{Op, Type, Variable};
 use crate::codes;
-use crate::syntax::{Function, Kind, Node, Statement};
-use bytewright_core::{Diagnostic, Diagnostics, Span};
+use crate::syntax::{Function, Kind, Node, Token};
+use bytewright_core::{Diagnostic, Span, escape};
 
 /// The locals that the text of a function has assigned so far, whatever the path.
 #[derive(Clone, Copy, Default)]
@@ -13,11 +12,11 @@ pub(super) struct Assigned(u64);
 
 impl Assigned {
     pub(super) fn of_parameters(function: &Function<'_>) -> Self {
-        Self(
-            function.variables[..function.parameter_count]
-                .iter()
-                .fold(0, |set, &(_, parameter)| set | Self::bit(parameter)),
-        )
+        let mut assigned = Self::default();
+        for &(_, parameter) in &function.variables[..function.parameter_count] {
+            assigned.add(parameter);
+        }
+        assigned
     }
 
     #[inline]
@@ -26,23 +25,13 @@ impl Assigned {
     }
 
     #[inline]
-    pub(super) fn add_all(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-
-    #[inline]
     pub(super) fn has(&self, variable: Variable) -> bool {
         self.0 & Self::bit(variable) != 0
     }
 
-    /// Notes a statement's assignments, and reports the locals that it reads too early.
-    #[inline]
-    pub(super) fn follow(
-        &mut self,
-        nodes: &[Node<'_>],
-        context: Context<'_>,
-        diagnostics: &mut Diagnostics,
-    ) {
+    /// Notes a statement's assignments, and gives an error for each local that it reads too early.
+    pub(super) fn follow(&mut self, subject: Subject<'_>) -> Vec<Diagnostic> {
+        let (nodes, mut errors) = (subject.nodes, Vec::new());
         for (at, node) in nodes.iter().enumerate() {
             let Kind::Variable(variable) = node.token.kind else {
                 continue;
@@ -51,13 +40,14 @@ impl Assigned {
                 continue;
             }
             if at == 0 || nodes[at - 1].token.kind != Kind::Operator(Op::EQUALS) {
-                diagnostics.push(unassigned(node.token.span, context));
+                errors.push(unassigned(node.token.span, subject));
             } else if matches!(variable, Variable::Property { .. }) {
                 // The game does not check the object of a store.
                 continue;
             }
             self.add(variable);
         }
+        errors
     }
 
     /// Takes all the locals in a faulty statement as assigned, so that no errors follow from it.
@@ -71,243 +61,166 @@ impl Assigned {
 
     #[inline]
     fn bit(variable: Variable) -> u64 {
-        match variable {
-            Variable::Int(number) | Variable::Property { base: number, .. } => 1 << number,
-            Variable::Float(number) => 1 << (LOCALS + number),
-        }
+        1 << variable.local_index()
     }
 }
 
 #[cold]
-fn unassigned(span: Span, context: Context<'_>) -> Diagnostic {
-    let written = context.written(span);
+fn unassigned(span: Span, subject: Subject<'_>) -> Diagnostic {
+    let written = subject.excerpt(span);
     let name = written.split('.').next().unwrap_or_default();
-    Diagnostic::at(
-        codes::UNASSIGNED,
-        span,
-        format!("`{name}` is used before it is given a value"),
-    )
-    .with_help(format!(
-        "assign `{name}` on an earlier line; variables do not start at 0"
-    ))
+    let message = format!("`{name}` is used before it is given a value");
+    let help = format!("assign `{name}` on an earlier line; variables do not start at 0");
+    Diagnostic::at(codes::UNASSIGNED, span, message).with_help(help)
 }
 
-/// Checks that each store has a target, and that the statement comes to one value.
-pub(super) fn shape(
-    statement: &Statement,
-    typed: &[Typed],
-    balance: isize,
-    context: Context<'_>,
-) -> Result<(), Box<Diagnostic>> {
-    let nodes = context.script.emitted(statement);
-    for (at, node) in nodes.iter().enumerate() {
-        if node.token.kind.is_store() {
-            let has_target = matches!(
-                nodes.get(at + 1).map(|next| next.token.kind),
-                Some(Kind::Variable(_))
-            );
-            if !has_target || (at == 0 && node.token.kind == Kind::Operator(Op::EQUALS)) {
-                return Err(bad_store(statement, at, has_target, context).into());
-            }
-        }
+/// The error if a store lacks its target, or if the statement's `balance` is not one value.
+pub(super) fn shape(subject: Subject<'_>, balance: isize) -> Option<Diagnostic> {
+    let kind = |at: usize| subject.nodes.get(at).map(|node| node.token.kind);
+    let lacks_target = |&at: &usize| {
+        kind(at).is_some_and(Kind::is_store) && !matches!(kind(at + 1), Some(Kind::Variable(_)))
+    };
+    let bad_store = (0..subject.nodes.len()).find(lacks_target);
+    if kind(0) == Some(Kind::Operator(Op::EQUALS)) && bad_store != Some(0) {
+        let span = subject.nodes[0].token.span;
+        return Some(value_error(span, "this `=` has no value to its right"));
     }
-    if balance == 1 {
-        Ok(())
-    } else {
-        Err(miscount(statement, typed, balance, context).into())
+    if bad_store.is_none() && balance == 1 {
+        return None;
     }
-}
-
-#[cold]
-fn bad_store(
-    statement: &Statement,
-    at: usize,
-    has_target: bool,
-    context: Context<'_>,
-) -> Diagnostic {
-    let nodes = context.script.written(statement);
-    let (store, written) = (nodes[at], context.written(nodes[at].token.span));
-    if has_target {
-        return Diagnostic::at(
-            codes::ARGUMENT_COUNT,
-            store.token.span,
-            "this `=` has no value to its right",
-        );
-    }
-    if let Some(error) =
-        crowded_line(statement, context).or_else(|| compound_assignment(statement, context))
-    {
-        return error;
-    }
-    let error = Diagnostic::at(
-        codes::BAD_TARGET,
-        store.token.span,
-        format!("`{written}` needs a variable or a property to its left"),
-    );
-    if written == "=" {
-        error.with_help("to compare two values, write `==`")
-    } else {
-        error.with_help(format!("write it after the variable, as in `a{written}`"))
-    }
-}
-
-/// The error for `+=` and its like.
-fn compound_assignment(statement: &Statement, context: Context<'_>) -> Option<Diagnostic> {
-    let nodes = context.script.written(statement);
-    let store = nodes
-        .iter()
-        .find(|node| node.token.kind == Kind::Operator(Op::EQUALS))?;
-    let before = nodes
-        .iter()
-        .find(|node| node.position + 1 == store.position)?
-        .token;
-    matches!(before.kind, Kind::Operator(_)).then(|| {
-        let operator = context.written(before.span);
-        Diagnostic::at(
-            codes::BAD_TARGET,
-            before.span.to(store.token.span),
-            format!("the language has no `{operator}=`"),
-        )
-        .with_help(format!("write `a = a {operator} b`"))
+    let habit = crowded_line(subject).or_else(|| compound_assignment(subject));
+    habit.or_else(|| {
+        Some(match bad_store {
+            Some(at) => bad_target(subject.nodes[at], subject),
+            None => miscount(subject, balance),
+        })
     })
 }
 
+#[cold]
+pub(super) fn bad_condition(span: Span) -> Diagnostic {
+    let message = "a part of this condition is outside its parentheses";
+    Diagnostic::at(codes::BAD_CONDITION, span, message)
+        .with_help("put one pair of parentheses around the whole condition")
+}
+
+fn bad_target(store: Node<'_>, subject: Subject<'_>) -> Diagnostic {
+    let written = subject.excerpt(store.token.span);
+    let message = format!("`{written}` needs a variable or a property to its left");
+    let help = match token_before(store, subject) {
+        Some(left) if !subject.context.source.spells(left.span, left.text) => format!(
+            "`{}` is a macro for `{}`",
+            subject.excerpt(left.span),
+            escape::excerpt(left.text)
+        ),
+        _ if written == "=" => "to compare two values, write `==`".into(),
+        _ => format!("write it after the variable, as in `a{written}`"),
+    };
+    Diagnostic::at(codes::BAD_TARGET, store.token.span, message).with_help(help)
+}
+
+/// The error for `+=` and its like.
+fn compound_assignment(subject: Subject<'_>) -> Option<Diagnostic> {
+    let mut nodes = subject.written.iter();
+    let &store = nodes.find(|node| node.token.kind == Kind::Operator(Op::EQUALS))?;
+    let before = token_before(store, subject).filter(|it| matches!(it.kind, Kind::Operator(_)))?;
+    let operator = subject.excerpt(before.span);
+    let message = format!("the language has no `{operator}=`");
+    let error = Diagnostic::at(codes::BAD_TARGET, before.span.to(store.token.span), message);
+    Some(error.with_help(format!("write `a = a {operator} b`")))
+}
+
 /// The error for a body on the line of its `if` or `else`, which also covers `else if`.
-fn crowded_line(statement: &Statement, context: Context<'_>) -> Option<Diagnostic> {
-    let nodes = context.script.written(statement);
-    let message = match statement.first {
+fn crowded_line(subject: Subject<'_>) -> Option<Diagnostic> {
+    let returns = subject
+        .written
+        .iter()
+        .any(|it| it.token.kind == Kind::Return);
+    let message = match subject.first {
         Kind::Else => "nothing may follow `else` on its line",
-        Kind::If | Kind::While
-            if nodes.iter().any(|node| node.token.kind == Kind::Return) || ends_in_store(nodes) =>
-        {
+        Kind::If | Kind::While if returns || stores_before_condition(subject.written) => {
             "only the condition may stand on this line"
         }
         _ => return None,
     };
-    Some(
-        Diagnostic::at(codes::ARGUMENT_COUNT, statement.span, message)
-            .with_help("put the rest on the next line, indented by two more spaces"),
-    )
+    let help = "put the rest on the next line, indented by two more spaces";
+    Some(value_error(subject.span, message).with_help(help))
 }
 
-/// Whether the keyword of a line was emitted after a store, as if it were part of its target.
-fn ends_in_store(nodes: &[Node<'_>]) -> bool {
-    let keyword = nodes
-        .iter()
-        .position(|node| node.position == 0)
-        .unwrap_or_default();
-    let arguments_start = keyword - usize::from(nodes[keyword].reach);
-    nodes[..arguments_start]
-        .iter()
-        .any(|node| node.token.kind.is_store())
+/// Whether a store is emitted before the line's condition, as it is in `if(a) b = 1`.
+fn stores_before_condition(nodes: &[Node<'_>]) -> bool {
+    let keyword = nodes.iter().position(|node| node.position == 0);
+    let condition = keyword.map_or(0, |at| at - usize::from(nodes[at].reach));
+    nodes[..condition].iter().any(|it| it.token.kind.is_store())
 }
 
-#[cold]
-fn miscount(
-    statement: &Statement,
-    typed: &[Typed],
-    balance: isize,
-    context: Context<'_>,
-) -> Diagnostic {
-    if let Some(error) =
-        crowded_line(statement, context).or_else(|| compound_assignment(statement, context))
-    {
-        return error;
-    }
-    let nodes = context.script.emitted(statement);
-    if let Some(lost) = context
-        .script
-        .written(statement)
-        .get(nodes.len())
-        .filter(|_| balance < 1)
-    {
-        let message = format!(
-            "the game's compiler loses `{}` here, so the statement lacks a value",
-            context.written(lost.token.span)
-        );
-        return Diagnostic::at(codes::ARGUMENT_COUNT, lost.token.span, message)
+/// The error for a statement that comes to more values than one, or to fewer.
+fn miscount(subject: Subject<'_>, balance: isize) -> Diagnostic {
+    if let Some(&lost) = subject.lost().first().filter(|_| balance < 1) {
+        let (span, written) = (lost.token.span, subject.excerpt(lost.token.span));
+        if token_before(lost, subject).is_some_and(|before| before.kind.is_operand()) {
+            let message = format!("a comma or an operator is missing before `{written}`");
+            return value_error(span, message);
+        }
+        let message =
+            format!("the game's compiler loses `{written}` here, so the statement lacks a value");
+        return value_error(span, message)
             .with_help("remove any parentheses that hold only this, or split the statement");
     }
-    let call = miscounted_call(nodes, typed);
-    if let Some((at, given)) = call.filter(|_| starved_operator(statement, context).is_none()) {
-        let (span, wanted) = (
-            nodes[at].token.span,
-            parameters(&nodes[at], &typed[at], context),
-        );
-        let error = Diagnostic::at(
-            codes::ARGUMENT_COUNT,
+    if let Some(span) = starved_operator(subject) {
+        return value_error(
             span,
-            describe_miscount(&context.written(span), wanted.len(), given),
+            format!("`{}` lacks an operand", subject.excerpt(span)),
         );
-        return match nodes[at].token.kind {
-            Kind::Return if given == 0 => {
-                error.with_fix("every function returns a value", Span::gap(span.end), " 0")
-            }
-            _ if wanted.is_empty() => error,
-            _ => {
-                let types: Vec<_> = wanted
-                    .iter()
-                    .map(|&letter| crate::bytecode::Type::of_letter(letter).name())
-                    .collect();
-                error.with_help(format!("it takes ({})", types.join(", ")))
-            }
-        };
     }
-    match starved_operator(statement, context) {
-        Some(span) => Diagnostic::at(
-            codes::ARGUMENT_COUNT,
-            span,
-            format!("`{}` lacks an operand", context.written(span)),
-        ),
-        None if balance > 1 => Diagnostic::at(
-            codes::ARGUMENT_COUNT,
-            statement.span,
-            "this statement has values that nothing uses",
-        )
-        .with_help("an operator may be missing; each statement needs a line of its own"),
-        None => Diagnostic::at(
-            codes::ARGUMENT_COUNT,
-            statement.span,
-            "this statement lacks a value",
-        ),
+    match subject.miscounted_call() {
+        Some((at, message)) => wrong_arguments(at, message, subject),
+        None if balance > 1 => {
+            value_error(subject.span, "this statement has values that nothing uses")
+                .with_help("an operator may be missing; each statement needs a line of its own")
+        }
+        None => value_error(subject.span, "this statement lacks a value"),
+    }
+}
+
+fn wrong_arguments(at: usize, message: String, subject: Subject<'_>) -> Diagnostic {
+    let call = subject.nodes[at];
+    let error = value_error(call.token.span, message);
+    if call.token.kind == Kind::Return && call.reach == 0 {
+        let end = Span::gap(call.token.span.end);
+        return error.with_fix("every function returns a value", end, " 0");
+    }
+    let letters = subject.parameters(at).iter();
+    let types: Vec<_> = letters.map(|&it| Type::of_letter(it).name()).collect();
+    match types.len() {
+        0 => error,
+        _ => error.with_help(format!("it takes ({})", types.join(", "))),
     }
 }
 
 /// The first operator that is directly followed by something that cannot start an operand.
-fn starved_operator(statement: &Statement, context: Context<'_>) -> Option<Span> {
-    let operators = context
-        .script
-        .written(statement)
-        .iter()
-        .map(|node| node.token);
-    let mut operators =
-        operators.filter(|token| matches!(token.kind, Kind::Operator(_)) && !token.kind.is_store());
-    operators.find_map(|token| {
-        let rest = context.source.text[token.span.end as usize..statement.span.end as usize]
-            .trim_ascii_start();
-        let is_written_out = &context.source.text[token.span.range()] == token.text;
-        (is_written_out
+fn starved_operator(subject: Subject<'_>) -> Option<Span> {
+    let text = subject.context.source.text;
+    let is_starved = |token: &Token<'_>| {
+        let rest = text[token.span.end as usize..subject.span.end as usize].trim_ascii_start();
+        matches!(token.kind, Kind::Operator(_))
+            && !token.kind.is_store()
+            && &text[token.span.range()] == token.text
             && rest
                 .first()
-                .is_none_or(|next| b"),+*/%<>=&|".contains(next)))
-        .then_some(token.span)
-    })
+                .is_none_or(|next| b"),+*/%<>=&|".contains(next))
+    };
+    let mut tokens = subject.written.iter().map(|node| node.token);
+    tokens.find(is_starved).map(|token| token.span)
 }
 
-pub(super) fn describe_miscount(name: &str, wanted: usize, given: isize) -> String {
-    let plural = if wanted == 1 { "" } else { "s" };
-    format!(
-        "`{name}` takes {wanted} argument{plural} but is given {}",
-        given.max(0)
-    )
+/// The token just before a node in the text, unless that is a parenthesis or a comma.
+fn token_before<'a>(node: Node<'_>, subject: Subject<'a>) -> Option<Token<'a>> {
+    let mut nodes = subject.written.iter();
+    let before = nodes.find(|other| other.position + 1 == node.position)?;
+    Some(before.token)
 }
 
-#[cold]
-pub(super) fn bad_condition(statement: &Statement) -> Diagnostic {
-    Diagnostic::at(
-        codes::BAD_CONDITION,
-        statement.span,
-        "a part of this condition is outside its parentheses",
-    )
-    .with_help("put one pair of parentheses around the whole condition")
+fn value_error(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::at(codes::VALUE_COUNT, span, message)
 }

@@ -1,69 +1,172 @@
 //! Explains a name that means nothing, and looks for the one that was meant.
 
 use super::Context;
+use super::statement::Subject;
 use crate::bytecode::Op;
 use crate::codes;
-use crate::surroundings::Lookup;
-use crate::syntax::{Function, Kind, Statement, Token};
+use crate::syntax::{Function, Kind, Node, Token, type_named};
 use bytewright_core::{Diagnostic, Diagnostics, Span, escape, limits, suggest};
+use rustc_hash::FxHashSet;
+
+/// How much of a script is searched for its own spelling of a name.
+const SEARCHED_BYTES: usize = 1 << 18;
 
 const KEYWORDS: [&str; 6] = ["if", "while", "else", "return", "int", "float"];
 
-/// Reports each unknown name in a statement, and says whether there was one.
+/// What has been reported in one function. Its other uses would only repeat the error.
+#[derive(Default)]
+pub(super) struct Reported {
+    names: FxHashSet<Vec<u8>>,
+    odd_name: bool,
+}
+
+/// Reports the unknown names in a statement, and says whether there are any.
 #[cold]
 pub(super) fn report_unknown(
-    statement: &Statement,
+    subject: Subject<'_>,
     function: Option<&Function<'_>>,
-    context: Context<'_>,
+    reported: &mut Reported,
     diagnostics: &mut Diagnostics,
 ) -> bool {
-    let errors_before = diagnostics.errors();
-    let mut nodes = context.script.written(statement).to_vec();
+    let context = subject.context;
+    let mut nodes = subject.written.to_vec();
     nodes.sort_by_key(|node| node.position);
-    for token in nodes.iter().map(|node| node.token) {
-        if let Some(error) = block_comment(token, context) {
+    let mut has_unknown = false;
+    for (at, token) in nodes.iter().map(|node| node.token).enumerate() {
+        if let Some(error) = faulty_comment(token, at, context) {
             diagnostics.push(error);
-            break;
+            return true;
         }
-        if token.kind != Kind::Name || matches!(context.scope.find(token.text), Lookup::Found(_)) {
+        if token.kind != Kind::Name || context.scope.callee(token.text).is_some() {
             continue;
         }
-        // Past the limit an error is only counted, so a search would be wasted.
-        let is_shown = diagnostics.errors() < limits::DIAGNOSTICS;
+        has_unknown = true;
         let unknown = Unknown {
             token,
             function,
             context,
-            is_shown,
+            // Past the limit an error is only counted, so a search would be wasted.
+            is_shown: diagnostics.errors() < limits::DIAGNOSTICS,
         };
-        let foreign = unknown.foreign_syntax();
-        let ends_search = foreign.is_some();
-        diagnostics.push(foreign.unwrap_or_else(|| unknown.name()));
-        if ends_search {
-            break;
+        let rest = &nodes[at + 1..];
+        let declaration = unknown.faulty_declaration(at, rest);
+        if declaration.is_some() {
+            let names = rest.iter().map(|node| node.token.text.to_vec());
+            reported.names.extend(names);
+        }
+        if let Some(error) = declaration.or_else(|| unknown.foreign_syntax()) {
+            diagnostics.push(error);
+            return true;
+        }
+        if reported.names.insert(unknown.unknown_part().to_vec()) {
+            diagnostics.push(unknown.name());
         }
     }
-    diagnostics.errors() > errors_before
+    has_unknown
 }
 
-/// The error for a `/*`. The words after it are prose, not names.
-fn block_comment(token: Token<'_>, context: Context<'_>) -> Option<Diagnostic> {
+/// Says whether a faulty statement uses what an odd declaration has redefined, such as the `=` of
+/// `int a = 0`. The first such statement gets an error that names this cause.
+#[cold]
+pub(super) fn blame_declaration(
+    subject: Subject<'_>,
+    function: Option<&Function<'_>>,
+    reported: &mut Reported,
+    diagnostics: &mut Diagnostics,
+) -> bool {
+    let Some(declared) = function.and_then(|function| function.odd_name) else {
+        return false;
+    };
+    let written = |span: Span| &subject.context.source.text[span.range()];
+    let is_redefined = |token: &Token<'_>| match written(token.span) {
+        text if text.eq_ignore_ascii_case(written(declared)) => true,
+        [b'A'..=b'Z' | b'a'..=b'z' | b'_', ..] => false,
+        _ => matches!(token.kind, Kind::Variable(_)),
+    };
+    let tokens = subject.written.iter().map(|node| node.token);
+    let Some(span) = tokens.filter(is_redefined).map(|token| token.span).min() else {
+        return false;
+    };
+    if !std::mem::replace(&mut reported.odd_name, true) {
+        let message = format!(
+            "a declaration has upset the meaning of `{}`, so this statement makes no sense",
+            subject.excerpt(span)
+        );
+        let error = Diagnostic::at(codes::VALUE_COUNT, span, message)
+            .with_related(declared, "this is taken for a variable's name")
+            .with_help("declare only names that are no macros, and assign them on later lines");
+        diagnostics.push(error);
+    }
+    true
+}
+
+/// The error for a `/*`, or for a `/` that starts the line. The words after it are prose.
+fn faulty_comment(token: Token<'_>, at: usize, context: &Context<'_>) -> Option<Diagnostic> {
     let start = token.span.start as usize;
-    context.source.text[start..].starts_with(b"/*").then(|| {
-        let message = "the language has no `/* */` comments";
-        Diagnostic::at(codes::UNKNOWN_NAME, Span::new(start, start + 2), message)
-            .with_help("start each line of the comment with `//`")
+    let error = |length, message| {
+        Diagnostic::at(
+            codes::UNKNOWN_NAME,
+            Span::new(start, start + length),
+            message,
+        )
+    };
+    Some(match context.source.text[start..] {
+        [b'/', b'*', ..] => error(2, "the language has no `/* */` comments")
+            .with_help("start each line of the comment with `//`"),
+        [b'/', ..] if at == 0 => {
+            error(1, "a comment starts with two slashes").with_fix("add one", token.span, "//")
+        }
+        _ => return None,
     })
 }
 
 struct Unknown<'a> {
     token: Token<'a>,
     function: Option<&'a Function<'a>>,
-    context: Context<'a>,
+    context: &'a Context<'a>,
     is_shown: bool,
 }
 
 impl Unknown<'_> {
+    /// The error for a type in the wrong place, or for a wrong type. This is the statement's node
+    /// number `at`, and the `rest` follow it.
+    fn faulty_declaration(&self, at: usize, rest: &[Node<'_>]) -> Option<Diagnostic> {
+        let Token { text, span, .. } = self.token;
+        if type_named(text).is_some() {
+            let error = self.error(span, "a variable cannot be declared here".into());
+            let help = "declarations stand on lines of their own, indented by exactly two spaces";
+            return Some(error.with_help(help));
+        }
+        let source = self.context.source;
+        let name = rest.first().filter(|_| at == 0)?.token;
+        let gap = source
+            .text
+            .get(span.end as usize..name.span.start as usize)?;
+        let is_new = name.kind == Kind::Name && self.context.scope.callee(name.text).is_none();
+        (is_new && gap.first() == Some(&b' ') && gap.trim_ascii().is_empty() && is_word(name.text))
+            .then(|| {
+                let error = self.error(span, format!("unknown type `{}`", source.excerpt(span)));
+                let error = error.with_help("a variable is an `int` or a `float`");
+                self.suggest(error, span, [&b"int"[..], b"float"].into_iter())
+            })
+    }
+
+    /// The name, or of a property whose object is unknown just that object.
+    fn unknown_part(&self) -> &[u8] {
+        let text = self.token.text;
+        let object = text.split(|&byte| byte == b'.').next().unwrap_or(text);
+        if self.is_called() || self.variables().any(|name| name == object) {
+            text
+        } else {
+            object
+        }
+    }
+
+    fn is_called(&self) -> bool {
+        let after = &self.context.source.text[self.token.span.end as usize..];
+        after.iter().find(|&&byte| byte != b' ') == Some(&b'(')
+    }
+
     /// The error for something that other languages have. The rest of its line makes no sense.
     fn foreign_syntax(&self) -> Option<Diagnostic> {
         let Token { text, span, .. } = self.token;
@@ -89,11 +192,6 @@ impl Unknown<'_> {
                 span,
                 "",
             ),
-            b"INT" | b"FLOAT" => self
-                .error(span, "a variable cannot be declared here".into())
-                .with_help(
-                    "declarations stand on lines of their own, indented by exactly two spaces",
-                ),
             b"FOR" | b"DO" | b"BREAK" | b"CONTINUE" | b"SWITCH" | b"ELIF" | b"ELSEIF" => {
                 lacking().with_help("it has only `if`, `else`, `while` and `return`")
             }
@@ -108,7 +206,7 @@ impl Unknown<'_> {
                 span,
                 " ",
             ),
-            [first, ..] if first.is_ascii_alphanumeric() || *first == b'_' => return None,
+            _ if is_word(text) => return None,
             _ => stray(),
         })
     }
@@ -120,20 +218,19 @@ impl Unknown<'_> {
             let message = format!(
                 "unknown name `{}` in the macro `{}`",
                 escape::excerpt(text),
-                context.written(span)
+                context.source.excerpt(span)
             );
             return self.error(span, message).with_help(
                 "a macro can use only functions, and macros that are defined before it",
             );
         }
-        let is_called = context.source.text[span.end as usize..]
-            .iter()
-            .find(|&&byte| byte != b' ')
-            == Some(&b'(');
+        let is_called = self.is_called();
         match text.iter().position(|&byte| byte == b'.') {
             Some(dot) if !is_called => self.property(dot),
             None if !is_called => {
-                let error = self.error(span, format!("unknown name `{}`", context.written(span)));
+                let message = format!("unknown name `{}`", context.source.excerpt(span));
+                let help = "declare it with `int` or `float`, or define it with `#define`";
+                let error = self.error(span, message).with_help(help);
                 let macros = context
                     .surroundings
                     .defines()
@@ -161,15 +258,15 @@ impl Unknown<'_> {
         if !self.variables().any(|name| name == &text[..dot]) {
             let error = self.error(
                 object,
-                format!("unknown variable `{}`", context.written(object)),
+                format!("unknown variable `{}`", context.source.excerpt(object)),
             );
             return self.suggest(error, object, self.variables());
         }
-        let properties = context.surroundings.properties();
+        let properties = context.properties();
         let error = Diagnostic::at(
             codes::UNKNOWN_PROPERTY,
             field,
-            format!("unknown property `{}`", context.written(field)),
+            format!("unknown property `{}`", context.source.excerpt(field)),
         );
         let cut = &text[dot + 1..text.len().min(dot + 8)];
         if properties.find(cut).is_some() {
@@ -187,7 +284,7 @@ impl Unknown<'_> {
         let scope = self.context.scope;
         let error = self.error(
             span,
-            format!("unknown function `{}`", self.context.written(span)),
+            format!("unknown function `{}`", self.context.source.excerpt(span)),
         );
         if !self.is_shown {
             return error;
@@ -225,14 +322,10 @@ impl Unknown<'_> {
             return error;
         };
         // Names are kept in upper case. Spell this one as the script does, or like the mistake.
-        let is_word = |at: usize| {
-            source
-                .text
-                .get(at)
-                .is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        };
-        let elsewhere = memchr::memmem::find_iter(&source.words, name)
-            .find(|&at| !is_word(at.wrapping_sub(1)) && !is_word(at + name.len()));
+        let is_word_at = |at: usize| source.text.get(at..).is_some_and(is_word);
+        let searched = &source.words[..source.text.len().min(SEARCHED_BYTES)];
+        let elsewhere = memchr::memmem::find_iter(searched, name)
+            .find(|&at| !is_word_at(at.wrapping_sub(1)) && !is_word_at(at + name.len()));
         let spelling = match elsewhere {
             Some(at) => escape::printable(&source.text[at..at + name.len()]),
             None if name.iter().any(u8::is_ascii_lowercase) => escape::printable(name),
@@ -240,6 +333,11 @@ impl Unknown<'_> {
         };
         error.with_fix(format!("did you mean `{spelling}`?"), span, spelling)
     }
+}
+
+/// Whether a text starts with a character of a name.
+fn is_word(text: &[u8]) -> bool {
+    matches!(text, [b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' | b'_', ..])
 }
 
 /// An upper-case `name`, with the letters that it shares with `model` at either end spelt as there.

@@ -5,118 +5,193 @@
 //! warning; the parser then takes the line. It changes the speed and nothing more, which builds
 //! with debug assertions check for every script.
 
-mod reader;
+mod expression;
 
-use super::check::Assigned;
-use crate::bytecode::{MAX_FILE_BYTES, Properties, Variable};
-use crate::surroundings::Scope;
-use crate::syntax::{Expander, Kind, Line, MAX_TOKENS, Script};
+use super::blocks::Outcome;
+use super::generator::Generator;
+use crate::bytecode::{Op, Operand, Variable};
+use crate::syntax::{Kind, Line, MAX_LEVEL, MAX_TOKENS, Rank, Usual, operator_at, type_named};
 use bytewright_core::Span;
-use reader::Reader;
+use expression::Hazard;
 
-/// The statements of a script that took the shortcut, in order.
-#[derive(Default)]
-pub(super) struct Compiled<'a> {
-    pub(super) code: Vec<u8>,
-    /// For each statement, the end of its code and the local that it assigns.
-    pub(super) statements: Vec<(usize, Assigned)>,
-    /// Each string token, with the offset of its push in the code.
-    pub(super) strings: Vec<(&'a [u8], usize)>,
-}
-
-pub(super) struct Shortcut<'a> {
-    pub(super) compiled: Compiled<'a>,
-    scope: &'a Scope<'a>,
-    properties: &'a Properties,
-    assigned: Assigned,
-    /// How many of the script's functions and nodes `assigned` takes into account.
-    seen: (usize, usize),
-}
-
-impl<'a> Shortcut<'a> {
-    pub(super) fn new(scope: &'a Scope<'a>, properties: &'a Properties, line_count: usize) -> Self {
-        let lines = line_count.min(MAX_FILE_BYTES);
-        let compiled = Compiled {
-            code: Vec::with_capacity(12 * lines),
-            statements: Vec::with_capacity(lines),
-            strings: Vec::with_capacity(lines / 4),
-        };
-        Self {
-            compiled,
-            scope,
-            properties,
-            assigned: Assigned::default(),
-            seen: (0, 0),
-        }
-    }
-
-    /// Compiles the next line of `script` if it is plain, and gives its first token and its extent.
+impl Generator<'_, '_> {
+    /// Compiles a line if it is a plain statement, and says whether it did.
     #[inline(always)]
-    pub(super) fn take(
-        &mut self,
-        line: Line,
-        expander: &mut Expander<'a>,
-        script: &mut Script<'a>,
-    ) -> Option<(Kind, Span)> {
-        let returns = script.functions.last()?.result;
-        // An `else` gives no code, so the size of the code alone does not bound the memory.
-        if script.statements.len() > MAX_FILE_BYTES {
-            return None;
+    pub(super) fn shortcut(&mut self, line: Line) -> bool {
+        (1..=MAX_LEVEL).contains(&line.level())
+            && !self.parser.expander.has_odd_names
+            && Reader::new(line, self).line(line).is_some()
+    }
+}
+
+/// Reads one line, and writes its code on the way. Every `None` gives the line up.
+struct Reader<'a, 'd, 'g> {
+    /// The text up to the end of the line.
+    text: &'a [u8],
+    /// The words of the text in upper case.
+    words: &'a [u8],
+    at: usize,
+    /// How many tokens have been read.
+    tokens: usize,
+    /// The binary operator after the last operand, with its rank and its end.
+    next: Option<(Op, Rank, usize)>,
+    has_division: bool,
+    hazard: Hazard,
+    generator: &'g mut Generator<'a, 'd>,
+}
+
+impl<'a, 'd, 'g> Reader<'a, 'd, 'g> {
+    #[inline(always)]
+    fn new(line: Line, generator: &'g mut Generator<'a, 'd>) -> Self {
+        let source = generator.context.source;
+        Self {
+            text: &source.text[..line.span.end as usize],
+            words: &source.words,
+            at: line.span.start as usize,
+            tokens: 0,
+            next: None,
+            has_division: false,
+            hazard: Hazard::NoGroup,
+            generator,
         }
-        if self.seen != (script.functions.len(), script.nodes.len()) {
-            self.catch_up(script);
-        }
-        let (code_start, first_string) = (self.compiled.code.len(), self.compiled.strings.len());
-        let mut reader = Reader::new(line, expander, self);
-        let outcome = reader.statement(returns);
-        let Reader {
-            at,
-            tokens,
-            divisions,
-            assigns,
-            ..
-        } = reader;
-        if outcome.is_none() || tokens > MAX_TOKENS || code_start > MAX_FILE_BYTES {
-            self.compiled.code.truncate(code_start);
-            self.compiled.strings.truncate(first_string);
-            return None;
-        }
-        if self.compiled.strings.len() > first_string
-            && let Some(all) = &mut script.strings
-        {
-            for (token, _) in &self.compiled.strings[first_string..] {
-                all.push(token[1..token.len() - 1].into());
-            }
-            expander.note_divisions(divisions);
-        }
-        self.assigned.add_all(assigns);
-        self.compiled
-            .statements
-            .push((self.compiled.code.len(), assigns));
-        expander.pass_over(tokens, at < line.span.end as usize);
-        Some((outcome?, Span::new(line.span.start as usize, at)))
     }
 
-    /// Learns of the header and the statements that the parser took. Any local that those name is
-    /// assigned, or else there is an error anyway.
-    fn catch_up(&mut self, script: &Script<'_>) {
-        let (functions, nodes) =
-            std::mem::replace(&mut self.seen, (script.functions.len(), script.nodes.len()));
-        let Some(function) = script.functions.last() else {
-            return;
-        };
-        let mut unseen = nodes;
-        if functions != script.functions.len() {
-            self.assigned = Assigned::of_parameters(function);
-            unseen = script
-                .statements
-                .get(function.statements.start)
-                .map_or(script.nodes.len(), |first| first.nodes.start);
+    #[inline(always)]
+    fn line(&mut self, line: Line) -> Option<()> {
+        let (level, line_start) = (line.level(), self.at);
+        if *self.text.get(line_start)? <= b'9' {
+            return None;
         }
-        for node in &script.nodes[unseen..] {
-            if let Kind::Variable(local @ (Variable::Int(_) | Variable::Float(_))) = node.token.kind
-            {
-                self.assigned.add(local);
+        let first = match self.word()? {
+            Usual::Variable(target) => Kind::Variable(target),
+            Usual::Fixed(&kind) => kind,
+            // A declaration closes no block, so it must be given up before that.
+            Usual::Name if type_named(&self.words[line_start..self.at]).is_some() => return None,
+            Usual::Name => Kind::Name,
+        };
+        let keyword = first.opens_block().then(|| Span::new(line_start, self.at));
+        let start = self.generator.start_statement(level, first, line);
+        let first_string = self.generator.emitter.strings.len();
+        let is_plain = self.statement(first, line_start).is_some()
+            && self.tokens <= MAX_TOKENS
+            && matches!(self.rest(), [] | [b'/', b'/', ..]);
+        let generator = &mut *self.generator;
+        if !is_plain {
+            generator.emitter.code.truncate(start);
+            generator.emitter.strings.truncate(first_string);
+            return None;
+        }
+        if let Kind::Variable(local @ (Variable::Int(_) | Variable::Float(_))) = first {
+            generator.body.assigned.add(local);
+        }
+        let ends_in_comment = self.at < self.text.len();
+        let expander = &mut generator.parser.expander;
+        expander.pass_over(self.tokens, ends_in_comment);
+        generator.end_statement(Outcome {
+            level,
+            span: Span::new(line_start, self.at),
+            first,
+            keyword,
+            start: Some(start),
+        });
+        Some(())
+    }
+
+    /// What follows the `first` token, which stands at `start`.
+    #[inline(always)]
+    fn statement(&mut self, first: Kind, start: usize) -> Option<()> {
+        match first {
+            Kind::Variable(target) => self.store(target)?,
+            Kind::Builtin(op) => self.built_in(op)?,
+            Kind::Name => _ = self.call(start)?,
+            Kind::If | Kind::While => {
+                self.arguments(b"I")?;
+                self.emit(Op::IFFALSEJUMP, Operand::Jump(0));
+            }
+            Kind::Else => {}
+            Kind::Return => {
+                let returns = self.generator.body.returns;
+                if self.peek() == b'(' {
+                    self.arguments(&[returns.letter()])?;
+                } else {
+                    let value = self.operand(false)?;
+                    self.convert(value.kind, returns);
+                }
+                self.emit(Op::returning(returns), Operand::None);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// `= VALUE`, `++` or `--` after a variable.
+    #[inline(always)]
+    fn store(&mut self, target: Variable) -> Option<()> {
+        let (op, end) = match self.rest() {
+            [b'=', b' ', ..] => (Op::EQUALS, self.at + 2),
+            _ => operator_at(self.text, self.at)?,
+        };
+        (self.at, self.tokens) = (end, self.tokens + 1);
+        let kind = match op {
+            Op::EQUALS => self.expression(Rank::Comma, true)?.kind,
+            Op::INCREMENT | Op::DECREMENT => self.readable_type(target)?,
+            _ => return None,
+        };
+        self.emit(op.for_type(kind)?, Operand::Variable(target));
+        Some(())
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, op: Op, operand: Operand<'_>) {
+        self.generator.emitter.emit(op, operand);
+    }
+
+    #[inline(always)]
+    fn word(&mut self) -> Option<Usual<'a>> {
+        let (meaning, _, length) = self.generator.parser.expander.usual_word(self.at)?;
+        self.advance(length);
+        Some(meaning)
+    }
+
+    /// Moves past a token.
+    #[inline(always)]
+    fn advance(&mut self, length: usize) {
+        (self.at, self.tokens) = (self.at + length, self.tokens + 1);
+    }
+
+    #[inline(always)]
+    fn expect(&mut self, mark: u8) -> Option<()> {
+        (self.peek() == mark).then(|| self.advance(1))
+    }
+
+    /// Skips blanks, and gives the rest of the line.
+    #[inline(always)]
+    fn rest(&mut self) -> &'a [u8] {
+        self.peek();
+        &self.text[self.at..]
+    }
+
+    /// Skips blanks, and gives the next byte, or 0 at the end of the line.
+    #[inline(always)]
+    fn peek(&mut self) -> u8 {
+        match self.text.get(self.at) {
+            Some(&byte) if byte > b' ' => byte,
+            None => 0,
+            Some(b' ') if let Some(&byte @ b'!'..) = self.text.get(self.at + 1) => {
+                self.at += 1;
+                byte
+            }
+            Some(_) => self.skip_blanks(),
+        }
+    }
+
+    #[cold]
+    fn skip_blanks(&mut self) -> u8 {
+        loop {
+            match self.text.get(self.at) {
+                Some(&byte) if byte > b' ' => return byte,
+                Some(b' ' | b'\t' | b'\r') => self.at += 1,
+                _ => return 0,
             }
         }
     }

@@ -5,14 +5,12 @@
 //! although it uses none, so stores and steps inside an expression upset the types.
 
 use super::Context;
-use super::check::Assigned;
+use super::statement::Subject;
 use crate::bytecode::{Op, Type};
-use crate::surroundings::Lookup;
 use crate::syntax::{Kind, MAX_TOKENS, Node};
 
 /// What one node compiles to.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
 pub(super) struct Typed {
     /// Its opcode. An `else` counts as a push of nothing.
     pub(super) op: Op,
@@ -24,14 +22,6 @@ pub(super) struct Typed {
     pub(super) used_as: Option<Type>,
     /// Whether that takes a conversion, which then follows its code.
     is_converted: bool,
-}
-
-/// What typing a statement showed along the way.
-pub(super) struct Summary {
-    /// The sum of [`Typed::balance`].
-    pub(super) balance: isize,
-    /// Whether every store has a target and every local has been assigned.
-    pub(super) is_plain: bool,
 }
 
 /// Types one statement after another, and keeps its memory between them.
@@ -50,76 +40,43 @@ impl Typing {
         }
     }
 
-    /// Types the nodes of a statement in a function that `returns` a type.
-    /// Gives `None` if one of them names no function.
-    #[inline(always)]
+    /// Types the nodes of a statement in a function that `returns` a type, and gives the sum of
+    /// their [`Typed::balance`]. Gives `None` if one of them names no function.
     pub(super) fn infer(
         &mut self,
         nodes: &[Node<'_>],
         returns: Type,
-        assigned: &Assigned,
-        context: Context<'_>,
-    ) -> Option<Summary> {
-        let type_of = |variable| {
-            context
-                .surroundings
-                .properties()
-                .type_of(variable)
-                .unwrap_or(Type::Int)
-        };
-        let mut summary = Summary {
-            balance: 0,
-            is_plain: true,
-        };
-        let mut depth = 0;
+        context: &Context<'_>,
+    ) -> Option<isize> {
+        let type_of = |variable| context.properties().type_of(variable).unwrap_or(Type::Int);
+        let (mut balance, mut depth) = (0, 0);
         for (at, node) in nodes.iter().enumerate() {
             let typed = match node.token.kind {
                 Kind::Float(_) | Kind::FloatOne => Typed::new(Op::PUSH, 0, Type::Float),
-                Kind::Variable(variable) => {
-                    summary.is_plain &= assigned.has(variable);
-                    Typed::new(Op::PUSH, 0, type_of(variable))
-                }
-                Kind::Operator(op) if node.token.kind.is_store() => {
-                    let target = match nodes.get(at + 1) {
-                        Some(Node { token, .. }) if let Kind::Variable(target) = token.kind => {
-                            Some(type_of(target))
-                        }
-                        _ => None,
-                    };
-                    summary.is_plain &= target.is_some() && (at > 0 || op != Op::EQUALS);
-                    summary.balance -= isize::from(op == Op::EQUALS);
-                    self.operator(
-                        op,
-                        op != Op::EQUALS && target == Some(Type::Float),
-                        &mut depth,
-                    )
+                Kind::Variable(variable) => Typed::new(Op::PUSH, 0, type_of(variable)),
+                Kind::Operator(op @ (Op::INCREMENT | Op::DECREMENT)) => {
+                    let target = nodes.get(at + 1).map(|next| next.token.kind);
+                    let steps_float =
+                        matches!(target, Some(Kind::Variable(it)) if type_of(it) == Type::Float);
+                    self.operator(op, steps_float, &mut depth)
                 }
                 Kind::Operator(op) => self.operator(op, false, &mut depth),
                 Kind::If | Kind::While => self.builtin(Op::IFFALSEJUMP, &mut depth),
-                Kind::Return => self.builtin(
-                    if returns == Type::Int {
-                        Op::RETURNINT
-                    } else {
-                        Op::RETURNFLOAT
-                    },
-                    &mut depth,
-                ),
+                Kind::Return => self.builtin(Op::returning(returns), &mut depth),
                 Kind::Builtin(op) => self.builtin(op, &mut depth),
                 Kind::Name => {
-                    let Lookup::Found(callee) = context.scope.find(node.token.text) else {
-                        return None;
-                    };
+                    let callee = context.scope.callee(node.token.text)?;
                     self.take(&callee.parameters, &mut depth);
                     Typed::new(Op::CALLFUNCTION, callee.parameters.len(), callee.result)
                 }
                 _ => Typed::new(Op::PUSH, 0, Type::Int),
             };
-            summary.balance += 1 - isize::from(typed.arity);
+            balance += typed.balance();
             self.nodes[at] = typed;
             self.pending[depth] = at as u8;
             depth += 1;
         }
-        Some(summary)
+        Some(balance)
     }
 
     #[inline(always)]
@@ -192,17 +149,12 @@ impl Typed {
     /// The conversion that follows the node's code.
     #[inline]
     pub(super) fn conversion(&self) -> Option<Op> {
-        self.is_converted.then(|| {
-            if self.used_as == Some(Type::Int) {
-                Op::TOINT
-            } else {
-                Op::TOFLOAT
-            }
-        })
+        let kind = self.used_as.filter(|_| self.is_converted)?;
+        Some(Op::converting_to(kind))
     }
 
     /// What the node adds to the game's count of values, which must come to 1 for a line.
-    fn balance(&self) -> isize {
+    pub(super) fn balance(&self) -> isize {
         match self.op {
             Op::EQUALS | Op::F_EQUALS => -1,
             _ => 1 - isize::from(self.arity),
@@ -210,25 +162,33 @@ impl Typed {
     }
 }
 
-/// The letters of the types that a node's code takes.
-pub(super) fn parameters<'a>(node: &Node<'a>, typed: &Typed, context: Context<'a>) -> &'a [u8] {
-    match node.token.kind {
-        Kind::Name if let Lookup::Found(callee) = context.scope.find(node.token.text) => {
-            &callee.parameters
+impl<'a> Subject<'a> {
+    /// The letters of the types that the code of node `at` takes.
+    pub(super) fn parameters(&self, at: usize) -> &'a [u8] {
+        let token = self.nodes[at].token;
+        match token.kind {
+            Kind::Name if let Some(callee) = self.context.scope.callee(token.text) => {
+                &callee.parameters
+            }
+            _ => self.typed[at].op.row().pops.as_bytes(),
         }
-        _ => typed.op.row().pops.as_bytes(),
     }
-}
 
-/// The first function in a statement that is given the wrong number of arguments, with that number.
-pub(super) fn miscounted_call(nodes: &[Node<'_>], typed: &[Typed]) -> Option<(usize, isize)> {
-    (0..nodes.len())
-        .filter(|&at| nodes[at].token.kind.is_function())
-        .find_map(|at| {
-            let given = typed[at - usize::from(nodes[at].reach)..at]
-                .iter()
-                .map(Typed::balance)
-                .sum();
-            (given != isize::from(typed[at].arity)).then_some((at, given))
+    /// The first function that is given the wrong number of arguments, and words for that.
+    pub(super) fn miscounted_call(&self) -> Option<(usize, String)> {
+        let mut calls = (0..self.nodes.len()).filter(|&at| self.nodes[at].token.kind.is_function());
+        calls.find_map(|at| {
+            let (node, wanted) = (self.nodes[at], self.typed[at].arity);
+            let arguments = &self.typed[at - usize::from(node.reach)..at];
+            let given: isize = arguments.iter().map(Typed::balance).sum();
+            (given != isize::from(wanted)).then(|| {
+                let name = self.excerpt(node.token.span);
+                let plural = if wanted == 1 { "" } else { "s" };
+                let given = given.max(0);
+                let words =
+                    format!("`{name}` takes {wanted} argument{plural} but is given {given}");
+                (at, words)
+            })
         })
+    }
 }

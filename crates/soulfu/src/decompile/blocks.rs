@@ -14,6 +14,8 @@ pub(super) struct Line {
     pub(super) opens: Option<Kind>,
     /// Where skipping its block really leads, if that is past the end of the block around it.
     pub(super) stray_target: Option<u16>,
+    /// Whether the file ended inside its block, which left its jump at offset 0.
+    pub(super) is_unclosed: bool,
 }
 
 /// A block that has been entered. Its bounds are indexes of statements.
@@ -25,11 +27,13 @@ struct Open {
     closer: Option<Kind>,
 }
 
-/// The lines for the `statements` of some `code` that ends at the offset `end`.
+/// The lines for the `statements` of some `code` that ends at the offset `end`, and that may be
+/// the last of its file.
 pub(super) fn nest(
     code: &[Instruction<'_>],
     statements: &[Range<usize>],
     end: u16,
+    is_last: bool,
 ) -> Result<Vec<Line>, Obstacle> {
     let mut offsets: Vec<u16> = statements
         .iter()
@@ -41,7 +45,7 @@ pub(super) fn nest(
             op,
             operand: Operand::Jump(target),
             ..
-        } => Some((op, target)),
+        } => Some((op, if is_last && target == 0 { end } else { target })),
         _ => None,
     };
 
@@ -63,6 +67,7 @@ pub(super) fn nest(
             statement,
             opens: None,
             stray_target: None,
+            is_unclosed: is_last && code[range.end - 1].operand == Operand::Jump(0),
         };
         if line.level > MAX_LEVEL {
             return Err(obstacle("blocks are nested too deeply"));

@@ -4,7 +4,7 @@
 //! was pushed for something to use: if nothing after the call uses it, the call does.
 
 use crate::bytecode::{Instruction, Module, Op, Operand, Properties, Type};
-use crate::surroundings::{Lookup, Scope};
+use crate::surroundings::Scope;
 use crate::syntax::{Header, MAX_TOKENS};
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ pub(super) fn signatures(
                 .any(|call| inference.absent_callee(call).is_some())
         })
         .collect();
-    // A stretch with one open question is the best evidence, and each answer makes more such.
+    // A stretch with just one unknown callee is the best evidence, and each guess makes more such.
     for most_open in [1, 1, 1, usize::MAX] {
         let mut found = BTreeMap::new();
         for stretch in &stretches {
@@ -142,9 +142,9 @@ impl<'a> Inference<'a> {
     /// The letters of what an instruction takes and the type that it gives, once they are known.
     fn effect<'s>(&'s self, instruction: &Instruction<'a>) -> Option<(&'s [u8], Option<Type>)> {
         Some(match instruction.operand {
-            Operand::Call(call) => match self.scope.find(call.name) {
-                Lookup::Found(callee) => (&callee.parameters, Some(callee.result)),
-                _ => self
+            Operand::Call(call) => match self.scope.callee(call.name) {
+                Some(callee) => (&callee.parameters, Some(callee.result)),
+                None => self
                     .guesses
                     .get(call.name)
                     .map(|guess| (guess.parameters.as_slice(), guess.result))?,
@@ -161,9 +161,7 @@ impl<'a> Inference<'a> {
 
     fn absent_callee(&self, instruction: &Instruction<'a>) -> Option<&'a [u8]> {
         match instruction.operand {
-            Operand::Call(call) if !matches!(self.scope.find(call.name), Lookup::Found(_)) => {
-                Some(call.name)
-            }
+            Operand::Call(call) if self.scope.callee(call.name).is_none() => Some(call.name),
             _ => None,
         }
     }

@@ -2,19 +2,41 @@
 
 use crate::Surroundings;
 use crate::bytecode::{self, LOCALS, Op, Properties, Type, Variable};
-use crate::syntax::{Function, Kind, Node, Script, is_free_name};
+use crate::syntax::{Function, Kind, Node, Script};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
+
+/// Macros of the game's DEFINE.TXT that are also names given here. They are avoided even without
+/// that file at hand, since the source will most likely be compiled beside it.
+const GAME_MACROS: [&str; 6] = ["CHARACTER", "PARTICLE", "WINDOW", "RED", "GREEN", "BLUE"];
 
 /// What the code does with one local.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Usage {
-    /// What the values assigned to it are called, if they have names.
-    sources: Vec<String>,
+    is_used: bool,
+    /// What the values assigned to it are called.
+    sources: Vote,
     /// The properties that it is copied to.
-    destinations: Vec<String>,
+    destinations: Vote,
     is_object: bool,
     is_stepped: bool,
 }
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Vote {
+    #[default]
+    None,
+    Unanimous(Hint),
+    Split,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hint {
+    Word(&'static str),
+    Property(u8),
+}
+
+type Usages = [Usage; 2 * LOCALS as usize];
 
 /// The parameters and then the other locals, each with a name. The compiler numbers locals in
 /// the order of their declarations, so unused ones below the highest are declared too.
@@ -24,60 +46,45 @@ pub(super) fn choose(
     script: &Script<'_>,
     surroundings: &Surroundings,
 ) -> Vec<(String, Variable)> {
-    let mut usages = FxHashMap::default();
+    let mut usages = [Usage::default(); _];
     // A variable would hide a function of its name.
-    let mut taken = FxHashSet::default();
+    let mut taken: FxHashSet<Cow<'_, [u8]>> = FxHashSet::default();
     for statement in &script.statements[function.statements.clone()] {
         let nodes = script.emitted(statement);
-        note_usages(nodes, &mut usages, surroundings.properties());
-        taken.extend(
-            nodes
-                .iter()
-                .filter(|node| node.token.kind == Kind::Name)
-                .map(|node| node.token.text.to_vec()),
-        );
+        note_usages(nodes, &mut usages);
+        let calls = nodes.iter().filter(|node| node.token.kind == Kind::Name);
+        taken.extend(calls.map(|node| node.token.text.into()));
     }
-
-    let mut counts = [0u8; 2];
-    let mut next = |kind: Type| {
-        let number = counts[kind as usize];
-        counts[kind as usize] = number.saturating_add(1);
-        Variable::local(kind, number)
+    let is_free = |name: &str| {
+        !GAME_MACROS.contains(&name) && surroundings.defines().is_free_name(name.as_bytes())
     };
-    let mut variables: Vec<_> = entry.parameters().map(&mut next).collect();
-    let parameter_count = variables.len();
-    for kind in [Type::Int, Type::Float] {
-        let used = (0..LOCALS).rfind(|&number| usages.contains_key(&Variable::local(kind, number)));
-        variables.extend(
-            (counts[kind as usize]..used.map_or(0, |highest| highest + 1))
-                .map(|number| Variable::local(kind, number)),
-        );
-    }
 
-    let mut last_numbers: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut named = Vec::with_capacity(variables.len());
-    for (at, variable) in variables.into_iter().enumerate() {
-        let usage = usages.get(&variable);
-        let meaning = usage.and_then(|usage| usage.meaning(at < parameter_count));
-        let stem = meaning.unwrap_or(match variable {
-            _ if at < parameter_count => "arg",
-            _ if usage.is_none() => "unused",
+    let mut last_numbers: FxHashMap<Cow<'_, str>, usize> = FxHashMap::default();
+    let mut named = Vec::new();
+    for (at, variable) in locals(entry, &usages).into_iter().enumerate() {
+        let is_parameter = at < function.parameter_count;
+        let usage = usages[variable.local_index()];
+        let meaning = usage.meaning(is_parameter, surroundings.properties());
+        let has_meaning = meaning.is_some();
+        let stem = meaning.unwrap_or(Cow::Borrowed(match variable {
+            _ if is_parameter => "arg",
+            _ if !usage.is_used => "unused",
             Variable::Float(_) => "real",
             _ => "var",
-        });
-        let number = last_numbers.entry(stem).or_default();
+        }));
+        let number = last_numbers.entry(stem.clone()).or_default();
         let name = loop {
             *number += 1;
             let name = match *number {
-                1 if meaning.is_some() => stem.to_owned(),
+                1 if has_meaning && is_free(&stem.to_ascii_uppercase()) => stem.to_string(),
                 // `i2` would name a local by its number, and `stat1` followed by 2 would mislead.
                 _ if stem.len() == 1 || stem.ends_with(|last: char| last.is_ascii_digit()) => {
                     format!("{stem}_{number}")
                 }
                 _ => format!("{stem}{number}"),
             };
-            let folded = name.to_ascii_uppercase().into_bytes();
-            if is_free_name(&folded, surroundings.defines()) && taken.insert(folded) {
+            let folded = name.to_ascii_uppercase();
+            if is_free(&folded) && taken.insert(folded.into_bytes().into()) {
                 break name;
             }
         };
@@ -86,64 +93,77 @@ pub(super) fn choose(
     named
 }
 
-fn note_usages(
-    nodes: &[Node<'_>],
-    usages: &mut FxHashMap<Variable, Usage>,
-    properties: &Properties,
-) {
+/// The parameters, and the locals up to the highest of each type that is used.
+fn locals(entry: &bytecode::Function<'_>, usages: &Usages) -> Vec<Variable> {
+    let mut counts = [0; 2];
+    let mut variables = Vec::new();
+    for kind in entry.parameters() {
+        // Parameters beyond the last local have none of their own, and no code can use them.
+        variables.push(Variable::local(kind, counts[kind as usize].min(LOCALS - 1)));
+        counts[kind as usize] = LOCALS.min(counts[kind as usize] + 1);
+    }
+    for kind in [Type::Int, Type::Float] {
+        let local = |number| Variable::local(kind, number);
+        let highest = (0..LOCALS).rfind(|&number| usages[local(number).local_index()].is_used);
+        variables.extend((counts[kind as usize]..highest.map_or(0, |it| it + 1)).map(local));
+    }
+    variables
+}
+
+fn note_usages(nodes: &[Node<'_>], usages: &mut Usages) {
     let kind = |at: usize| nodes.get(at).map(|node| node.token.kind);
     for (at, node) in nodes.iter().enumerate() {
-        let usage = match node.token.kind {
-            Kind::Variable(Variable::Property { base, .. }) => {
-                usages.entry(Variable::Int(base)).or_default().is_object = true;
-                continue;
-            }
-            Kind::Variable(local) => usages.entry(local).or_default(),
-            _ => continue,
+        let Kind::Variable(variable) = node.token.kind else {
+            continue;
         };
+        let usage = &mut usages[variable.local_index()];
+        usage.is_used = true;
         match (kind(at.wrapping_sub(1)), kind(at + 1)) {
-            (Some(Kind::Operator(Op::EQUALS)), _) => {
-                usage.sources.extend(
-                    kind(at.wrapping_sub(2)).and_then(|value| value_name(value, properties)),
-                );
-            }
+            _ if matches!(variable, Variable::Property { .. }) => usage.is_object = true,
+            (Some(Kind::Operator(Op::EQUALS)), _) => usage.sources.add(kind(at.wrapping_sub(2))),
             (Some(Kind::Operator(Op::INCREMENT | Op::DECREMENT)), _) => usage.is_stepped = true,
-            (_, Some(Kind::Operator(Op::EQUALS))) => {
-                usage
-                    .destinations
-                    .extend(kind(at + 2).and_then(|target| value_name(target, properties)));
-            }
+            (_, Some(Kind::Operator(Op::EQUALS))) => usage.destinations.add(kind(at + 2)),
             _ => {}
         }
     }
 }
 
 impl Usage {
-    fn meaning(&self, is_parameter: bool) -> Option<&str> {
-        fn unanimous(names: &[String]) -> Option<&str> {
-            names
-                .first()
-                .filter(|first| names.iter().all(|name| name == *first))
-                .map(String::as_str)
-        }
+    fn meaning(self, is_parameter: bool, properties: &Properties) -> Option<Cow<'static, str>> {
         // A parameter's first value comes from the caller, so what is assigned later says little.
-        unanimous(&self.sources)
-            .filter(|_| !is_parameter)
-            .or(self.is_object.then_some("object"))
-            .or(self.is_stepped.then_some("count"))
-            .or(unanimous(&self.destinations))
+        (self.sources.name(properties).filter(|_| !is_parameter))
+            .or(self.is_object.then_some("object".into()))
+            .or(self.is_stepped.then_some("count".into()))
+            .or_else(|| self.destinations.name(properties))
     }
 }
 
-/// What the value that ends in a node of this kind is called.
-fn value_name(kind: Kind, properties: &Properties) -> Option<String> {
-    let name = match kind {
-        Kind::Variable(Variable::Property { index, .. }) => {
-            let name = properties.spelling(index)?.to_ascii_lowercase();
-            // A name like that of a local would stay one with any suffix.
-            return Some(name)
-                .filter(|name| !matches!(name.as_bytes(), [b'i' | b'f', b'0'..=b'9', ..]));
+impl Vote {
+    /// Counts the value that ends in a node of this kind, if it suggests a name.
+    fn add(&mut self, value: Option<Kind>) {
+        if let Some(vote) = value.and_then(hint).map(Self::Unanimous) {
+            let agrees = *self == Self::None || *self == vote;
+            *self = if agrees { vote } else { Self::Split };
         }
+    }
+
+    fn name(self, properties: &Properties) -> Option<Cow<'static, str>> {
+        match self {
+            Self::Unanimous(Hint::Word(word)) => Some(word.into()),
+            Self::Unanimous(Hint::Property(index)) => {
+                let name = properties.spelling(index)?.to_ascii_lowercase();
+                // A name like that of a local would stay one with any suffix.
+                let is_local = matches!(name.as_bytes(), [b'i' | b'f', b'0'..=b'9', ..]);
+                (!is_local).then(|| name.into())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn hint(kind: Kind) -> Option<Hint> {
+    Some(Hint::Word(match kind {
+        Kind::Variable(Variable::Property { index, .. }) => return Some(Hint::Property(index)),
         Kind::String | Kind::Builtin(Op::STRING | Op::STRINGLANGUAGE) => "text",
         Kind::Builtin(Op::FINDSELF) => "self",
         Kind::Builtin(Op::FINDTARGET) => "target",
@@ -160,6 +180,5 @@ fn value_name(kind: Kind, properties: &Properties) -> Option<String> {
         Kind::Builtin(Op::GETDIRECTION) => "direction",
         Kind::Builtin(Op::ROOMHEIGHTXY) => "height",
         _ => return None,
-    };
-    Some(name.into())
+    }))
 }

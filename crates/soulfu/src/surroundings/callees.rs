@@ -42,6 +42,7 @@ pub(crate) enum Lookup<'a> {
 impl FunctionTable {
     pub(crate) fn of_bytecode(functions: &[Function<'_>]) -> Self {
         let mut table = Self::default();
+        table.0.reserve(functions.len());
         for function in functions {
             let callee = Callee {
                 result: function.result(),
@@ -65,6 +66,13 @@ impl FunctionTable {
             table.add(name, callee);
         }
         table
+    }
+
+    /// Roughly the bytes that the table takes.
+    pub(super) fn memory(&self) -> usize {
+        let entries = self.0.iter();
+        let texts = entries.map(|(name, callee)| name.len() + callee.parameters.len());
+        self.0.capacity() * size_of::<(ShortText, Callee)>() + texts.sum::<usize>()
     }
 
     fn add(&mut self, name: &[u8], callee: Callee) {
@@ -102,8 +110,17 @@ impl<'a> Scope<'a> {
         match self.table(file) {
             Some(table) => table.0.get(function).map_or(Lookup::Missing, Lookup::Found),
             None if let Some(callee) = self.assumed.0.get(name) => Lookup::Found(callee),
-            None if self.surroundings.whole => Lookup::Missing,
+            None if self.surroundings.is_whole() => Lookup::Missing,
             None => Lookup::Elsewhere(file),
+        }
+    }
+
+    /// The function that a call names, if it is at hand.
+    #[inline]
+    pub(crate) fn callee<'s>(&'s self, name: &'s [u8]) -> Option<&'s Callee> {
+        match self.find(name) {
+            Lookup::Found(callee) => Some(callee),
+            _ => None,
         }
     }
 

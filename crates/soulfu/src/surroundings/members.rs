@@ -1,6 +1,6 @@
 //! The archive members that `FILE:` strings refer to.
 
-use crate::archive::{Archive, safe_stem};
+use crate::archive::{Archive, STEM_BYTES, safe_stem};
 use crate::bytecode::FILE_PREFIX;
 use rustc_hash::FxHashMap;
 
@@ -40,7 +40,7 @@ impl Members {
     pub(crate) fn find(&self, string: &[u8]) -> Option<u32> {
         let name = string.strip_prefix(FILE_PREFIX)?.to_ascii_uppercase();
         let (stem, extension) = name.split_at(name.iter().position(|&byte| byte == b'.')?);
-        let stem = safe_stem(&stem[..stem.len().min(8)]);
+        let stem = safe_stem(&stem[..stem.len().min(STEM_BYTES)]);
         let extension = str::from_utf8(&extension[1..extension.len().min(4)]).ok()?;
         let origins = DECODED
             .iter()

@@ -50,11 +50,11 @@ impl Defines {
             reserved: literal::reserved_words(),
         }
     }
-}
 
-/// Whether an upper-case word has no meaning in a script until it is declared.
-pub(crate) fn is_free_name(word: &[u8], defines: &Defines) -> bool {
-    literal::word(word).0 == Kind::Name
-        && type_named(word).is_none()
-        && defines.macros.get(Word::new(word)).is_none()
+    /// Whether an upper-case word has no meaning in a script until it is declared.
+    pub(crate) fn is_free_name(&self, word: &[u8]) -> bool {
+        literal::word(word).0 == Kind::Name
+            && type_named(word).is_none()
+            && self.macros.get(Word::new(word)).is_none()
+    }
 }

@@ -3,9 +3,9 @@
 use super::lexer::{Lexer, Shape};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::macros::{self, Body, MAX_MACROS};
-use super::oddity::Oddity;
-use super::source::Line;
-use super::{Defines, Kind, Macros, Source, Token};
+use super::messages::Oddity;
+use super::slashes::StaleSlashes;
+use super::{Defines, Kind, Line, Macros, Source, Token, strings};
 use crate::bytecode::{LOCALS, Op, Variable};
 use crate::words::{Word, Words};
 use bytewright_core::Span;
@@ -39,7 +39,7 @@ pub(crate) enum Usual<'a> {
     Name,
 }
 
-/// Reads the lines of one pass over a file, in order.
+/// Reads the lines of a file, in order.
 pub(crate) struct Expander<'a> {
     source: &'a Source<'a>,
     defines: &'a Defines,
@@ -47,55 +47,45 @@ pub(crate) struct Expander<'a> {
     /// The current function's variables, each as the token that replaces it.
     variables: Words<(Variable, &'a [u8])>,
     /// Whether even numbers and punctuation must be looked up.
-    pub(super) has_odd_names: bool,
-    /// A bit for each token position whose last occupant had `/` as its second character.
-    ///
-    /// The game looks for `//` in a buffer that it reuses from line to line, before it has ended
-    /// the token. So at these positions a lone `/` starts a comment, and GENERIC.SRC relies on it.
-    stale_slashes: u64,
-    /// The bits that the line being read will set.
+    pub(crate) has_odd_names: bool,
+    stale_slashes: StaleSlashes,
+    /// The positions at which the line being read leaves a slash behind.
     fresh_slashes: u64,
     is_at_margin: bool,
-    /// Whether the line just read has a string.
-    pub(super) has_string: bool,
-    /// Every bit that was ever stale, and the positions of each `/` on a line with a string.
-    past_slashes: u64,
-    divisions_near_strings: u64,
-    /// Whether no token so far was dropped or had an odd meaning.
-    is_predictable: bool,
+    /// Whether the game's [search for strings](super::strings) is sure to find just those in the
+    /// statements so far. It nearly always is, and then need not be repeated.
+    pub(crate) strings_are_certain: bool,
     /// The tokens of the line just read.
-    pub(crate) tokens: Vec<Token<'a>>,
+    pub(super) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
     pub(super) oddities: Vec<(Oddity, Span)>,
 }
 
 impl<'a> Expander<'a> {
-    pub(crate) fn new(source: &'a Source<'a>, defines: &'a Defines, macros: &'a Macros) -> Self {
+    pub(super) fn new(source: &'a Source<'a>, defines: &'a Defines, macros: &'a Macros) -> Self {
+        let has_odd_names = defines.macros.has_odd_names || macros.has_odd_names;
         Self {
             source,
             defines,
             macros,
             variables: Words::with_capacity(LOCAL_NAMES.len()),
-            has_odd_names: defines.macros.has_odd_names || macros.has_odd_names,
-            stale_slashes: 0,
+            has_odd_names,
+            stale_slashes: StaleSlashes::default(),
             fresh_slashes: 0,
-            past_slashes: 0,
-            divisions_near_strings: 0,
-            has_string: false,
             is_at_margin: false,
-            is_predictable: !(defines.macros.has_odd_names
-                || macros.has_odd_names
-                || macros.has_strings),
+            strings_are_certain: !has_odd_names
+                && !macros.has_strings
+                && source.directives(strings::DEFINE).next().is_none(),
             tokens: Vec::with_capacity(MAX_TOKENS),
             oddities: Vec::new(),
         }
     }
 
     /// Reads a line that is not a directive into [`Self::tokens`].
-    pub(crate) fn read(&mut self, line: Line) {
+    pub(super) fn read(&mut self, line: Line) {
         self.tokens.clear();
         self.oddities.clear();
-        (self.fresh_slashes, self.has_string, self.is_at_margin) = (0, false, line.level() == 0);
+        (self.fresh_slashes, self.is_at_margin) = (0, line.level() == 0);
         let mut lexer = Lexer::new(self.source.text, line.span.range());
         while let Some((start, first)) = lexer.peek() {
             let is_usual = !self.has_odd_names && self.tokens.len() < MAX_TOKENS;
@@ -123,70 +113,32 @@ impl<'a> Expander<'a> {
                 }
             }
         }
-        self.pass_over(self.tokens.len(), false);
-        self.stale_slashes |= self.fresh_slashes;
-        self.past_slashes |= self.fresh_slashes;
-        if self.has_string {
-            let divisions = self
-                .tokens
-                .iter()
-                .enumerate()
-                .filter(|(_, token)| token.kind == Kind::Operator(Op::DIVIDE));
-            self.note_divisions(divisions.fold(0, |positions, (at, _)| positions | 1 << at));
-        }
+        self.stale_slashes
+            .end_line(self.tokens.len(), self.fresh_slashes);
     }
 
-    /// Notes a line of so many tokens, none of which has a slash as its second character.
+    /// Notes a line that was read elsewhere. None of its tokens has `/` as its second character.
     #[inline]
     pub(crate) fn pass_over(&mut self, tokens: usize, ends_in_comment: bool) {
         let comment = u64::from(ends_in_comment).unbounded_shl(tokens as u32);
-        self.stale_slashes = self.stale_slashes & u64::MAX.unbounded_shl(tokens as u32) | comment;
-        self.past_slashes |= comment;
-    }
-
-    /// Notes the token positions of each `/` on a line with a string.
-    pub(crate) fn note_divisions(&mut self, positions: u64) {
-        self.divisions_near_strings |= positions;
-    }
-
-    /// Whether a pass without the script's own macros, in any order of lines, sees the same strings.
-    pub(super) fn strings_are_certain(&self) -> bool {
-        let may_be_stale = if self.macros.moves_tokens {
-            u64::MAX
-        } else {
-            self.past_slashes
-        };
-        self.is_predictable && self.divisions_near_strings & may_be_stale == 0
+        self.stale_slashes.end_line(tokens, comment);
     }
 
     /// Whether a `/` at this token position starts a comment.
     pub(crate) fn is_stale_slash(&self, position: usize) -> bool {
-        self.stale_slashes.unbounded_shr(position as u32) & 1 != 0
-    }
-
-    pub(crate) fn source(&self) -> &'a Source<'a> {
-        self.source
+        self.stale_slashes.is_at(position)
     }
 
     /// Makes `name` stand for a local until the next header, unless it has a meaning already.
     /// Gives `false` if this is the name that overflows the game's table of macros.
     pub(super) fn declare(&mut self, name: &'a [u8], variable: Variable) -> bool {
-        let row = match variable {
-            Variable::Float(number) => LOCALS + number,
-            Variable::Int(number) | Variable::Property { base: number, .. } => number,
-        };
-        let replacement = &LOCAL_NAMES[usize::from(row)];
+        let replacement = &LOCAL_NAMES[variable.local_index()];
         let word = Word::new(name);
         if self.find_macro(word).is_none() {
             self.has_odd_names |= !macros::is_ordinary_name(name);
-            self.is_predictable &= !self.has_odd_names;
-            self.variables.add(
-                word,
-                (
-                    variable,
-                    replacement.strip_suffix(&[0]).unwrap_or(replacement),
-                ),
-            );
+            self.strings_are_certain &= !self.has_odd_names;
+            let replacement = replacement.strip_suffix(&[0]).unwrap_or(replacement);
+            self.variables.add(word, (variable, replacement));
         }
         self.defines.macros.len() + self.macros.len() + self.variables.len() != MAX_MACROS + 1
     }
@@ -322,8 +274,10 @@ impl<'a> Expander<'a> {
 
     /// Pushes a macro's tokens. They are not looked up again, but the last may name a property.
     fn expand(&mut self, body: Body<'a>, span: Span) {
-        self.stale_slashes &= !self.position_bit();
+        self.stale_slashes.overwrite(self.tokens.len());
         let mut tokens = body.tokens();
+        // An empty macro can bring a string within the tokens that count.
+        self.strings_are_certain &= tokens.len() > 0;
         while let Some((mut meaning, text)) = tokens.next() {
             if tokens.len() == 0 && matches!(meaning.0, Kind::Name | Kind::Variable(_)) {
                 let dot = text.iter().position(|&byte| byte == b'.');
@@ -369,14 +323,16 @@ impl<'a> Expander<'a> {
     #[inline(always)]
     fn push(&mut self, (kind, oddity): Meaning, text: &'a [u8], span: Span) -> ControlFlow<()> {
         if kind == Kind::Operator(Op::DIVIDE) && self.is_stale_slash(self.tokens.len()) {
-            // At the margin it can mean nothing else, and the search for strings passes over it.
+            // At the margin it can only be meant as a comment, so it needs no warning.
             if !self.tokens.is_empty() || !self.is_at_margin {
                 self.cut(Oddity::StaleSlash, span);
             }
             return ControlFlow::Break(());
         }
         if kind == Kind::String {
-            self.has_string = true;
+            // The search for strings may take any `/` before this one for a comment.
+            let divides = |token: &Token<'_>| token.kind == Kind::Operator(Op::DIVIDE);
+            self.strings_are_certain &= !self.tokens.iter().any(divides);
             self.fresh_slashes |= self.position_bit() * u64::from(text.get(1) == Some(&b'/'));
         }
         if let Some(oddity) = oddity {
@@ -389,12 +345,12 @@ impl<'a> Expander<'a> {
     /// Notes that some tokens are dropped.
     fn cut(&mut self, cause: Oddity, span: Span) {
         self.oddities.push((cause, span));
-        self.is_predictable = false;
+        self.strings_are_certain = false;
     }
 
     #[inline]
     fn position_bit(&self) -> u64 {
-        1u64.unbounded_shl(self.tokens.len() as u32)
+        StaleSlashes::bit(self.tokens.len())
     }
 }
 

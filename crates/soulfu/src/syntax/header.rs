@@ -2,17 +2,20 @@
 
 use super::expand::MAX_TOKENS;
 use super::lexer::{Lexer, Shape};
-use super::{Line, Source};
-use crate::bytecode::Type;
+use super::{Kind, Line, Source, literal};
+use crate::bytecode::{MAX_FILE_BYTES, Type};
 use bytewright_core::Span;
 use smallvec::SmallVec;
 
 /// The directive that gives the signature of a function whose file is not at hand.
 /// The game's compiler ignores it, like any directive that it does not know.
-pub(crate) const ASSUME: &str = "#assume";
+pub(super) const ASSUME: &str = "#assume";
 
 /// Room for so many functions saves most files a reallocation.
 pub(super) const USUAL_FUNCTIONS: usize = 8;
+
+/// More entries cannot fit a RUN file, as each takes at least six bytes.
+const MAX_FUNCTIONS: usize = MAX_FILE_BYTES / 6;
 
 /// A function's name or signature. Nearly all are short enough to need no allocation.
 pub(crate) type ShortText = SmallVec<[u8; 32]>;
@@ -25,14 +28,22 @@ pub(crate) struct Header {
     pub(crate) signature: ShortText,
 }
 
+/// What a line that is not indented is, or was most likely meant to be.
+#[derive(Clone, Copy)]
+pub(super) enum Margin {
+    Header,
+    FaultyHeader,
+    Declaration,
+    Statement,
+}
+
 /// The well-formed headers of a file. The parser reports the others.
 pub(crate) fn headers(text: &[u8], lines: impl Iterator<Item = Line>) -> Vec<Header> {
-    // Comments are most of what stands at the margin.
     let headers = lines
-        .filter(|line| line.level() == 0 && text.get(line.span.start as usize) != Some(&b'/'))
+        .filter(|line| line.level() == 0)
         .filter_map(|line| Header::read(text, line.span));
     let mut all = Vec::with_capacity(USUAL_FUNCTIONS);
-    all.extend(headers);
+    all.extend(headers.take(MAX_FUNCTIONS));
     all
 }
 
@@ -40,13 +51,14 @@ pub(crate) fn headers(text: &[u8], lines: impl Iterator<Item = Line>) -> Vec<Hea
 pub(crate) fn assumed_headers(source: &Source<'_>) -> Vec<Header> {
     source
         .directives(ASSUME)
+        .take(MAX_FUNCTIONS)
         .filter_map(|span| Header::read(source.text, span))
         .collect()
 }
 
 impl Header {
     /// Whether the line at `span` starts like a header.
-    pub(crate) fn is_on(text: &[u8], span: Span) -> bool {
+    pub(super) fn is_on(text: &[u8], span: Span) -> bool {
         opening(&mut words(text, span)).is_some()
     }
 
@@ -64,6 +76,31 @@ impl Header {
         let mut name = ShortText::from_slice(name);
         name.make_ascii_uppercase();
         Some(Self { name, signature })
+    }
+}
+
+impl Margin {
+    pub(super) fn of(text: &[u8], span: Span) -> Self {
+        if Header::is_on(text, span) {
+            return Self::Header;
+        }
+        let words: Vec<_> = words(text, span).collect();
+        let has_parenthesis = words.iter().any(|word| matches!(*word, b"(" | b")"));
+        let is_name = |word: &[u8]| literal::word(&word.to_ascii_uppercase()).0 == Kind::Name;
+        match *words {
+            // By custom, only the names of functions start with a capital.
+            [first, [initial, ..], ..] if type_named(first).is_some() => {
+                if has_parenthesis && !words.contains(&&b"="[..]) || initial.is_ascii_uppercase() {
+                    Self::FaultyHeader
+                } else {
+                    Self::Declaration
+                }
+            }
+            [first, [b'A'..=b'Z' | b'a'..=b'z', ..], b"(", ..] if is_name(first) => {
+                Self::FaultyHeader
+            }
+            _ => Self::Statement,
+        }
     }
 }
 
@@ -87,7 +124,9 @@ fn opening<'a>(words: &mut impl Iterator<Item = &'a [u8]>) -> Option<(Type, &'a 
 /// The type that a keyword names.
 #[inline]
 pub(crate) fn type_named(word: &[u8]) -> Option<Type> {
-    [Type::Int, Type::Float]
-        .into_iter()
-        .find(|kind| word.eq_ignore_ascii_case(kind.name().as_bytes()))
+    if word.eq_ignore_ascii_case(b"int") {
+        Some(Type::Int)
+    } else {
+        word.eq_ignore_ascii_case(b"float").then_some(Type::Float)
+    }
 }

@@ -1,8 +1,8 @@
 //! What a lexeme means when it is no macro: a number, a string, a local or a name.
 
 use super::lexer::Shape;
-use super::oddity::Oddity;
-use super::{Kind, block};
+use super::messages::Oddity;
+use super::{Kind, vector};
 use crate::bytecode::{LOCALS, Op, Variable};
 use crate::words::{Word, Words};
 use std::borrow::Cow;
@@ -69,7 +69,7 @@ pub(super) fn reserved_words() -> Words<Kind> {
 /// The value and length of a short number of digits and at most one dot at the start of `text`.
 #[inline(always)]
 pub(crate) fn short_number(text: &[u8]) -> Option<(Kind, usize)> {
-    // With so few digits they and the power of ten are exact floats, so one division rounds right.
+    // So few digits, and the power of ten, are exact as floats. One division then rounds correctly.
     const MAX_BYTES: usize = 8;
     const POWERS: [u32; MAX_BYTES] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
     let (mut digits, mut dot) = (0, None);
@@ -230,7 +230,7 @@ pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
 /// The string token at the start of `text`, if it stands for just what is between its quotes and
 /// nothing is odd about it.
 pub(crate) fn plain_string(text: &[u8]) -> Option<&[u8]> {
-    let token = text.get(..block::plain_length(&text[1..]) + 2)?;
+    let token = text.get(..vector::plain_length(&text[1..]) + 2)?;
     (token.ends_with(b"\"") && token.len() <= MAX_TOKEN_BYTES && token[1] != b'/').then_some(token)
 }
 

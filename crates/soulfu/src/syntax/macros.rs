@@ -5,7 +5,7 @@
 
 use super::lexer::{Lexer, Shape, is_word_byte};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
-use super::oddity::Oddity;
+use super::messages::Oddity;
 use super::{Kind, Source};
 use crate::codes;
 use crate::words::{KEY_BYTES, Word, Words};
@@ -28,9 +28,8 @@ pub(crate) struct Macros {
     pieces: Vec<Piece>,
     /// Whether any name is one that [`is_ordinary_name`] refuses.
     pub(super) has_odd_names: bool,
+    /// Whether any body holds a string.
     pub(super) has_strings: bool,
-    /// Whether any is longer or shorter than one token.
-    pub(super) moves_tokens: bool,
 }
 
 /// A macro, as ranges in the text and the pieces of its table.
@@ -73,7 +72,6 @@ impl Macros {
             pieces: Vec::with_capacity(count),
             has_odd_names: false,
             has_strings: false,
-            moves_tokens: false,
         };
         let mut body = Vec::new();
         for span in source.directives(keyword) {
@@ -132,7 +130,7 @@ impl Macros {
             }
             let text = source.spelling(shape, range);
             let word = Word::new(text);
-            match (outer.get(word).or(self.get(word)), shape) {
+            match (outer.get(word).or_else(|| self.get(word)), shape) {
                 (Some(known), _) => body.extend(known.text()),
                 (None, Shape::Character(value)) => body.extend(value.to_string().bytes()),
                 (None, _) => body.extend(&text[..text.len().min(MAX_TOKEN_BYTES + 1)]),
@@ -152,17 +150,11 @@ impl Macros {
         if let Some(last) = pieces.last_mut().filter(|_| body.len() < whole_body.len()) {
             last.meaning.1.get_or_insert(Oddity::CutMacro);
         }
-        let number = match *pieces {
-            [
-                Piece {
-                    meaning: (kind, None),
-                    ..
-                },
-            ] if kind.is_number() => Some(kind),
+        let number = match pieces {
+            [only] if let (kind, None) = only.meaning => kind.is_number().then_some(kind),
             _ => None,
         };
         self.has_odd_names |= !is_ordinary_name(name.text);
-        self.moves_tokens |= pieces.len() != 1;
 
         let mut keep = |text: &[u8]| {
             let start = self.text.len();

@@ -1,14 +1,19 @@
 //! Turns a tree whose expressions are well formed back into source.
 
+mod parentheses;
+
 use super::header::ASSUME;
-use super::parentheses::Placer;
-use super::{Function, Header, Kind, Script, Statement, Token};
-use crate::bytecode::{Op, Properties, SLOT_NAMES, Type, Variable};
+use super::{Function, Header, Kind, Script, Token};
+use crate::bytecode::{LOCALS, Op, Properties, SLOT_NAMES, Type, Variable};
 use bytewright_core::escape;
+use parentheses::Placer;
 use std::fmt::Write;
 
 /// The most names in one declaration.
 const NAMES_PER_LINE: usize = 8;
+
+/// Room for so much text for each node saves most files a reallocation.
+const USUAL_NODE_BYTES: usize = 8;
 
 /// Lines of comment, and the index of the statement that they stand before.
 pub(crate) type Comment = (usize, String);
@@ -21,11 +26,11 @@ pub(crate) fn print(
     properties: &Properties,
 ) -> Vec<u8> {
     let mut printer = Printer {
-        out: Vec::new(),
-        script,
+        out: Vec::with_capacity(USUAL_NODE_BYTES * script.nodes.len()),
         properties,
-        placer: Placer::new(),
+        names: [None; _],
     };
+    let mut placer = Placer::new();
     for header in assumed {
         printer.assumption(header);
     }
@@ -38,19 +43,20 @@ pub(crate) fn print(
             while let Some((_, comment)) = comments.next_if(|(before, _)| *before == at) {
                 printer.comment(comment, statement.level);
             }
-            printer.statement(statement, function);
+            printer.statement(placer.arrange(script.emitted(statement)), statement.level);
         }
     }
-    // Without a last line at the margin, the blocks of the last function would stay open.
-    printer.out.extend(b"\n// end\n");
+    // The last line closes the blocks of the last function down to its own level.
+    printer.out.push(b'\n');
+    printer.comment("end", script.last_level);
     printer.out
 }
 
 struct Printer<'a> {
     out: Vec<u8>,
-    script: &'a Script<'a>,
     properties: &'a Properties,
-    placer: Placer<'a>,
+    /// The names of the current function's locals.
+    names: [Option<&'a [u8]>; 2 * LOCALS as usize],
 }
 
 impl<'a> Printer<'a> {
@@ -71,7 +77,11 @@ impl<'a> Printer<'a> {
         ));
     }
 
-    fn header(&mut self, function: &Function<'_>) {
+    fn header(&mut self, function: &Function<'a>) {
+        self.names.fill(None);
+        for &(name, variable) in &function.variables {
+            self.names[variable.local_index()].get_or_insert(name);
+        }
         let (parameters, locals) = function.variables.split_at(function.parameter_count);
         let type_of = |variable| self.properties.type_of(variable).unwrap_or(Type::Int);
         let parameters: Vec<_> = parameters
@@ -106,11 +116,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn statement(&mut self, statement: &Statement, function: &Function<'_>) {
-        self.indent(statement.level);
-        let tokens = self.placer.arrange(self.script.emitted(statement));
+    fn statement(&mut self, tokens: &[Token<'_>], level: u32) {
+        self.indent(level);
         for (at, token) in tokens.iter().enumerate() {
-            self.token(token, function);
+            self.token(token);
             if token.kind == Kind::Return
                 && tokens
                     .get(at + 1)
@@ -122,20 +131,22 @@ impl<'a> Printer<'a> {
         self.out.push(b'\n');
     }
 
-    fn token(&mut self, token: &Token<'_>, function: &Function<'_>) {
+    fn token(&mut self, token: &Token<'_>) {
         match token.kind {
-            Kind::Int(value) => self.text(&value.to_string()),
+            Kind::Int(value) => self.text(itoa::Buffer::new().format(value)),
             Kind::Float(bits) => self.text(&float(bits)),
             Kind::FloatOne => self.text("1.0"),
             Kind::String => self.out.extend(token.text),
-            Kind::Variable(variable) => self.variable(variable, function),
+            Kind::Variable(variable) => self.variable(variable),
             Kind::Operator(op @ (Op::NEGATE | Op::LOGICALNOT | Op::INCREMENT | Op::DECREMENT))
             | Kind::Builtin(op) => {
                 self.text(op.row().source);
             }
-            Kind::Operator(op) => [" ", op.row().source, " "]
-                .into_iter()
-                .for_each(|part| self.text(part)),
+            Kind::Operator(op) => {
+                self.out.push(b' ');
+                self.text(op.row().source);
+                self.out.push(b' ');
+            }
             Kind::Comma => self.text(", "),
             Kind::Open => self.text("("),
             Kind::Close => self.text(")"),
@@ -147,29 +158,20 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn variable(&mut self, variable: Variable, function: &Function<'_>) {
-        let name_of = |local| {
-            function
-                .variables
-                .iter()
-                .find(|&&(_, other)| other == local)
-                .map(|&(name, _)| name)
-        };
-        match variable {
-            Variable::Property { base, index } => {
-                match name_of(Variable::Int(base)).zip(self.properties.spelling(index)) {
-                    Some((object, property)) => {
-                        self.out.extend(object);
-                        self.out.push(b'.');
-                        self.out
-                            .extend(property.bytes().map(|letter| letter.to_ascii_lowercase()));
-                    }
-                    None => self.text(&format!("I{base}.{index}")),
-                }
+    fn variable(&mut self, variable: Variable) {
+        match (variable, self.names[variable.local_index()]) {
+            (Variable::Property { index, .. }, Some(object))
+                if let Some(property) = self.properties.spelling(index) =>
+            {
+                self.out.extend(object);
+                self.out.push(b'.');
+                let letters = property.bytes().map(|letter| letter.to_ascii_lowercase());
+                self.out.extend(letters);
             }
-            _ if let Some(name) = name_of(variable) => self.out.extend(name),
-            Variable::Int(number) => self.text(&format!("I{number}")),
-            Variable::Float(number) => self.text(&format!("F{number}")),
+            (Variable::Property { base, index }, _) => self.text(&format!("I{base}.{index}")),
+            (_, Some(name)) => self.out.extend(name),
+            (Variable::Int(number), None) => self.text(&format!("I{number}")),
+            (Variable::Float(number), None) => self.text(&format!("F{number}")),
         }
     }
 
@@ -178,6 +180,7 @@ impl<'a> Printer<'a> {
             .extend(std::iter::repeat_n(b' ', 2 * level as usize));
     }
 
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         self.out.extend(text.as_bytes());
     }

@@ -1,6 +1,6 @@
 //! Tokens, and the ranks by which they are grouped.
 
-use crate::bytecode::{Op, Variable};
+use crate::bytecode::{Op, Operand, Variable};
 use bytewright_core::Span;
 
 /// A token after macros and variables have been replaced.
@@ -63,6 +63,18 @@ impl Kind {
         )
     }
 
+    /// What the instruction for a number or a variable holds.
+    #[inline(always)]
+    pub(crate) fn operand(self) -> Operand<'static> {
+        match self {
+            Self::Int(value) => Operand::int(value),
+            Self::Float(bits) => Operand::Float(bits),
+            Self::FloatOne => Operand::FloatOne,
+            Self::Variable(variable) => Operand::Variable(variable),
+            _ => Operand::None,
+        }
+    }
+
     pub(super) fn is_number(self) -> bool {
         matches!(self, Self::Int(_) | Self::Float(_) | Self::FloatOne)
     }
@@ -75,7 +87,7 @@ impl Kind {
         )
     }
 
-    pub(super) fn opens_block(self) -> bool {
+    pub(crate) fn opens_block(self) -> bool {
         matches!(self, Self::If | Self::While | Self::Else)
     }
 

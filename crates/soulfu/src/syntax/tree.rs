@@ -3,18 +3,15 @@
 use super::{Kind, Token};
 use crate::bytecode::{Type, Variable};
 use bytewright_core::Span;
-use std::borrow::Cow;
 use std::ops::Range;
 
 #[derive(Debug, Default)]
 pub(crate) struct Script<'a> {
     pub(crate) functions: Vec<Function<'a>>,
-    /// The statements of all functions, after any that stand before the first header.
+    /// The statements of all functions. The compiler is done with each at once, and keeps none.
     pub(crate) statements: Vec<Statement>,
     /// The nodes of all statements.
     pub(crate) nodes: Vec<Node<'a>>,
-    /// The strings in the order of the text, unless the game's own search for them may differ.
-    pub(crate) strings: Option<Vec<Cow<'a, [u8]>>>,
     /// The level of the last line, be it only a comment. Blocks that reach deeper stay open.
     pub(crate) last_level: u32,
 }
@@ -28,6 +25,8 @@ pub(crate) struct Function<'a> {
     /// The parameters, then the declared variables.
     pub(crate) variables: Vec<(&'a [u8], Variable)>,
     pub(crate) parameter_count: usize,
+    /// The first variable whose name is none, such as the `=` of an initialiser.
+    pub(crate) odd_name: Option<Span>,
     pub(crate) statements: Range<usize>,
 }
 
@@ -42,8 +41,6 @@ pub(crate) struct Statement {
     pub(crate) nodes: Range<usize>,
     /// How many more nodes follow those, for tokens that grouping lost.
     pub(crate) lost: u8,
-    /// Whether it was compiled as it was read, and so has no nodes.
-    pub(crate) is_compiled: bool,
     /// Whether the parser reported an error in it.
     pub(crate) is_broken: bool,
 }

@@ -7,7 +7,7 @@ use crate::bytecode::{
 };
 use crate::surroundings::{Lookup, Scope};
 use crate::{Surroundings, codes};
-use bytewright_core::{Code, Diagnostic, Diagnostics, Place, escape};
+use bytewright_core::{Code, Diagnostic, Diagnostics, escape};
 use std::collections::BTreeSet;
 
 /// Checks all the code, and gives the stems of the called files that are not at hand.
@@ -71,10 +71,11 @@ impl<'a> Checker<'a, '_> {
             && !last.op.is_return()
             && last.op != Op::JUMP
         {
-            self.report(
-                codes::WRONG_RETURN,
-                "the function runs past its end without returning".into(),
-            );
+            let message = match self.function {
+                Some(_) => "the function runs past its end without returning",
+                None => "this code belongs to no function, and runs into the first",
+            };
+            self.report(codes::WRONG_RETURN, message.into());
         }
     }
 
@@ -209,13 +210,8 @@ impl<'a> Checker<'a, '_> {
             Some(index) if body.instructions.contains(&index) => return,
             Some(index) => {
                 let bodies = &self.outline.bodies;
-                let owner = bodies
-                    [..bodies.partition_point(|other| other.instructions.start <= index)]
-                    .last();
-                match owner
-                    .filter(|owner| owner.instructions.contains(&index))
-                    .and_then(|owner| owner.function)
-                {
+                let owner = bodies.partition_point(|other| other.instructions.end <= index);
+                match bodies.get(owner).and_then(|owner| owner.function) {
                     Some(owner) => format!(
                         "in another function, `{}`",
                         escape::excerpt(module.functions[owner].name)
@@ -308,11 +304,8 @@ impl<'a> Checker<'a, '_> {
 
     #[cold]
     fn diagnostic(&self, code: &'static Code, message: String) -> Diagnostic {
-        let place = Place::Instruction {
-            offset: self.module.instructions[self.index].offset.into(),
-            index: self.index as u32,
-            function: self.function.map(|function| escape::excerpt(function.name)),
-        };
+        let name = self.function.map(|function| function.name);
+        let place = self.module.place(self.index, name);
         Diagnostic::new(code, place, message)
     }
 }

@@ -3,13 +3,16 @@
 use crate::bytecode::{Function, Module, Outline, SLOT_NAMES, Type, UNUSED_SITE};
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, Place, escape};
+use rustc_hash::FxHashSet;
 
 /// A call with more arguments of one type overruns a buffer in the game.
 const MAX_PARAMETERS: usize = 16;
 
 pub(super) fn check(module: &Module<'_>, outline: &Outline, diagnostics: &mut Diagnostics) {
     check_slots(module, diagnostics);
+    let mut names = FxHashSet::default();
     for (number, function) in module.functions.iter().enumerate() {
+        let is_repeated = !names.insert(function.name);
         let name = || escape::excerpt(function.name);
         let place = Place::Byte(function.offset.into());
         if let Some(fault) = entry_fault(module, function) {
@@ -18,6 +21,9 @@ pub(super) fn check(module: &Module<'_>, outline: &Outline, diagnostics: &mut Di
                 place,
                 format!("`{}` {fault}", name()),
             ));
+        } else if is_repeated {
+            let message = format!("`{}` is defined twice; calls reach only the first", name());
+            diagnostics.push(Diagnostic::new(codes::REDEFINED_FUNCTION, place, message));
         } else if outline.body_of(number).is_empty() {
             let message = format!(
                 "`{}` has no code, so calling it runs the next function",

@@ -76,3 +76,33 @@ fn members_cannot_unpack_to_more_than_the_archive_holds() {
     }
     assert_eq!(read(&bytes).value.unwrap().members().len(), 1);
 }
+
+#[test]
+fn a_lying_entry_costs_no_other_member() {
+    let mut bytes = sample("mod-plain.sdf");
+    let liar = read(&bytes).clean().members()[0].name.clone();
+    bytes[INDEX + 6] += 0x20;
+    let outcome = read(&bytes);
+    assert_eq!(outcome.codes(), ["damaged-file"]);
+    assert!(outcome.findings[0].message.starts_with(&liar));
+    assert_eq!(outcome.value.unwrap().members().len(), 28);
+}
+
+#[test]
+fn a_wrong_count_is_reported_and_the_members_are_still_read() {
+    for count in [b"05", b"99"] {
+        let mut bytes = sample("mod.sdf");
+        bytes[32..34].copy_from_slice(count);
+        let outcome = read(&bytes);
+        assert_eq!(outcome.codes(), ["damaged-file"]);
+        assert_eq!(outcome.value.unwrap().members().len(), 29);
+    }
+}
+
+#[test]
+fn an_endless_index_is_refused() {
+    let mut bytes = sample("mod-plain.sdf")[..INDEX].to_vec();
+    bytes[32..40].copy_from_slice(b"300000 f");
+    bytes.resize(INDEX + 300_000 * 16, 1);
+    assert_eq!(read(&bytes).codes(), ["too-large"]);
+}

@@ -149,3 +149,15 @@ fn graphs_follow_the_jumps() {
         bytewright_core::graph::dot(&graph::graphs(&module, &MOD)),
     );
 }
+
+#[test]
+fn slips_that_would_give_a_useless_file_are_errors() {
+    for (lines, code) in [
+        ("CALLFUNCTION F()\nRETURNINT", "asm-operand"),
+        ("PUSH I+1\nRETURNINT", "asm-operand"),
+        ("RETURNINT\n.function int G()", "asm-syntax"),
+    ] {
+        let text = format!(".format soulfu 1\n.function int F()\n{lines}\n");
+        assert_eq!(assembled(&text).codes(), [code], "{lines}");
+    }
+}

@@ -1,7 +1,7 @@
 use crate::support::*;
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::bytecode::Module;
-use bytewright_soulfu::compile;
+use bytewright_soulfu::{Surroundings, compile};
 
 #[test]
 fn samples_give_the_games_bytes_without_warnings() {
@@ -81,6 +81,8 @@ fn further_traps_are_pointed_out() {
         ),
         ("if(a)\n  b = 1\nb = 2\n  b = 3", "retargeted-jump"),
         ("while(a)\n  a--\nelse\n  b = 3", "retargeted-jump"),
+        ("a = FindSelf(-)", "early-operator"),
+        ("a = FindSelf-()", "early-operator"),
         ("a = 0x10", "ignored-text"),
         ("a = 1e3", "ignored-text"),
         (&over_long, "ignored-text"),
@@ -128,7 +130,7 @@ fn habits_from_other_languages_get_one_error_that_names_them() {
 
 #[test]
 fn a_script_needs_a_function() {
-    assert_eq!(compiled("// nothing\n").codes(), ["bad-header"]);
+    assert_eq!(compiled("// nothing\n").codes(), ["bad-function-header"]);
 }
 
 #[test]
@@ -228,4 +230,97 @@ fn the_source_map_leads_to_each_statement() {
         marks,
         [(0, "if(a)"), (2, "b = 1"), (5, "b = 2"), (7, "Test(")]
     );
+}
+
+/// The expected strings and sites are those of the standalone compiler ssc.
+#[test]
+fn a_macro_is_one_token_in_the_search_for_strings() {
+    let defines = b"#define SUM 2 + 3\n#define DIV 4 / \"d\"\n#define SLASH \"/s\"\n";
+    let within = Surroundings::with_defines(defines, &mut Diagnostics::default());
+    for (lines, expected) in [
+        ("a = 1 // note\na = SUM / \"b\"", ""),
+        ("a = 1 // note\na = SUM\na = 1 / \"b\"", ""),
+        ("a = 1 + 1 // note\na = SUM / \"b\"", "b unused"),
+        ("a = 1 // note\na = DIV", "d unused"),
+        ("a + SLASH\na++ / \"b\"", "/s used, b unused"),
+        ("a = 1 // note\na = (SUM) / \"b\"", "b used"),
+    ] {
+        let bytes = compiled_as("TEST", function(lines).as_bytes(), &within).value;
+        let bytes = bytes.expect(lines);
+        let module = Module::read(&bytes, &mut Diagnostics::default()).unwrap();
+        let entries = module.strings.iter().map(|entry| {
+            let state = if entry.site == 0xffff {
+                "unused"
+            } else {
+                "used"
+            };
+            format!("{} {state}", entry.text.escape_ascii())
+        });
+        assert_eq!(entries.collect::<Vec<_>>().join(", "), expected, "{lines}");
+    }
+}
+
+#[test]
+fn one_slip_gives_one_error() {
+    let uses = "  self = FindSelf()\n  if(self.oil)\n    self.oil = self.oil - 1\n  else\n    self.oil = 9\n// end\n";
+    for (start, line, expected) in [
+        ("Test()\n  int slef\n", 3, "did you mean `slef`?"),
+        ("Test()\n  itn self\n", 2, "did you mean `int`?"),
+        ("Test()\n  double self\n", 2, "unknown type `double`"),
+        ("Test()\n    int self\n", 2, "cannot be declared here"),
+        ("Test()\nint self\n", 2, "indent it by two spaces"),
+        ("Test()\n  int self = 0\n", 3, "a declaration has upset"),
+        ("int Test int self)\n", 1, "expected a function header"),
+        ("itn Test(int self)\n", 1, "expected a function header"),
+        ("Test(self)\n", 2, "unknown name `self`"),
+        ("Test(int self)\n  int i\ni = 0\n  i++\n", 3, "not indented"),
+        (
+            "Test(int self)\n  if(self)\n    1\n    2\n\t\t\t\t3\n      4\n",
+            5,
+            "each tab",
+        ),
+        ("Test(int self)\n  1\n   2\n    3\n", 3, "one space short"),
+        ("Test(int self)\n  / an old note\n", 2, "two slashes"),
+        (
+            "Test(int self)\n  fi(self)\n    1\n  else\n    2\n",
+            2,
+            "`if`",
+        ),
+        ("Test(int self)\n  MAX_OIL = 1\n", 2, "`MAX_OIL` is a macro"),
+        ("Test(int self)\n  RollDice(self + 1 6)\n", 2, "a comma or"),
+    ] {
+        let source = [start, uses].concat();
+        let mut outcome = compiled(&source);
+        outcome.findings.retain(|finding| finding.is_error());
+        let report = outcome.report(source.as_bytes());
+        assert_eq!(outcome.findings.len(), 1, "{start}{report}");
+        assert!(report.starts_with(&format!("{line}:")), "{start}{report}");
+        assert!(report.contains(expected), "{start}{report}");
+    }
+}
+
+#[test]
+fn text_that_the_game_skips_gets_a_warning() {
+    for (line, expected) in [
+        ("Other(a, b)", "`a` is ignored"),
+        ("int Other(int a) {", "`{` is ignored"),
+        ("if(1)", "this line starts a function"),
+        ("\tGravity()", "a tab counts as one space"),
+        ("#defnie A 1", "did you mean `#define`?"),
+        ("#DEFINE A 1", "did you mean `#define`?"),
+        ("# define A 1", "did you mean `#define`?"),
+        ("#include \"MORE.TXT\"", "belong in DEFINE.TXT"),
+        ("#ifdef A", "always compiled"),
+        ("#proper a F 0", "declared in DEFINE.TXT"),
+        ("int Other(void)", ""),
+        ("# a remark", ""),
+        ("#define A \"a\"\n#DEFINE A \"a\"", ""),
+    ] {
+        let source = format!("Test()\n  return 1\n{line}\n  return 2\n");
+        let outcome = compiled(&source);
+        let report = outcome.report(source.as_bytes());
+        assert!(outcome.value.is_some(), "{report}");
+        assert_eq!(outcome.findings.len(), expected.len().min(1), "{report}");
+        assert!(report.contains(expected), "{report}");
+    }
 }

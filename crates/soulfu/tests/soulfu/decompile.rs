@@ -1,5 +1,6 @@
 use crate::support::*;
 use bytewright_core::Verdict;
+use bytewright_soulfu::Surroundings;
 
 /// The statements that come back for a function's body, which must be identical.
 fn round_trip(lines: &str) -> String {
@@ -105,4 +106,39 @@ fn code_without_a_source_form_stays_as_assembly() {
         (Verdict::NotIdentical, false)
     );
     expect("spin.SRC", result.text);
+}
+
+#[test]
+fn the_commonest_traps_come_back_identical_and_marked() {
+    for (source, code) in [
+        ("  return a + 1\n", "early-return"),
+        ("  return(a * 2) == Sqrt(a)\n", "early-return"),
+        ("  if(a)\n    a = 1\n", "open-block"),
+        ("  if(a)\n    a = 1\n  else\n    a = 2\n", "open-block"),
+        ("  while(a)\n    if(a)\n      a--\n", "open-block"),
+        (
+            "  if(a)\n    while(a)\n      a--\n    // last\n",
+            "open-block",
+        ),
+    ] {
+        let bytes = compiled(format!("Test(int a)\n{source}")).value.unwrap();
+        let outcome = decompiled(&bytes, "TEST", &MOD);
+        assert_eq!(outcome.codes(), [code], "{source}");
+        let result = outcome.value.unwrap();
+        let text = String::from_utf8_lossy(&result.text);
+        assert_eq!(result.verdict, Verdict::Identical, "{text}");
+        assert!(text.contains("// Bug in the original"), "{text}");
+    }
+}
+
+#[test]
+fn names_avoid_the_games_macros_even_without_its_defines() {
+    let source = "Test()\n  int a, b, c, d\n  a = FindByIndex(1)\n  b = FindParticle(1)\n  \
+                  c = FindWindow(1, 2)\n  d = a.red\n";
+    let alone = Surroundings::default();
+    let bytes = compiled_as("TEST", source.as_bytes(), &alone).clean();
+    let text = decompiled(&bytes, "TEST", &alone).clean().text;
+    let macros = ["CHARACTER", "PARTICLE", "WINDOW", "RED"].map(|it| format!("#define {it} 2\n"));
+    let beside_macros = [macros.concat().into_bytes(), text].concat();
+    assert_eq!(compiled_as("TEST", &beside_macros, &alone).clean(), bytes);
 }

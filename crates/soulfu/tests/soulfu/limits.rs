@@ -1,5 +1,6 @@
 use crate::support::*;
-use bytewright_core::Verdict;
+use bytewright_core::{Diagnostics, Verdict};
+use bytewright_soulfu::asm;
 
 #[test]
 fn the_largest_file_compiles_and_one_byte_more_does_not() {
@@ -16,8 +17,8 @@ fn too_much_of_anything_is_refused() {
         .map(|number| format!("Function{number}()\n  1\n"))
         .collect();
     let expansions = format!(
-        "#define MANY{}\n{}",
-        " 1".repeat(60),
+        "#define MANY 1{}\n{}",
+        " + 1".repeat(30),
         function(&"MANY\n".repeat(5000))
     );
     for source in [strings, functions, expansions] {
@@ -88,4 +89,27 @@ fn a_chain_too_long_for_a_line_stays_as_assembly() {
         decompiled(&assembled(&chain).clean(), "TEST", &MOD).codes(),
         ["not-structured"]
     );
+}
+
+#[test]
+fn lines_without_code_count_towards_the_limit() {
+    let names = format!("int{}\n", " a".repeat(60));
+    for source in [function(&names.repeat(5000)), "x\n".repeat(300_000)] {
+        assert!(compiled(source).codes().contains(&"too-large"));
+    }
+    let labels = (0..140_000).map(|number| format!("l{number}:\n")).collect();
+    let parameters = format!(".function int F({})", "int,".repeat(70_000));
+    for lines in [labels, "x\n".repeat(70_000), parameters] {
+        let text = format!(".format soulfu 1\n{lines}");
+        let mut diagnostics = Diagnostics::default();
+        assert_eq!(asm::assemble(text.as_bytes(), &MOD, &mut diagnostics), None);
+        assert!(diagnostics.errors() <= 65_537);
+    }
+}
+
+#[test]
+fn comments_do_not_count_towards_the_limit() {
+    let source = function("a = 1");
+    let padded = "//\n \n#\n".repeat(300_000) + &source;
+    assert_eq!(compiled(padded).clean(), compiled(source).clean());
 }

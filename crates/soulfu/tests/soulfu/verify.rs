@@ -82,3 +82,13 @@ fn each_fault_is_reported_once() {
         assert_eq!(findings(code), [expected], "{code}");
     }
 }
+
+#[test]
+fn a_second_function_of_one_name_is_pointed_out() {
+    let function = ".function int F()\nPUSH 1\nRETURNINT\n";
+    let bytes = assembled(&format!(".format soulfu 1\n{function}{function}")).clean();
+    assert_eq!(
+        verified(&bytes, "TEST", &MOD).codes(),
+        ["redefined-function"]
+    );
+}

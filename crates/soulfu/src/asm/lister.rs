@@ -1,4 +1,4 @@
-//! Spells one instruction.
+//! Writes one instruction as text, for listings, graphs and comments.
 
 use crate::bytecode::{Instruction, Module, Operand, Properties, Variable, Width};
 use bytewright_core::escape;
@@ -6,13 +6,13 @@ use std::fmt::Write;
 
 /// Writes the instructions of one module.
 #[derive(Clone, Copy)]
-pub(crate) struct Speller<'a> {
+pub(crate) struct Lister<'a> {
     pub(crate) module: &'a Module<'a>,
     pub(crate) properties: &'a Properties,
 }
 
 // Writing to a string cannot fail, so the results of `write!` are ignored.
-impl Speller<'_> {
+impl Lister<'_> {
     /// Appends the mnemonic and the operands.
     pub(crate) fn instruction(self, out: &mut String, instruction: &Instruction<'_>) {
         out.push_str(instruction.op.mnemonic());
@@ -46,7 +46,7 @@ impl Speller<'_> {
                     );
                 }
             }
-            Operand::Int(value, _) => _ = write!(out, "{value}"),
+            Operand::Int(value, _) => out.push_str(itoa::Buffer::new().format(value)),
             Operand::FloatOne => out.push_str("1.0"),
             Operand::Float(bits) => match f32::from_bits(bits) {
                 value if value.is_finite() => _ = write!(out, "{value:?}"),
@@ -64,16 +64,16 @@ impl Speller<'_> {
         } else {
             "0x"
         });
-        hex(out, &offset.to_be_bytes());
+        for digit in offset.to_be_bytes().map(hex).as_flattened() {
+            out.push(char::from(*digit));
+        }
     }
 
     fn variable(self, out: &mut String, variable: Variable) {
         let local = |out: &mut String, letter: char, number: u8| {
-            out.extend([
-                letter,
-                char::from(b'0' + number / 10),
-                char::from(b'0' + number % 10),
-            ]);
+            out.push(letter);
+            out.push(char::from(b'0' + number / 10));
+            out.push(char::from(b'0' + number % 10));
         };
         match variable {
             Variable::Int(number) => local(out, 'I', number),
@@ -125,17 +125,14 @@ pub(super) fn is_plain_name(name: &[u8]) -> bool {
 }
 
 pub(super) fn name(out: &mut String, name: &[u8]) {
-    if is_plain_name(name) {
-        out.extend(name.iter().copied().map(char::from));
-    } else {
-        escape::push_quoted(out, name);
+    match str::from_utf8(name) {
+        Ok(plain) if is_plain_name(name) => out.push_str(plain),
+        _ => escape::push_quoted(out, name),
     }
 }
 
-pub(super) fn hex(out: &mut String, bytes: &[u8]) {
-    let digit = |value: u8| char::from(b"0123456789abcdef"[usize::from(value)]);
-    for &byte in bytes {
-        out.push(digit(byte >> 4));
-        out.push(digit(byte & 15));
-    }
+/// The two lower-case digits of a byte.
+#[inline]
+pub(super) fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
 }

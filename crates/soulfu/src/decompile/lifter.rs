@@ -1,21 +1,22 @@
 //! Builds the compiler's syntax tree, one function after another.
 
-use super::statements::{self, Statements};
+use super::statement::{self, Statements};
 use super::{Obstacle, blocks};
-use crate::asm::Speller;
+use crate::asm::Lister;
 use crate::bytecode::{Instruction, Module, Op, Operand, Properties, Type};
 use crate::codes;
-use crate::surroundings::{Lookup, Scope};
+use crate::surroundings::Scope;
 use crate::syntax::{
     Comment, Function, Header, Kind, MAX_LEVEL, MAX_TOKENS, Node, Script, Statement, Token,
 };
 use bytewright_core::codes::NOT_STRUCTURED;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::fmt::Write;
 use std::ops::Range;
 
-pub(super) struct Builder<'a> {
+pub(super) struct Lifter<'a> {
     module: &'a Module<'a>,
     /// A token for each entry of the string table.
     strings: &'a [Vec<u8>],
@@ -23,8 +24,8 @@ pub(super) struct Builder<'a> {
     assumed_arities: FxHashMap<&'a [u8], usize>,
     script: Script<'a>,
     comments: Vec<Comment>,
-    /// The index of the statement whose code ends at each offset.
-    statement_ends: FxHashMap<usize, usize>,
+    /// The end of the code of each statement that opens no block, with its index.
+    statement_ends: Vec<(usize, usize)>,
     strays: Vec<Stray>,
     is_structured: bool,
 }
@@ -36,7 +37,7 @@ struct Stray {
     place: Place,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> Lifter<'a> {
     pub(super) fn new(
         module: &'a Module<'a>,
         strings: &'a [Vec<u8>],
@@ -51,9 +52,12 @@ impl<'a> Builder<'a> {
                 .iter()
                 .map(|header| (header.name.as_slice(), header.signature.len() - 1))
                 .collect(),
-            script: Script::default(),
+            script: Script {
+                nodes: Vec::with_capacity(module.instructions.len() * 5 / 4),
+                ..Script::default()
+            },
             comments: Vec::new(),
-            statement_ends: FxHashMap::default(),
+            statement_ends: Vec::new(),
             strays: Vec::new(),
             is_structured: true,
         }
@@ -69,7 +73,7 @@ impl<'a> Builder<'a> {
     ) {
         let entry = self.module.functions[number];
         let first = self.script.statements.len();
-        if let Err(obstacle) = self.body(number, body.clone()) {
+        if let Err(obstacle) = self.body(number, body.clone(), diagnostics) {
             let message = format!(
                 "`{}` is kept as commented assembly: {}",
                 escape::excerpt(entry.name),
@@ -77,7 +81,8 @@ impl<'a> Builder<'a> {
             );
             diagnostics.push(Diagnostic::new(
                 NOT_STRUCTURED,
-                self.place(number, body.start + obstacle.instruction),
+                self.module
+                    .place(body.start + obstacle.instruction, Some(entry.name)),
                 message,
             ));
             self.keep_as_assembly(body, obstacle.reason, properties);
@@ -88,6 +93,7 @@ impl<'a> Builder<'a> {
             result: entry.result(),
             variables: Vec::new(),
             parameter_count: entry.parameters().count(),
+            odd_name: None,
             statements: first..self.script.statements.len(),
         });
     }
@@ -97,6 +103,7 @@ impl<'a> Builder<'a> {
         mut self,
         diagnostics: &mut Diagnostics,
     ) -> (Script<'a>, Vec<Comment>, bool) {
+        self.statement_ends.sort_unstable();
         for stray in std::mem::take(&mut self.strays) {
             self.reproduce(stray, diagnostics);
         }
@@ -105,14 +112,19 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds a function's statements, or nothing if it meets an obstacle.
-    fn body(&mut self, number: usize, body: Range<usize>) -> Result<(), Obstacle> {
+    fn body(
+        &mut self,
+        number: usize,
+        body: Range<usize>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<(), Obstacle> {
         let (code, end) = without_final_return(
             &self.module.instructions[body.clone()],
             self.module.functions[number].result(),
         )?;
-        let found = statements::find(code, |name| match self.scope.find(name) {
-            Lookup::Found(callee) => callee.parameters.len(),
-            _ => self.assumed_arities.get(name).copied().unwrap_or_default(),
+        let found = statement::find(code, |name| match self.scope.callee(name) {
+            Some(callee) => callee.parameters.len(),
+            None => self.assumed_arities.get(name).copied().unwrap_or_default(),
         })?;
         let node_count = |at: usize| {
             usize::from(!found.is_implied[at]) + usize::from(kind_of(&code[at]).is_store())
@@ -120,6 +132,7 @@ impl<'a> Builder<'a> {
         if let Some(long) = found
             .ranges
             .iter()
+            .filter(|range| 2 * range.len() > MAX_TOKENS)
             .find(|&range| range.clone().map(node_count).sum::<usize>() > MAX_TOKENS)
         {
             return Err(Obstacle {
@@ -127,20 +140,40 @@ impl<'a> Builder<'a> {
                 reason: "an expression is too long for one line",
             });
         }
-        for line in blocks::nest(code, &found.ranges, end)? {
+        let is_last = number + 1 == self.module.functions.len();
+        for line in blocks::nest(code, &found.ranges, end, is_last)? {
             let range = found.ranges[line.statement].clone();
             let statement = self.script.statements.len();
+            let (module, last) = (self.module, body.start + range.end - 1);
+            let place = || module.place(last, Some(module.functions[number].name));
+            let mut note = |code, fault: &str| {
+                self.comments
+                    .push((statement, format!("Bug in the original: {fault}.")));
+                diagnostics.push(Diagnostic::new(code, place(), fault));
+            };
+            if line.is_unclosed && self.script.last_level == 0 {
+                let fault = "the file ended inside this block, so skipping it jumps to offset 0";
+                note(codes::OPEN_BLOCK, fault);
+            }
+            if code[range.start..range.end - 1]
+                .iter()
+                .any(|it| it.op.is_return())
+            {
+                let fault = "only the value next to `return` is returned, and the rest never runs";
+                note(codes::EARLY_RETURN, fault);
+            }
+            if line.is_unclosed {
+                self.script.last_level = line.level + 1;
+            }
             if let Some(target) = line.stray_target {
                 self.strays.push(Stray {
                     statement,
                     target,
-                    place: self.place(number, body.start + range.end - 1),
+                    place: place(),
                 });
             }
-            if line.opens.is_none() {
-                self.statement_ends
-                    .insert(code[range.end - 1].end(), statement);
-            }
+            let end = line.opens.is_none().then(|| code[range.end - 1].end());
+            self.statement_ends.extend(end.map(|end| (end, statement)));
             let first_node = self.script.nodes.len();
             self.expression(code, range, &found, line.opens);
             self.end_statement(first_node, line.level);
@@ -156,7 +189,7 @@ impl<'a> Builder<'a> {
         found: &Statements,
         keyword: Option<Kind>,
     ) {
-        let mut first_nodes = Vec::with_capacity(range.len());
+        let mut first_nodes = SmallVec::<[usize; MAX_TOKENS]>::new();
         for at in range.clone() {
             first_nodes.push(self.script.nodes.len());
             if found.is_implied[at] {
@@ -200,13 +233,12 @@ impl<'a> Builder<'a> {
             nodes,
             lost: 0,
             is_broken: false,
-            is_compiled: false,
         });
     }
 
     /// Adds the code as a comment, and a `return 0` that keeps the rest of the script compiling.
     fn keep_as_assembly(&mut self, body: Range<usize>, reason: &str, properties: &Properties) {
-        let speller = Speller {
+        let lister = Lister {
             module: self.module,
             properties,
         };
@@ -214,7 +246,7 @@ impl<'a> Builder<'a> {
         for instruction in &self.module.instructions[body] {
             // Writing to a string cannot fail.
             _ = write!(comment, "  L{:04x}: ", instruction.offset);
-            speller.instruction(&mut comment, instruction);
+            lister.instruction(&mut comment, instruction);
             comment.push('\n');
         }
         self.comments.push((self.script.statements.len(), comment));
@@ -226,27 +258,28 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a stray jump the way it was made: by indenting the lines before its target too far.
-    fn reproduce(
-        &mut self,
-        Stray {
-            statement,
-            target,
-            place,
-        }: Stray,
-        diagnostics: &mut Diagnostics,
-    ) {
+    fn reproduce(&mut self, stray: Stray, diagnostics: &mut Diagnostics) {
+        let (statement, target) = (stray.statement, stray.target);
         let mut note =
             format!("Bug in the original: skipping this block jumps to offset {target:#06x}.");
-        if let Some(&last) = self.statement_ends.get(&usize::from(target)) {
-            let first = self.indent_past(self.script.statements[statement].level, last);
-            self.comments.push((first, format!("Indented too far, to keep a stray jump to the end of this block ({target:#06x}).")));
+        let ends = &self.statement_ends;
+        if let Ok(at) = ends.binary_search_by_key(&target.into(), |&(end, _)| end) {
+            let first = self.indent_past(self.script.statements[statement].level, ends[at].1);
+            let reason = format!(
+                "Indented too far, to keep a stray jump to the end of this block ({target:#06x})."
+            );
+            self.comments.push((first, reason));
             note += "\nThe original end of the block is lost.";
         }
         self.comments.push((statement, note));
         let message = format!(
             "this jump leads out of its block, to {target:#06x}; comments in the source mark it"
         );
-        diagnostics.push(Diagnostic::new(codes::RETARGETED_JUMP, place, message));
+        diagnostics.push(Diagnostic::new(
+            codes::RETARGETED_JUMP,
+            stray.place,
+            message,
+        ));
     }
 
     /// Indents the statements up to `last` so that none of them is at `level`, and gives the first.
@@ -258,23 +291,16 @@ impl<'a> Builder<'a> {
         } = &mut self.script;
         let owner =
             &functions[functions.partition_point(|function| function.statements.end <= last)];
+        // Stopping at the deepest level bounds how often one statement can be visited.
         let before = statements[owner.statements.start..=last]
             .iter()
             .rev()
-            .take_while(|statement| statement.level >= level);
+            .take_while(|statement| (level..MAX_LEVEL).contains(&statement.level));
         let first = last + 1 - before.count().max(1);
         for statement in &mut statements[first..=last] {
             statement.level = (statement.level.max(level) + 1).min(MAX_LEVEL);
         }
         first
-    }
-
-    fn place(&self, function: usize, index: usize) -> Place {
-        Place::Instruction {
-            offset: self.module.instructions[index].offset.into(),
-            index: index as u32,
-            function: Some(escape::excerpt(self.module.functions[function].name)),
-        }
     }
 }
 
@@ -283,10 +309,7 @@ fn without_final_return<'c, 'a>(
     code: &'c [Instruction<'a>],
     result: Type,
 ) -> Result<(&'c [Instruction<'a>], u16), Obstacle> {
-    let added = match result {
-        Type::Int => (Operand::int(1), Op::RETURNINT),
-        Type::Float => (Operand::FloatOne, Op::RETURNFLOAT),
-    };
+    let added = (Operand::one(result), Op::returning(result));
     match code {
         [] => Ok((code, 0)),
         [rest @ .., one, last] if (one.operand, last.op) == added => Ok((rest, one.offset)),

@@ -1,8 +1,9 @@
 //! Reads the operands of assembly lines.
 
-use crate::bytecode::{LOCALS, Operand, Type, Variable, Width};
+use super::lister::is_plain_name;
+use crate::bytecode::{LOCALS, MAX_FILE_BYTES, Operand, Type, Variable, Width, too_large};
 use bytewright_core::asm::{Line, Token, TokenKind, unknown_name};
-use bytewright_core::{Diagnostic, Span, codes};
+use bytewright_core::{Diagnostic, Place, Span, codes};
 
 pub(super) type Parsed<T> = Result<T, Box<Diagnostic>>;
 
@@ -42,27 +43,22 @@ pub(super) fn at<'a>(line: &mut Line<'a>) -> Parsed<Option<Target<'a>>> {
 
 /// Quoted text, which a NUL would end early in the file.
 pub(super) fn text(token: Token<'_>) -> Parsed<Vec<u8>> {
-    without_nul(token, token.string()?)
+    let text = token.string()?;
+    if text.contains(&0) {
+        let message = "text in a RUN file cannot hold a NUL byte";
+        return Err(Diagnostic::at(codes::ASM_OPERAND, token.span, message).into());
+    }
+    Ok(text)
 }
 
 /// A function's name: quoted, or bare and folded to upper case.
 pub(super) fn name(token: Token<'_>) -> Parsed<Vec<u8>> {
-    match token.kind {
-        TokenKind::String => text(token),
-        _ => without_nul(token, token.text.to_ascii_uppercase()),
+    if token.kind == TokenKind::String {
+        return text(token);
     }
-}
-
-fn without_nul(token: Token<'_>, text: Vec<u8>) -> Parsed<Vec<u8>> {
-    if text.contains(&0) {
-        return Err(Diagnostic::at(
-            codes::ASM_OPERAND,
-            token.span,
-            "text in a RUN file cannot hold a NUL byte",
-        )
-        .into());
-    }
-    Ok(text)
+    Some(token.text.to_ascii_uppercase())
+        .filter(|name| is_plain_name(name))
+        .ok_or_else(|| token.expected("a name of letters, digits, `_` and `.`, or one in quotes"))
 }
 
 /// The name and signature of `int NAME(float, int)` or of `"NAME" "IFI"`.
@@ -83,7 +79,7 @@ pub(super) fn function(line: &mut Line<'_>) -> Parsed<(Vec<u8>, Vec<u8>)> {
         return Err(rest.expected("`(`"));
     }
     rest = split_at(rest, 1).1;
-    loop {
+    while signature.len() <= MAX_FILE_BYTES {
         let (parameter, close) = split_before(rest, b')');
         if !parameter.text.is_empty() {
             signature.push(value_type(parameter)?.letter());
@@ -94,6 +90,7 @@ pub(super) fn function(line: &mut Line<'_>) -> Parsed<(Vec<u8>, Vec<u8>)> {
             _ => return Err(close.expected("`)`")),
         }
     }
+    Err(too_large(Place::Text(function.span)).into())
 }
 
 fn value_type(token: Token<'_>) -> Parsed<Type> {
@@ -109,7 +106,8 @@ pub(super) fn variable(token: Token<'_>) -> Parsed<Named<'_>> {
     let local = |text: &[u8]| {
         let (letter, digits) = text.split_first()?;
         let number = str::from_utf8(digits)
-            .ok()?
+            .ok()
+            .filter(|digits| !digits.starts_with('+'))?
             .parse()
             .ok()
             .filter(|&number| number < LOCALS)?;

@@ -4,11 +4,9 @@
 //! A pair is left out if the order of the code stays the same without it, unless that would
 //! mislead a reader who knows C, as in `(a & b) == c`.
 
-use super::expand::MAX_TOKENS;
-use super::grouping::Grouping;
-use super::token::Rank;
-use super::{Kind, Node, Token};
 use crate::bytecode::Op;
+use crate::syntax::grouping::Grouping;
+use crate::syntax::{Kind, MAX_TOKENS, Node, Rank, Token};
 use bytewright_core::Span;
 
 /// A set of nodes, one bit for each.
@@ -17,8 +15,8 @@ type Nodes = u64;
 /// Arranges one statement after another, and keeps its memory between them.
 pub(super) struct Placer<'a> {
     nodes: &'a [Node<'a>],
-    /// For each node, the nodes that it takes.
-    operands: Vec<Vec<usize>>,
+    /// For each node, the nodes before it that it takes.
+    operands: [Nodes; MAX_TOKENS],
     tokens: Vec<Token<'a>>,
     /// The node that each token stands for; punctuation has none.
     origins: Vec<Option<usize>>,
@@ -29,7 +27,7 @@ impl<'a> Placer<'a> {
     pub(super) fn new() -> Self {
         Self {
             nodes: &[],
-            operands: Vec::new(),
+            operands: [0; _],
             tokens: Vec::new(),
             origins: Vec::new(),
             grouping: Grouping::new(),
@@ -37,60 +35,70 @@ impl<'a> Placer<'a> {
     }
 
     /// The tokens of a statement of at most [`MAX_TOKENS`] nodes.
-    pub(super) fn arrange(&mut self, nodes: &'a [Node<'a>]) -> Vec<Token<'a>> {
+    pub(super) fn arrange(&mut self, nodes: &'a [Node<'a>]) -> &[Token<'a>] {
         self.nodes = nodes;
         let Some(root) = self.link() else {
-            return Vec::new();
+            return &[];
         };
-        let (mut clarifying, mut equal_rank, mut all) = (0, 0, 0);
-        for (parent, operands) in self.operands.iter().enumerate() {
-            for (side, &operand) in operands.iter().enumerate() {
-                let (outer, inner) = (nodes[parent].token.kind, nodes[operand].token.kind);
-                if let Kind::Operator(op) = inner {
+        // Of the operations inside others: those that a reader needs in parentheses, those that
+        // bind no tighter than their parent, and all of them.
+        let (mut clarifying, mut loose, mut all) = (0, 0, 0);
+        for (parent, node) in nodes.iter().enumerate() {
+            let outer = node.token.kind;
+            for (side, operand) in members(self.operands[parent]).enumerate() {
+                if let Kind::Operator(op) = nodes[operand].token.kind {
+                    let is_loose = outer.rank() >= Some(Rank::of(op)) && !outer.is_function();
+                    let is_right = side > 0 || outer.is_store();
                     all |= 1 << operand;
-                    equal_rank |=
-                        Nodes::from(outer.rank() >= Some(Rank::of(op)) && !outer.is_function())
-                            << operand;
-                    clarifying |= Nodes::from(would_mislead(outer, op, side > 0)) << operand;
+                    loose |= Nodes::from(is_loose) << operand;
+                    clarifying |= Nodes::from(would_mislead(outer, op, is_right)) << operand;
                 }
             }
         }
-        let candidates = [clarifying, clarifying | equal_rank, all];
-        let mut wrapped = candidates
-            .into_iter()
-            .find(|&wrapped| self.keeps_order(root, wrapped))
-            .unwrap_or(all);
-        while let Some(fewer) = members(wrapped & !clarifying)
+        if all == clarifying {
+            self.write(root, all);
+        } else if !self.keeps_order(root, clarifying) {
+            let wrapped = self.fewest(root, clarifying, [clarifying | loose, all]);
+            self.write(root, wrapped);
+        }
+        &self.tokens
+    }
+
+    /// Starts from the first of two `candidates` that keeps the order, and drops each pair of
+    /// parentheses that is neither needed for that nor `wanted`.
+    fn fewest(&mut self, root: usize, wanted: Nodes, candidates: [Nodes; 2]) -> Nodes {
+        let mut wrapped = candidates[usize::from(!self.keeps_order(root, candidates[0]))];
+        while let Some(fewer) = members(wrapped & !wanted)
             .map(|node| wrapped & !(1 << node))
             .find(|&fewer| self.keeps_order(root, fewer))
         {
             wrapped = fewer;
         }
-        self.write(root, wrapped);
-        self.tokens.clone()
+        wrapped
     }
 
-    /// Finds the operands of each node, and gives the root. A store's target counts as its first.
+    /// Finds the operands of each node, and gives the root. A store's target is none of them.
     fn link(&mut self) -> Option<usize> {
-        self.operands.clear();
-        self.operands.resize(self.nodes.len(), Vec::new());
-        let mut roots: Vec<usize> = Vec::new();
+        let mut roots: Nodes = 0;
         for (at, node) in self.nodes.iter().enumerate() {
+            self.operands[at] = 0;
             if at > 0 && self.nodes[at - 1].token.kind.is_store() {
-                self.operands[at - 1].insert(0, at);
                 continue;
             }
             let first = match node.token.kind {
-                Kind::Operator(op) => roots.len().saturating_sub(op.row().pops.len()),
-                _ => roots.partition_point(|&root| root + usize::from(node.reach) < at),
+                Kind::Operator(op) => (0..op.row().pops.len()).fold(at, |first, _| {
+                    last_member(roots & !(Nodes::MAX << first)).unwrap_or(first)
+                }),
+                _ => at - usize::from(node.reach),
             };
-            self.operands[at] = roots.split_off(first);
-            roots.push(at);
+            self.operands[at] = roots & Nodes::MAX << first;
+            roots = roots & !self.operands[at] | 1 << at;
         }
-        roots.pop()
+        last_member(roots)
     }
 
-    /// Whether the game would emit the nodes as they are, with these of them in parentheses.
+    /// Writes the tokens with the `wrapped` nodes in parentheses, and says whether the game would
+    /// emit them in the order of the nodes.
     fn keeps_order(&mut self, root: usize, wrapped: Nodes) -> bool {
         self.write(root, wrapped);
         if self.tokens.len() > MAX_TOKENS {
@@ -125,22 +133,24 @@ impl<'a> Placer<'a> {
         if is_wrapped {
             self.punctuation(Kind::Open);
         }
-        let is_infix =
-            kind.is_store() || (matches!(kind, Kind::Operator(_)) && self.operands[at].len() == 2);
         let is_call = kind.is_function() && !matches!(kind, Kind::Return | Kind::Else);
-        if is_infix {
-            self.expression(self.operands[at][0], wrapped);
+        let is_binary = matches!(kind, Kind::Operator(_)) && self.operands[at].count_ones() == 2;
+        let mut operands = members(self.operands[at]);
+        if kind.is_store() {
+            self.expression(at + 1, wrapped);
+        } else if is_binary && let Some(left) = operands.next() {
+            self.expression(left, wrapped);
         }
         self.tokens.push(self.nodes[at].token);
         self.origins.push(Some(at));
         if is_call {
             self.punctuation(Kind::Open);
         }
-        for number in usize::from(is_infix)..self.operands[at].len() {
+        for (number, operand) in operands.enumerate() {
             if is_call && number > 0 {
                 self.punctuation(Kind::Comma);
             }
-            self.expression(self.operands[at][number], wrapped);
+            self.expression(operand, wrapped);
         }
         for _ in 0..usize::from(is_call) + usize::from(is_wrapped) {
             self.punctuation(Kind::Close);
@@ -179,8 +189,16 @@ impl<'a> Placer<'a> {
     }
 }
 
-fn members(set: Nodes) -> impl Iterator<Item = u32> {
-    (0..Nodes::BITS).filter(move |node| set & (1 << node) != 0)
+fn members(mut set: Nodes) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let first = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(first)
+    })
+}
+
+fn last_member(set: Nodes) -> Option<usize> {
+    set.checked_ilog2().map(|last| last as usize)
 }
 
 /// Whether C would group `inner` differently if it stood bare as an operand of `outer`.

@@ -50,7 +50,8 @@ pub(super) fn find(
             .push(values.get(first).map_or(at, |&value| found.starts[value]));
         values.truncate(first);
         values.push(at);
-        if instruction.op.is_return() || matches!(instruction.operand, Operand::Jump(_)) {
+        // A return stays on the stack, as the code for `return a + 1` goes on to add to it.
+        if matches!(instruction.operand, Operand::Jump(_)) {
             found
                 .ranges
                 .extend(values.drain(..).map(|last| found.starts[last]..last + 1));
