@@ -10,9 +10,6 @@ use wide::{bytemuck::cast, i8x16};
 /// The bytes that a key has room for.
 pub(crate) const KEY_BYTES: usize = 32;
 
-/// The game has room for 2048 names, so a table need not grow.
-const BUCKETS: usize = 1024;
-
 /// Ends a chain of entries.
 const NO_ENTRY: u16 = u16::MAX;
 
@@ -73,8 +70,8 @@ impl<'a> Word<'a> {
     }
 
     #[inline(always)]
-    fn bucket(self) -> usize {
-        (self.hash >> (u64::BITS - BUCKETS.ilog2())) as usize
+    fn bucket(self, buckets: usize) -> usize {
+        (self.hash >> (u64::BITS - buckets.ilog2())) as usize
     }
 
     /// What the key has no room for.
@@ -106,9 +103,9 @@ fn long_hash(text: &[u8]) -> u64 {
     FxBuildHasher.hash_one(text)
 }
 
-/// A map from names.
+/// A map from names. The game has room for only so many, so the number of buckets is fixed.
 #[derive(Clone, Debug)]
-pub(crate) struct Words<V> {
+pub(crate) struct Words<V, const BUCKETS: usize = 512> {
     /// The first entry of each bucket.
     heads: [u16; BUCKETS],
     entries: Vec<Entry<V>>,
@@ -123,13 +120,13 @@ struct Entry<V> {
     value: V,
 }
 
-impl<V> Default for Words<V> {
+impl<V, const BUCKETS: usize> Default for Words<V, BUCKETS> {
     fn default() -> Self {
         Self::with_capacity(0)
     }
 }
 
-impl<V> Words<V> {
+impl<V, const BUCKETS: usize> Words<V, BUCKETS> {
     pub(crate) fn with_capacity(names: usize) -> Self {
         Self {
             heads: [NO_ENTRY; BUCKETS],
@@ -139,7 +136,7 @@ impl<V> Words<V> {
 
     #[inline(always)]
     pub(crate) fn get(&self, word: Word<'_>) -> Option<&V> {
-        let mut next = self.heads[word.bucket()];
+        let mut next = self.heads[word.bucket(BUCKETS)];
         loop {
             let entry = self.entries.get(usize::from(next))?;
             let same = entry.key[0].simd_eq(word.key[0]) & entry.key[1].simd_eq(word.key[1]);
@@ -150,14 +147,14 @@ impl<V> Words<V> {
         }
     }
 
-    /// Adds a name, unless it is there already. Callers report an error long before it is full.
+    /// Adds a name, unless it is there already. Callers report an error long before the map is full.
     pub(crate) fn add(&mut self, word: Word<'_>, value: V) {
         let number = self.entries.len() as u16;
         if number < NO_ENTRY && self.get(word).is_none() {
             self.entries.push(Entry {
                 key: word.key,
                 tail: word.tail().into(),
-                next: std::mem::replace(&mut self.heads[word.bucket()], number),
+                next: std::mem::replace(&mut self.heads[word.bucket(BUCKETS)], number),
                 value,
             });
         }

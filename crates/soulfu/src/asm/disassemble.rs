@@ -225,19 +225,23 @@ impl Listing<'_> {
     }
 
     fn annotation(&mut self, instruction: &Instruction<'_>) {
-        // Filling in a blank row is much faster than appending its pieces.
-        let mut row = *b"  0000                 | ";
-        let offset = instruction.offset.to_be_bytes().map(lister::hex);
-        row[2..6].copy_from_slice(offset.as_flattened());
-        let (cells, _) = row[8..].as_chunks_mut::<3>();
-        let mut bytes = self.module.bytes_of(instruction);
+        const BLANK_ROW: &str = "               | ";
+        let out = &mut self.out;
+        out.push_str("  ");
+        let offset = instruction.offset.to_be_bytes();
+        offset.into_iter().for_each(|byte| lister::hex(out, byte));
+        out.push_str("  ");
+        let bytes = self.module.bytes_of(instruction);
         if bytes.len() > SHOWN_BYTES {
-            (bytes, cells[1]) = (&bytes[..1], *b".. ");
+            lister::hex(out, bytes[0]);
+            out.push_str(" ..");
+            return out.push_str(&BLANK_ROW["40 ..".len()..]);
         }
-        for (cell, &byte) in cells.iter_mut().zip(bytes) {
-            cell[..2].copy_from_slice(&lister::hex(byte));
+        for &byte in bytes {
+            lister::hex(out, byte);
+            out.push(' ');
         }
-        self.out.push_str(str::from_utf8(&row).unwrap_or_default());
+        out.push_str(&BLANK_ROW[3 * bytes.len()..]);
     }
 
     /// Names the archive member behind a `FILE:` string.

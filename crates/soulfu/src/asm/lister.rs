@@ -64,9 +64,10 @@ impl Lister<'_> {
         } else {
             "0x"
         });
-        for digit in offset.to_be_bytes().map(hex).as_flattened() {
-            out.push(char::from(*digit));
-        }
+        offset
+            .to_be_bytes()
+            .into_iter()
+            .for_each(|byte| hex(out, byte));
     }
 
     fn variable(self, out: &mut String, variable: Variable) {
@@ -131,8 +132,22 @@ pub(super) fn name(out: &mut String, name: &[u8]) {
     }
 }
 
-/// The two lower-case digits of a byte.
-#[inline]
-pub(super) fn hex(byte: u8) -> [u8; 2] {
-    [byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)])
+/// Appends the two lower-case digits of a byte.
+#[inline(always)]
+pub(super) fn hex(out: &mut String, byte: u8) {
+    static DIGITS: &str = {
+        static PAIRS: [[u8; 2]; 256] = {
+            let (digits, mut pairs, mut byte) = (b"0123456789abcdef", [[0; 2]; 256], 0);
+            while byte < 256 {
+                pairs[byte] = [digits[byte / 16], digits[byte % 16]];
+                byte += 1;
+            }
+            pairs
+        };
+        match str::from_utf8(PAIRS.as_flattened()) {
+            Ok(digits) => digits,
+            Err(_) => "",
+        }
+    };
+    out.push_str(&DIGITS[2 * usize::from(byte)..][..2]);
 }

@@ -6,7 +6,7 @@
 use super::{Context, Script};
 use crate::bytecode::{Function, MAX_FILE_BYTES, Module, Op, Operand, StringEntry, Width, write};
 use crate::codes;
-use crate::syntax::{listed_strings, string_value};
+use crate::syntax::listed_strings;
 use bytewright_core::{Diagnostic, Diagnostics, SourceMark, Span};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -28,7 +28,7 @@ pub(super) struct Emitter<'a> {
 
 /// A string in a statement.
 pub(super) struct StringUse<'a> {
-    pub(super) token: &'a [u8],
+    pub(super) text: Cow<'a, [u8]>,
     pub(super) span: Span,
     /// Where its push is, unless grouping lost it.
     pub(super) push: Option<usize>,
@@ -57,9 +57,9 @@ impl<'a> Emitter<'a> {
     }
 
     /// Pushes a string, which is 0 until the game links the file.
-    pub(super) fn push_string(&mut self, token: &'a [u8], span: Span) {
+    pub(super) fn push_string(&mut self, text: Cow<'a, [u8]>, span: Span) {
         let push = Some(self.code.len());
-        self.strings.push(StringUse { token, span, push });
+        self.strings.push(StringUse { text, span, push });
         self.emit(Op::PUSH, Operand::Int(0, Width::Long));
     }
 
@@ -112,14 +112,16 @@ impl<'a> Emitter<'a> {
         lists_as_used: bool,
         diagnostics: &mut Diagnostics,
     ) -> Option<Script> {
-        let texts: Vec<Cow<'_, [u8]>> = if lists_as_used {
-            let tokens = self.strings.iter().map(|string| string.token);
-            tokens.map(string_value).collect()
-        } else {
-            let texts = listed_strings(context.source, context.surroundings.defines());
-            texts.into_iter().map(Cow::Owned).collect()
+        let listed = (!lists_as_used)
+            .then(|| listed_strings(context.source, context.surroundings.defines()));
+        let mut strings: Vec<_> = match &listed {
+            Some(texts) => texts.iter().map(|it| StringEntry::unused(it)).collect(),
+            None => self
+                .strings
+                .iter()
+                .map(|it| StringEntry::unused(&it.text))
+                .collect(),
         };
-        let mut strings: Vec<_> = texts.iter().map(|text| StringEntry::unused(text)).collect();
         let headers = context.headers.iter();
         let mut functions: Vec<_> = headers
             .map(|header| Function::unplaced(&header.name, &header.signature))
@@ -141,11 +143,11 @@ impl<'a> Emitter<'a> {
             entry.offset = body.map_or(0, |(at, _)| offset(at));
         }
         let mut slots = [0; 16];
-        let mut free = (!lists_as_used).then(|| free_entries(&texts));
+        let mut free = listed.as_deref().map(free_entries);
         for (number, string) in self.strings.iter().enumerate() {
-            let entry = free.as_mut().map_or(Some(number), |free| {
-                free.get_mut(&*string_value(string.token))?.pop()
-            });
+            let entry = free
+                .as_mut()
+                .map_or(Some(number), |free| free.get_mut(&*string.text)?.pop());
             let site = string.push.map(|push| offset(push + 1));
             match (entry, site) {
                 (Some(entry), _) => strings[entry].site = site.unwrap_or(0),
@@ -167,7 +169,7 @@ impl<'a> Emitter<'a> {
 }
 
 /// The numbers of the entries with each text, the first last. A string takes the first free one.
-fn free_entries<'t>(texts: &'t [Cow<'_, [u8]>]) -> FxHashMap<&'t [u8], Vec<usize>> {
+fn free_entries(texts: &[Vec<u8>]) -> FxHashMap<&[u8], Vec<usize>> {
     let mut free: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (number, text) in texts.iter().enumerate().rev() {
         free.entry(&**text).or_default().push(number);

@@ -94,7 +94,7 @@ impl Generator<'_, '_> {
             }
             self.blocks.report_open(self.diagnostics);
         }
-        let lists_as_used = self.parser.expander.strings_are_certain;
+        let lists_as_used = self.parser.expander.strings_are_certain();
         self.emitter
             .finish(self.context, lists_as_used, self.diagnostics)
     }

@@ -5,7 +5,7 @@ use super::generator::Generator;
 use super::types::{Typed, Typing};
 use super::{Context, check, lint, names};
 use crate::bytecode::{Call, Op, Operand};
-use crate::syntax::{Kind, Node, Script, Statement};
+use crate::syntax::{Kind, Node, Script, Statement, string_value};
 use bytewright_core::{Diagnostic, Span};
 
 /// A statement with all that is known about it.
@@ -99,7 +99,7 @@ impl Generator<'_, '_> {
         for (node, typed) in nodes.iter().zip(&self.typing.nodes) {
             let token = node.token;
             match token.kind {
-                Kind::String => emitter.push_string(token.text, token.span),
+                Kind::String => emitter.push_string(string_value(token.text), token.span),
                 Kind::If | Kind::While => emitter.emit(typed.op, Operand::Jump(0)),
                 Kind::Name => emitter.emit(typed.op, Operand::Call(Call::unlinked(token.text))),
                 Kind::Else => {}
@@ -121,7 +121,7 @@ impl Generator<'_, '_> {
             emitter
                 .strings
                 .extend(uses.into_iter().map(|(node, push)| StringUse {
-                    token: node.token.text,
+                    text: string_value(node.token.text),
                     span: node.token.span,
                     push,
                 }));

@@ -52,9 +52,12 @@ pub(crate) struct Expander<'a> {
     /// The positions at which the line being read leaves a slash behind.
     fresh_slashes: u64,
     is_at_margin: bool,
-    /// Whether the game's [search for strings](super::strings) is sure to find just those in the
-    /// statements so far. It nearly always is, and then need not be repeated.
-    pub(crate) strings_are_certain: bool,
+    /// Whether tokens were dropped, or strings stand where they may not be found.
+    pub(super) has_odd_strings: bool,
+    /// The token positions of each `/` that comes before a string.
+    divisions: u64,
+    /// Whether a macro has shifted the positions of tokens.
+    has_shifted: bool,
     /// The tokens of the line just read.
     pub(super) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
@@ -73,9 +76,11 @@ impl<'a> Expander<'a> {
             stale_slashes: StaleSlashes::default(),
             fresh_slashes: 0,
             is_at_margin: false,
-            strings_are_certain: !has_odd_names
-                && !macros.has_strings
-                && source.directives(strings::DEFINE).next().is_none(),
+            has_odd_strings: has_odd_names
+                || macros.has_strings
+                || source.directives(strings::DEFINE).next().is_some(),
+            divisions: 0,
+            has_shifted: false,
             tokens: Vec::with_capacity(MAX_TOKENS),
             oddities: Vec::new(),
         }
@@ -124,6 +129,14 @@ impl<'a> Expander<'a> {
         self.stale_slashes.end_line(tokens, comment);
     }
 
+    /// Whether the game's [search for strings](strings) is sure to find just those of the statements.
+    /// It nearly always is, and then need not be repeated.
+    pub(crate) fn strings_are_certain(&self) -> bool {
+        // The search reads the margin first, so a comment on the last line counts too.
+        let may_be_cut = self.divisions & (self.stale_slashes.ever | 1) != 0;
+        !(self.has_odd_strings || may_be_cut || (self.has_shifted && self.divisions != 0))
+    }
+
     /// Whether a `/` at this token position starts a comment.
     pub(crate) fn is_stale_slash(&self, position: usize) -> bool {
         self.stale_slashes.is_at(position)
@@ -136,7 +149,7 @@ impl<'a> Expander<'a> {
         let word = Word::new(name);
         if self.find_macro(word).is_none() {
             self.has_odd_names |= !macros::is_ordinary_name(name);
-            self.strings_are_certain &= !self.has_odd_names;
+            self.has_odd_strings |= self.has_odd_names;
             let replacement = replacement.strip_suffix(&[0]).unwrap_or(replacement);
             self.variables.add(word, (variable, replacement));
         }
@@ -277,7 +290,8 @@ impl<'a> Expander<'a> {
         self.stale_slashes.overwrite(self.tokens.len());
         let mut tokens = body.tokens();
         // An empty macro can bring a string within the tokens that count.
-        self.strings_are_certain &= tokens.len() > 0;
+        self.has_odd_strings |= tokens.len() == 0;
+        self.has_shifted |= tokens.len() > 1;
         while let Some((mut meaning, text)) = tokens.next() {
             if tokens.len() == 0 && matches!(meaning.0, Kind::Name | Kind::Variable(_)) {
                 let dot = text.iter().position(|&byte| byte == b'.');
@@ -330,9 +344,9 @@ impl<'a> Expander<'a> {
             return ControlFlow::Break(());
         }
         if kind == Kind::String {
-            // The search for strings may take any `/` before this one for a comment.
-            let divides = |token: &Token<'_>| token.kind == Kind::Operator(Op::DIVIDE);
-            self.strings_are_certain &= !self.tokens.iter().any(divides);
+            for (at, token) in self.tokens.iter().enumerate() {
+                self.divisions |= u64::from(token.kind == Kind::Operator(Op::DIVIDE)) << at;
+            }
             self.fresh_slashes |= self.position_bit() * u64::from(text.get(1) == Some(&b'/'));
         }
         if let Some(oddity) = oddity {
@@ -345,7 +359,7 @@ impl<'a> Expander<'a> {
     /// Notes that some tokens are dropped.
     fn cut(&mut self, cause: Oddity, span: Span) {
         self.oddities.push((cause, span));
-        self.strings_are_certain = false;
+        self.has_odd_strings = true;
     }
 
     #[inline]

@@ -39,12 +39,13 @@ pub(super) enum Margin {
 
 /// The well-formed headers of a file. The parser reports the others.
 pub(crate) fn headers(text: &[u8], lines: impl Iterator<Item = Line>) -> Vec<Header> {
-    let headers = lines
-        .filter(|line| line.level() == 0)
-        .filter_map(|line| Header::read(text, line.span));
-    let mut all = Vec::with_capacity(USUAL_FUNCTIONS);
-    all.extend(headers.take(MAX_FUNCTIONS));
-    all
+    let mut headers = Vec::with_capacity(USUAL_FUNCTIONS);
+    for line in lines.filter(|line| line.level() == 0) {
+        if headers.len() < MAX_FUNCTIONS {
+            headers.extend(Header::read(text, line.span));
+        }
+    }
+    headers
 }
 
 /// The headers that a file gives in `#assume` directives.
@@ -104,9 +105,14 @@ impl Margin {
     }
 }
 
+/// The lexemes of a line that count.
+#[inline(always)]
 fn words(text: &[u8], span: Span) -> impl Iterator<Item = &[u8]> {
-    let lexemes = Lexer::new(text, span.range()).take_while(|(shape, _)| *shape != Shape::Comment);
-    lexemes.take(MAX_TOKENS).map(|(_, range)| &text[range])
+    let mut lexer = Lexer::new(text, span.range());
+    (0..MAX_TOKENS).map_while(move |_| match lexer.next()? {
+        (Shape::Comment, _) => None,
+        (_, range) => Some(&text[range]),
+    })
 }
 
 /// Reads `[int | float] NAME (`, and gives the result type and the name.

@@ -40,7 +40,7 @@ static IS_WORD_BYTE: [bool; 256] = {
     table
 };
 
-pub(super) fn is_word_byte(byte: u8) -> bool {
+fn is_word_byte(byte: u8) -> bool {
     IS_WORD_BYTE[usize::from(byte)]
 }
 
@@ -101,9 +101,11 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn skip_while(&mut self, belongs: impl Fn(u8) -> bool) {
-        while self.at < self.text.len() && belongs(self.text[self.at]) {
-            self.at += 1;
-        }
+        let rest = &self.text[self.at..];
+        self.at += rest
+            .iter()
+            .position(|&byte| !belongs(byte))
+            .unwrap_or(rest.len());
     }
 
     #[inline]

@@ -202,7 +202,6 @@ fn hex_float(mut text: &[u8]) -> (f32, &[u8]) {
 }
 
 /// The bytes that a string token stands for.
-#[inline]
 pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
     let inner = token.get(1..).unwrap_or_default();
     let mut rest = inner.strip_suffix(b"\"").unwrap_or(inner);
@@ -227,11 +226,12 @@ pub(crate) fn string_value(token: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(value)
 }
 
-/// The string token at the start of `text`, if it stands for just what is between its quotes and
+/// What is between the quotes of the string at the start of `text`, if that is also its value and
 /// nothing is odd about it.
 pub(crate) fn plain_string(text: &[u8]) -> Option<&[u8]> {
-    let token = text.get(..vector::plain_length(&text[1..]) + 2)?;
-    (token.ends_with(b"\"") && token.len() <= MAX_TOKEN_BYTES && token[1] != b'/').then_some(token)
+    let (value, rest) = text[1..].split_at(vector::plain_length(&text[1..]));
+    let is_plain = value.len() + 2 <= MAX_TOKEN_BYTES && !value.starts_with(b"/");
+    (is_plain && rest.starts_with(b"\"")).then_some(value)
 }
 
 fn string_fault(token: &[u8]) -> Option<Oddity> {
@@ -258,7 +258,8 @@ fn byte_value(digits: &[u8]) -> u8 {
 /// A string token for these bytes. As far as there is room, it is plain ASCII.
 pub(crate) fn string_token(value: &[u8]) -> Vec<u8> {
     let spell = |is_plain: fn(u8) -> bool| {
-        let mut token = vec![b'"'];
+        let mut token = Vec::with_capacity(value.len() + 2);
+        token.push(b'"');
         let mut after_escape = false;
         for (at, &byte) in value.iter().enumerate() {
             let starts_escape = byte == b'\\' && value.get(at + 1).is_some_and(u8::is_ascii_digit);

@@ -3,7 +3,7 @@
 //! A body is expanded once, when it is defined, and cut to a fixed length. So no chain of macros
 //! can grow, and a use costs no more than copying a few tokens.
 
-use super::lexer::{Lexer, Shape, is_word_byte};
+use super::lexer::{Lexer, Shape};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::messages::Oddity;
 use super::{Kind, Source};
@@ -21,7 +21,7 @@ const USUAL_MACRO_BYTES: usize = 32;
 /// The macros of one file. Of two with one name, the first counts.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Macros {
-    by_name: Words<Macro>,
+    by_name: Words<Macro, { MAX_MACROS / 2 }>,
     /// Every name and body with a NUL after it, and then the padding for [`Word::part`].
     text: Vec<u8>,
     /// The tokens of every body.
@@ -143,7 +143,7 @@ impl Macros {
         let first_piece = self.pieces.len();
         for (shape, range) in Lexer::new(body, 0..body.len()) {
             let meaning = literal::meaning(shape, &body[range.clone()]);
-            self.has_strings |= body[range.clone()].contains(&b'"');
+            self.has_strings |= shape == Shape::String;
             self.pieces.push(Piece { meaning, range });
         }
         let pieces = &mut self.pieces[first_piece..];
@@ -202,10 +202,9 @@ impl<'a> Body<'a> {
     }
 }
 
-/// Whether a name looks like one. The game takes any token for a name, even `5` or `;`.
-pub(super) fn is_ordinary_name(name: &[u8]) -> bool {
-    name.first().is_some_and(|first| !first.is_ascii_digit())
-        && name.iter().all(|&byte| is_word_byte(byte) && byte != b'.')
+/// Whether a token looks like a name. The game takes any for one, even `5` or `;`.
+pub(super) fn is_ordinary_name(token: &[u8]) -> bool {
+    matches!(token, [b'A'..=b'Z' | b'_', ..]) && !token.contains(&b'.')
 }
 
 pub(super) fn too_many(span: Span) -> Diagnostic {

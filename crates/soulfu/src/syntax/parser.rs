@@ -21,7 +21,7 @@ pub(crate) struct Parser<'a> {
     grouping: Grouping,
     /// How many int and float locals the current function has used up.
     declared: [u8; 2],
-    /// How much of [`MAX_PARTS`] has been read.
+    /// How many lines, nodes and declared names have been read, roughly.
     parts: usize,
     /// What is wrong with the current line.
     findings: Vec<Diagnostic>,
@@ -64,13 +64,15 @@ impl<'a> Parser<'a> {
             self.expander.forget_variables();
         }
         self.expander.read(line);
-        let tokens = self.expander.tokens.iter();
-        let parts = tokens.filter(|token| !matches!(token.kind, Kind::Open | Kind::Close));
-        self.parts += 1 + parts.count();
+        let nodes_before = self.script.nodes.len();
+        let parsed = self.tokens(line, margin);
+        self.parts += match parsed {
+            Parsed::Statement(_) => 1 + self.script.nodes.len() - nodes_before,
+            _ => 1 + self.expander.tokens.len() / 2,
+        };
         if self.parts > MAX_PARTS {
             return Parsed::TooLarge;
         }
-        let parsed = self.tokens(line, margin);
         if !self.findings.is_empty() {
             let findings = self.findings.drain(..);
             findings.for_each(|finding| diagnostics.push(finding));

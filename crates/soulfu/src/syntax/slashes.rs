@@ -4,9 +4,14 @@
 //! there for `//` before it has ended the token. So a lone `/` starts a comment if the last text
 //! at its position had `/` as its second character. The game's GENERIC.SRC relies on that.
 
-/// A bit for each token position at which a `/` would start a comment.
+/// Sets of token positions, with a bit for each.
 #[derive(Clone, Copy, Default)]
-pub(super) struct StaleSlashes(u64);
+pub(super) struct StaleSlashes {
+    /// Where a `/` would start a comment now.
+    now: u64,
+    /// Where it would have after any line so far.
+    pub(super) ever: u64,
+}
 
 impl StaleSlashes {
     #[inline]
@@ -16,16 +21,17 @@ impl StaleSlashes {
 
     #[inline]
     pub(super) fn is_at(self, position: usize) -> bool {
-        self.0 & Self::bit(position) != 0
+        self.now & Self::bit(position) != 0
     }
 
     pub(super) fn overwrite(&mut self, position: usize) {
-        self.0 &= !Self::bit(position);
+        self.now &= !Self::bit(position);
     }
 
     /// Notes a line of so many `tokens`, which leaves slashes at the `fresh` positions.
     #[inline]
     pub(super) fn end_line(&mut self, tokens: usize, fresh: u64) {
-        self.0 = self.0 & u64::MAX.unbounded_shl(tokens as u32) | fresh;
+        self.now = self.now & u64::MAX.unbounded_shl(tokens as u32) | fresh;
+        self.ever |= fresh;
     }
 }

@@ -94,7 +94,7 @@ fn a_chain_too_long_for_a_line_stays_as_assembly() {
 #[test]
 fn lines_without_code_count_towards_the_limit() {
     let names = format!("int{}\n", " a".repeat(60));
-    for source in [function(&names.repeat(5000)), "x\n".repeat(300_000)] {
+    for source in [function(&names.repeat(10_000)), "x\n".repeat(300_000)] {
         assert!(compiled(source).codes().contains(&"too-large"));
     }
     let labels = (0..140_000).map(|number| format!("l{number}:\n")).collect();

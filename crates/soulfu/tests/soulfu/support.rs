@@ -3,7 +3,7 @@
 //! `samples/unlinked` and `samples/linked` are what the game's own compiler and linker make of
 //! `samples/src`, and `samples/ssc` is what the standalone compiler makes of one of them.
 
-use bytewright_core::{Decompiled, Diagnostic, Diagnostics, Place, SourceText};
+use bytewright_core::{Decompiled, Diagnostic, Diagnostics, Place};
 use bytewright_soulfu::bytecode::Module;
 use bytewright_soulfu::{Surroundings, asm, compile, decompile, verify};
 use std::fmt::Write;
@@ -91,7 +91,6 @@ impl<T> Outcome<T> {
 
     /// The findings about `text`, one paragraph each.
     pub(crate) fn report(&self, text: &[u8]) -> String {
-        let source = SourceText::new(text);
         let mut out = String::new();
         for Diagnostic {
             code,
@@ -104,11 +103,12 @@ impl<T> Outcome<T> {
         {
             let place = match place {
                 Place::Text(span) => {
-                    let at = source.position(span.start);
+                    let before = String::from_utf8_lossy(&text[..span.start as usize]);
+                    let lines: Vec<_> = before.split('\n').collect();
                     format!(
                         "{}:{} `{}`",
-                        at.line,
-                        at.column,
+                        lines.len(),
+                        lines[lines.len() - 1].chars().count() + 1,
                         String::from_utf8_lossy(&text[span.range()])
                     )
                 }

@@ -163,12 +163,12 @@ impl Reader<'_, '_, '_> {
                 }
                 (value.kind, Form::Other)
             }
-            // After a `/`, the string table may lack the string.
+            // After a `/`, the parser must judge whether the string table has the string.
             b'"' if !self.has_division => {
-                let token = plain_string(&self.generator.context.source.text[start..])?;
-                self.at = start + token.len();
+                let text = plain_string(&self.generator.context.source.text[start..])?;
+                self.at = start + text.len() + 2;
                 let span = Span::new(start, self.at);
-                self.generator.emitter.push_string(token, span);
+                self.generator.emitter.push_string(text.into(), span);
                 (Type::Int, Form::Bare)
             }
             b'-' if signs && self.text.get(self.at)?.is_ascii_digit() => {

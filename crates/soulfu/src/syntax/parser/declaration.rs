@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
     pub(super) fn declaration(&mut self, kind: Type) -> Parsed {
         self.report_oddities(false);
         let mut tokens = self.expander.tokens.iter();
-        self.expander.strings_are_certain &= !tokens.any(|token| token.kind == Kind::String);
+        self.expander.has_odd_strings |= tokens.any(|token| token.kind == Kind::String);
         let mut is_plain = true;
         for at in 1..self.expander.tokens.len() {
             let name = self.expander.tokens[at];
