@@ -26,8 +26,8 @@ pub struct Mod {
     is_whole: bool,
     is_archive: bool,
     // Where a script's source and its bytecode disagree, each kind of input goes by its own kind.
-    around_source: OnceLock<Around>,
-    around_bytecode: OnceLock<Around>,
+    around_source: OnceLock<Box<Around>>,
+    around_bytecode: OnceLock<Box<Around>>,
 }
 
 #[derive(Clone)]
@@ -87,7 +87,7 @@ impl Mod {
         };
         Self {
             is_archive: true,
-            around_bytecode: around.into(),
+            around_bytecode: Box::new(around).into(),
             ..Self::default()
         }
     }
@@ -103,7 +103,7 @@ impl Mod {
         }
     }
 
-    fn survey(&self, preferred_first: [Kind; 2]) -> Around {
+    fn survey(&self, preferred_first: [Kind; 2]) -> Box<Around> {
         let mut around = match self.files_of(Kind::Defines).next() {
             Some((_, defines)) => read_defines(defines),
             None => Around {
@@ -121,7 +121,7 @@ impl Mod {
                 .for_each(|(name, bytes)| add(&mut around.surroundings, name, bytes));
         }
         around.surroundings.set_whole(self.is_whole);
-        around
+        Box::new(around)
     }
 
     fn files_of(&self, kind: Kind) -> impl Iterator<Item = (&str, &[u8])> {

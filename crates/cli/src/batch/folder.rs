@@ -13,8 +13,7 @@ pub(super) struct Folder<'a> {
     pub(super) npc_outputs: OnceLock<NpcOutputs>,
     listing: Listing<'a>,
     defines: Option<&'a [u8]>,
-    /// Boxed, as it is large and most folders have none.
-    as_mod: OnceLock<Box<Mod>>,
+    as_mod: OnceLock<Mod>,
 }
 
 /// What is known of the files that make a folder a mod.
@@ -54,7 +53,7 @@ impl<'a> Folder<'a> {
     pub(super) fn of_archive(as_mod: Mod, output: PathBuf) -> Self {
         Self {
             listing: Listing::Archive,
-            as_mod: Box::new(as_mod).into(),
+            as_mod: as_mod.into(),
             ..Self::whole(output, None)
         }
     }
@@ -78,12 +77,10 @@ impl<'a> Folder<'a> {
 
     /// The mod, which is read when the first script needs it.
     pub(super) fn as_mod(&self) -> &Mod {
-        self.as_mod.get_or_init(|| {
-            Box::new(match &self.listing {
-                Listing::Whole(paths) => self.read_mod(paths).whole(),
-                Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
-                Listing::Nothing | Listing::Archive => self.read_mod(&[]),
-            })
+        self.as_mod.get_or_init(|| match &self.listing {
+            Listing::Whole(paths) => self.read_mod(paths).whole(),
+            Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
+            Listing::Nothing | Listing::Archive => self.read_mod(&[]),
         })
     }
 
