@@ -3,8 +3,12 @@
 use crate::{Diagnostic, Format, Input, Kind, Place, Warnings, by_extension, codes, detect};
 use bytewright_core::Diagnostics;
 use bytewright_soulfu::Surroundings;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
+
+/// Scripts are kept whole up to this total, and searched for functions only when an input needs that.
+const KEPT_BYTES: usize = 32 << 20;
 
 /// A SoulFu mod: its `DEFINE.TXT`, and the scripts that call each other.
 ///
@@ -23,6 +27,8 @@ pub struct Mod {
     files: Vec<(String, Vec<u8>)>,
     /// Indexes into `files`, in the order of the names.
     by_name: Vec<usize>,
+    /// The functions of the scripts that were too much to keep.
+    overflow: HashMap<Kind, Surroundings>,
     is_whole: bool,
     is_archive: bool,
     // Where a script's source and its bytecode disagree, each kind of input goes by its own kind.
@@ -43,17 +49,24 @@ impl Mod {
     /// `DEFINE.TXT`, `.SRC` and `.RUN` count, in any letter case. Of two with one name, the first
     /// counts. Without a `DEFINE.TXT`, the properties are the game's.
     pub fn new(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
-        let files: Vec<(String, Vec<u8>)> = files
-            .into_iter()
-            .map(|(name, bytes)| (name.into(), bytes.into()))
-            .collect();
-        let mut by_name: Vec<usize> = (0..files.len()).collect();
-        by_name.sort_by_key(|&index| &files[index].0);
-        Self {
-            files,
-            by_name,
-            ..Self::default()
+        let mut new = Self::default();
+        let mut total = 0_usize;
+        for (name, bytes) in files {
+            let (name, bytes): (String, Vec<u8>) = (name.into(), bytes.into());
+            let Some((Format::SoulFu, kind)) = by_extension(&name) else {
+                continue;
+            };
+            total = total.saturating_add(bytes.len());
+            if total <= KEPT_BYTES || kind == Kind::Defines {
+                new.files.push((name, bytes));
+            } else {
+                let functions = new.overflow.entry(kind).or_default();
+                add_script(functions, kind, &name, &bytes);
+            }
         }
+        new.by_name = (0..new.files.len()).collect();
+        new.by_name.sort_by_key(|&index| &new.files[index].0);
+        new
     }
 
     /// Declares that no script is missing. A call into a file that is not there is then an error in
@@ -69,8 +82,8 @@ impl Mod {
         self
     }
 
-    /// The contents of a file given to [`Mod::new`] under exactly this name. This spares the command
-    /// line a second reading; a mod does not promise to keep its files.
+    /// The contents of a file given to [`Mod::new`] under exactly this name, if it was kept. This
+    /// spares the command line a second reading.
     #[doc(hidden)]
     pub fn file(&self, name: &str) -> Option<&[u8]> {
         let position = self
@@ -112,29 +125,22 @@ impl Mod {
             },
         };
         for kind in preferred_first {
-            let add = if kind == Kind::Source {
-                Surroundings::add_source
-            } else {
-                Surroundings::add_bytecode
-            };
-            self.files_of(kind)
-                .for_each(|(name, bytes)| add(&mut around.surroundings, name, bytes));
+            for (name, bytes) in self.files_of(kind) {
+                add_script(&mut around.surroundings, kind, name, bytes);
+            }
+            if let Some(functions) = self.overflow.get(&kind) {
+                around.surroundings.add_scripts_of(functions);
+            }
         }
         around.surroundings.set_whole(self.is_whole);
         Box::new(around)
     }
 
     fn files_of(&self, kind: Kind) -> impl Iterator<Item = (&str, &[u8])> {
-        let files = self
-            .files
+        self.files
             .iter()
-            .map(|(name, bytes)| (name.as_str(), bytes.as_slice()));
-        files
-            .filter(move |(name, bytes)| {
-                by_extension(name) == Some((Format::SoulFu, kind))
-                    && bytes.len() as u64 <= kind.size_limit()
-            })
-            .map(|(name, bytes)| (detect::base_name(name), bytes))
+            .filter(move |(name, _)| by_extension(name) == Some((Format::SoulFu, kind)))
+            .map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 }
 
@@ -147,31 +153,41 @@ impl fmt::Debug for Mod {
     }
 }
 
+fn add_script(surroundings: &mut Surroundings, kind: Kind, name: &str, bytes: &[u8]) {
+    match kind {
+        _ if bytes.len() as u64 > kind.size_limit() => {}
+        Kind::Source => surroundings.add_source(detect::base_name(name), bytes),
+        Kind::Bytecode => surroundings.add_bytecode(detect::base_name(name), bytes),
+        _ => {}
+    }
+}
+
 fn read_defines(defines: &[u8]) -> Around {
     let mut found = Diagnostics::new(Warnings::None);
-    let surroundings = Surroundings::with_defines(defines, &mut found);
-    let bad_defines = found.finish().0.into_iter().next().map(|error| {
-        let line = match error.place {
-            Place::Text(span) => {
-                format!(
-                    ", line {}",
-                    Input::new("DEFINE.TXT", defines)
-                        .locator()
-                        .locate(span.start)
-                        .line
-                )
-            }
-            _ => String::new(),
-        };
-        Diagnostic::new(
-            codes::BAD_DEFINES,
-            Place::File,
-            format!("in DEFINE.TXT{line}: {}", error.message),
-        )
-        .with_help("`check` on DEFINE.TXT shows all its errors")
-    });
+    let surroundings = match Kind::Defines.check_size(defines.len() as u64) {
+        Ok(()) => Surroundings::with_defines(defines, &mut found),
+        Err(error) => {
+            found.push(*error);
+            Surroundings::default()
+        }
+    };
+    let first_error = found.finish().0.into_iter().next();
     Around {
         surroundings,
-        bad_defines,
+        bad_defines: first_error.map(|error| blame_defines(defines, &error)),
     }
+}
+
+/// An `error` in `DEFINE.TXT`, as the error of a script that depends on it.
+fn blame_defines(defines: &[u8], error: &Diagnostic) -> Diagnostic {
+    let line = match error.place {
+        Place::Text(span) => {
+            let locator = Input::new("DEFINE.TXT", defines).locator();
+            format!(", line {}", locator.locate(span.start).line)
+        }
+        _ => String::new(),
+    };
+    let message = format!("in DEFINE.TXT{line}: {}", error.message);
+    Diagnostic::new(codes::BAD_DEFINES, Place::File, message)
+        .with_help("`check` on DEFINE.TXT shows all its errors")
 }

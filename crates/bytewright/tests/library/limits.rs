@@ -1,6 +1,6 @@
 //! What is too large is refused.
 
-use bytewright::{CompileOptions, Input, Kind};
+use bytewright::{CompileOptions, Input, Kind, Mod};
 
 #[test]
 fn every_command_refuses_a_file_past_the_limit() {
@@ -25,4 +25,27 @@ fn an_archive_with_too_much_code_is_not_drawn_whole() {
     archive.resize(archive.len() + 0x50_0000, 0);
     let report = bytewright::graph(Input::new("", &archive), &Default::default());
     assert_eq!(report.diagnostics[0].code.name, "too-large");
+}
+
+#[test]
+fn a_mod_too_large_to_keep_still_has_all_its_functions() {
+    let within = Mod::new([
+        ("PADDING.RUN", vec![0; 33 << 20]),
+        (
+            "GENERIC.SRC",
+            b"int Twice(int n)\n  return(n * 2)\n".to_vec(),
+        ),
+        ("DEFINE.TXT", b"#define LIVES 3\n".to_vec()),
+    ]);
+    assert_eq!(within.file("GENERIC.SRC"), None);
+    let input = Input::new("CBAT.SRC", b"Spawn()\n  Twice(LIVES)\n").with_mod(&within);
+    assert!(bytewright::compile(input, &CompileOptions::default()).is_ok());
+}
+
+#[test]
+fn defines_past_the_limit_are_not_passed_over() {
+    let within = Mod::new([("DEFINE.TXT", vec![b' '; (64 << 20) + 1])]);
+    let input = Input::new("CBAT.SRC", b"int Spawn()\n  return(1)\n").with_mod(&within);
+    let report = bytewright::compile(input, &CompileOptions::default());
+    assert_eq!(report.diagnostics[0].code.name, "bad-defines");
 }

@@ -1,7 +1,7 @@
 //! A folder or archive that holds inputs. To a SoulFu script it is the mod.
 
 use super::stale::NpcOutputs;
-use crate::files;
+use crate::files::{self, Problem};
 use bytewright::{Format, Kind, Mod};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -13,7 +13,7 @@ pub(super) struct Folder<'a> {
     pub(super) npc_outputs: OnceLock<NpcOutputs>,
     listing: Listing<'a>,
     defines: Option<&'a [u8]>,
-    as_mod: OnceLock<Mod>,
+    as_mod: OnceLock<Result<Mod, Problem>>,
 }
 
 /// What is known of the files that make a folder a mod.
@@ -53,7 +53,7 @@ impl<'a> Folder<'a> {
     pub(super) fn of_archive(as_mod: Mod, output: PathBuf) -> Self {
         Self {
             listing: Listing::Archive,
-            as_mod: as_mod.into(),
+            as_mod: Ok(as_mod).into(),
             ..Self::whole(output, None)
         }
     }
@@ -76,30 +76,42 @@ impl<'a> Folder<'a> {
     }
 
     /// The mod, which is read when the first script needs it.
-    pub(super) fn as_mod(&self) -> &Mod {
-        self.as_mod.get_or_init(|| match &self.listing {
-            Listing::Whole(paths) => self.read_mod(paths).whole(),
+    pub(super) fn as_mod(&self) -> Result<&Mod, Problem> {
+        let as_mod = self.as_mod.get_or_init(|| match &self.listing {
+            Listing::Whole(paths) => self.read_mod(paths).map(Mod::whole),
             Listing::Unread(folder) => self.read_mod(&list_mod(folder)),
             Listing::Nothing | Listing::Archive => self.read_mod(&[]),
-        })
+        });
+        as_mod.as_ref().map_err(Problem::clone)
     }
 
-    /// A neighbour that cannot be read is left out. A script that needs it then says what is missing.
-    fn read_mod(&self, paths: &[PathBuf]) -> Mod {
-        let read = |path: &PathBuf| {
-            Some((
-                path.file_name()?.to_str()?.to_owned(),
-                files::read(path).ok()?,
-            ))
-        };
+    /// A script that cannot be read is left out, and its callers then say what is missing. But
+    /// without its `DEFINE.TXT` a mod would silently get the game's properties.
+    fn read_mod(&self, paths: &[PathBuf]) -> Result<Mod, Problem> {
         let mut paths: Vec<_> = paths.iter().collect();
         paths.sort_unstable_by_key(|path| path.as_os_str());
-        let neighbours = paths.into_iter().filter_map(read);
-        let defines = self
-            .defines
-            .map(|bytes| ("DEFINE.TXT".to_owned(), bytes.to_vec()));
-        Mod::new(defines.into_iter().chain(neighbours))
+        let (own_defines, scripts): (Vec<&PathBuf>, _) = paths.into_iter().partition(|path| {
+            bytewright::by_extension(&files::name_of(path)) == Some((Format::SoulFu, Kind::Defines))
+        });
+        let defines = match (self.defines, own_defines.first()) {
+            (Some(given), _) => Some(given.to_vec()),
+            (None, Some(path)) => Some(read_defines(path)?),
+            (None, None) => None,
+        };
+        let defines = defines.map(|bytes| ("DEFINE.TXT".into(), bytes));
+        let scripts = scripts
+            .into_iter()
+            .filter_map(|path| Some((files::name_of(path), files::read(path).ok()?)));
+        Ok(Mod::new(defines.into_iter().chain(scripts)))
     }
+}
+
+/// The problem is reported for each script, so it must say which file it is about.
+fn read_defines(path: &Path) -> Result<Vec<u8>, Problem> {
+    files::read(path).map_err(|mut problem| {
+        problem.message = format!("in the mod's DEFINE.TXT: {}", problem.message);
+        problem
+    })
 }
 
 fn list_mod(folder: &Path) -> Vec<PathBuf> {

@@ -53,13 +53,10 @@ impl Job<'_> {
                 let is_script_of_mod = folder.is_mod()
                     && bytewright::by_extension(name)
                         .is_some_and(|(_, kind)| kind != Kind::Defines);
-                match is_script_of_mod
-                    .then(|| folder.as_mod().file(name))
-                    .flatten()
-                {
-                    Some(bytes) => Ok(bytes.into()),
-                    None => files::read(&self.path).map(Cow::Owned),
+                if is_script_of_mod && let Some(bytes) = folder.as_mod()?.file(name) {
+                    return Ok(bytes.into());
                 }
+                files::read(&self.path).map(Cow::Owned)
             }
             Source::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
             Source::Member(member) => Ok(member.contents().into()),

@@ -64,7 +64,7 @@ impl<'a, T: Task> Worker<'a, T> {
             input = input.with_format(format);
         }
         if folder.is_mod() || input.format() == Format::SoulFu {
-            input = input.with_mod(folder.as_mod());
+            input = input.with_mod(folder.as_mod()?);
         }
         Ok(work(input))
     }

@@ -74,6 +74,18 @@ fn an_archive_past_its_limit_is_refused_unread() {
 }
 
 #[test]
+fn a_mod_is_not_compiled_without_defines_that_cannot_be_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mod/A.SRC", "int Spawn()\n  return(1)\n");
+    let defines = File::create(sandbox.path("mod/DEFINE.TXT")).unwrap();
+    defines.set_len((64 << 20) + 1).unwrap();
+    for line in ["bytewright compile mod", "bytewright compile mod/A.SRC"] {
+        assert_has(&sandbox.run(line, 1), "in the mod's DEFINE.TXT: ");
+    }
+    assert_eq!(sandbox.files("mod"), ["A.SRC", "DEFINE.TXT"]);
+}
+
+#[test]
 fn an_unchanged_output_is_not_rewritten() {
     let sandbox = Sandbox::new();
     sandbox.write("a.gs2", SCRIPT);
