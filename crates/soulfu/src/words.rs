@@ -45,16 +45,21 @@ impl<'a> Word<'a> {
     /// The word up to the first byte that is below `0` or not ASCII.
     #[inline(always)]
     fn leading(text: &'a [u8]) -> Self {
-        static MASKS: [[u8; KEY_BYTES]; 2] = [[0xff; KEY_BYTES], [0; KEY_BYTES]];
+        const HALF: usize = KEY_BYTES / 2;
         let [low, high] = load(text);
         let ends = |half: i8x16| i8x16::splat(b'0'.cast_signed()).simd_gt(half).to_bitmask();
-        let ends = ends(low) | ends(high) << 16;
-        if ends == 0 {
-            return Self::with_key(long_word(text), [low, high]);
-        }
-        let length = ends.trailing_zeros() as usize;
-        let mask = load(&MASKS.as_flattened()[KEY_BYTES - length..]);
-        Self::with_key(&text[..length], [low & mask[0], high & mask[1]])
+        let (length, key) = match ends(low) {
+            0 if ends(high) == 0 => return Self::with_key(long_word(text), [low, high]),
+            0 => {
+                let length = ends(high).trailing_zeros() as usize % HALF;
+                (HALF + length, [low, first(length, high)])
+            }
+            ends => {
+                let length = ends.trailing_zeros() as usize % HALF;
+                (length, [first(length, low), i8x16::ZERO])
+            }
+        };
+        Self::with_key(&text[..length], key)
     }
 
     #[inline(always)]
@@ -64,7 +69,7 @@ impl<'a> Word<'a> {
             long_hash(text)
         } else {
             let [low, high]: [u64; 2] = cast(key[0] + key[1]);
-            (high.wrapping_mul(MIXER).rotate_left(23) ^ low).wrapping_mul(MIXER)
+            (high.rotate_left(29) ^ low).wrapping_mul(MIXER)
         };
         Self { text, key, hash }
     }
@@ -79,6 +84,14 @@ impl<'a> Word<'a> {
     fn tail(self) -> &'a [u8] {
         self.text.get(KEY_BYTES..).unwrap_or_default()
     }
+}
+
+/// The first `length` of the `bytes`, filled up with NUL.
+#[inline(always)]
+fn first(length: usize, bytes: i8x16) -> i8x16 {
+    static MASKS: [[u8; 16]; 2] = [[0xff; 16], [0; 16]];
+    let mask = MASKS.as_flattened()[16 - length..].first_chunk::<16>();
+    mask.map_or(bytes, |&mask| bytes & cast::<_, i8x16>(mask))
 }
 
 #[inline(always)]

@@ -44,7 +44,7 @@ fn operand(code: &mut Vec<u8>, operand: Operand<'_>) {
 }
 
 /// The fixed length spares a call of `memcpy`.
-#[inline(never)]
+#[inline(always)]
 fn append<const N: usize>(code: &mut Vec<u8>, bytes: [u8; N]) {
     code.extend_from_slice(&bytes);
 }

@@ -68,6 +68,7 @@ impl<'a, 'd, 'g> Reader<'a, 'd, 'g> {
             // A declaration closes no block, so it must be given up before that.
             Usual::Name if type_named(&self.words[line_start..self.at]).is_some() => return None,
             Usual::Name => Kind::Name,
+            Usual::ScratchString(_) => return None,
         };
         let keyword = first.opens_block().then(|| Span::new(line_start, self.at));
         let start = self.generator.start_statement(level, first, line);

@@ -35,6 +35,8 @@ pub(crate) enum Usual<'a> {
     Variable(Variable),
     /// A macro's number, a keyword or a built-in.
     Fixed(&'a Kind),
+    /// A macro for `String(NUMBER)`, which is how scripts name the scratch strings.
+    ScratchString(&'a Kind),
     /// Anything else, as in [`Kind::Name`].
     Name,
 }
@@ -57,7 +59,7 @@ pub(crate) struct Expander<'a> {
     /// The token positions of each `/` that comes before a string.
     divisions: u64,
     /// Whether a macro has shifted the positions of tokens.
-    has_shifted: bool,
+    pub(crate) has_shifted: bool,
     /// The tokens of the line just read.
     pub(super) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
@@ -176,6 +178,7 @@ impl<'a> Expander<'a> {
                 }
                 (Usual::Fixed(&kind), text, length) => (kind, text, length),
                 (Usual::Name, text, length) => (Kind::Name, text, length),
+                (Usual::ScratchString(_), ..) => return None,
             },
         };
         Some(Token {
@@ -206,7 +209,7 @@ impl<'a> Expander<'a> {
         } else if let Some(body) = self.find_macro(word) {
             let meaning = match body.number() {
                 Some(number) => Usual::Fixed(number),
-                None => Usual::Variable(self.single_property(body)?),
+                None => self.usual_macro(body)?,
             };
             (meaning, Some(body.text()))
         } else if let Some(kind) = self.defines.reserved.get(word) {
@@ -239,9 +242,12 @@ impl<'a> Expander<'a> {
             .then_some(length)
     }
 
-    /// The meaning of a macro that is just a property.
+    /// The meaning of a macro that is just a scratch string or a property.
     #[inline(never)]
-    fn single_property(&self, body: Body<'_>) -> Option<Variable> {
+    fn usual_macro(&self, body: Body<'a>) -> Option<Usual<'a>> {
+        if let Some(number) = body.scratch_string() {
+            return Some(Usual::ScratchString(number));
+        }
         let text = body.padded_text();
         let (object, true) = Word::part(text) else {
             return None;
@@ -250,7 +256,8 @@ impl<'a> Expander<'a> {
         let (property, field_length) =
             self.field(self.variables.get(object)?.0, &text[dot + 1..])?;
         let length = dot + 1 + field_length;
-        (length == body.text().len() && length < MAX_TOKEN_BYTES).then_some(property)
+        (length == body.text().len() && length < MAX_TOKEN_BYTES)
+            .then_some(Usual::Variable(property))
     }
 
     /// Pushes any lexeme, or breaks if the rest of the line does not count.

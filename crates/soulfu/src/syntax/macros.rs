@@ -7,6 +7,7 @@ use super::lexer::{Lexer, Shape};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::messages::Oddity;
 use super::{Kind, Source};
+use crate::bytecode::Op;
 use crate::codes;
 use crate::words::{KEY_BYTES, Word, Words};
 use bytewright_core::{Diagnostic, Diagnostics, Span};
@@ -200,11 +201,21 @@ impl<'a> Body<'a> {
     pub(super) fn number(self) -> Option<&'a Kind> {
         self.entry.number.as_ref()
     }
+
+    /// The int in `String(INT)`, if that is all there is.
+    pub(super) fn scratch_string(self) -> Option<&'a Kind> {
+        let [call, open, number, close] = &self.table.pieces[self.entry.pieces.clone()] else {
+            return None;
+        };
+        let frame = [call, open, close].map(|piece| piece.meaning.0);
+        let is_call = frame == [Kind::Builtin(Op::STRING), Kind::Open, Kind::Close];
+        (is_call && matches!(number.meaning, (Kind::Int(_), None))).then_some(&number.meaning.0)
+    }
 }
 
 /// Whether a token looks like a name. The game takes any for one, even `5` or `;`.
 pub(super) fn is_ordinary_name(token: &[u8]) -> bool {
-    matches!(token, [b'A'..=b'Z' | b'_', ..]) && !token.contains(&b'.')
+    matches!(token, [b'A'..=b'Z' | b'_', ..]) && memchr::memchr(b'.', token).is_none()
 }
 
 pub(super) fn too_many(span: Span) -> Diagnostic {

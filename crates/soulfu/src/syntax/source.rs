@@ -44,16 +44,17 @@ impl<'a> Source<'a> {
         words.extend([vector::word_bytes(&vector::last(rest)), [0; BLOCK_BYTES]]);
 
         let mut lines = Vec::with_capacity((text.len() / USUAL_LINE_BYTES).min(MAX_PARTS));
-        let (mut directives, mut last_level, mut follows_comment) = (Vec::new(), 0, false);
+        let (mut directives, mut last_indent, mut follows_comment) = (Vec::new(), 0, false);
         for range in line_ranges(file) {
             let Some(line) = Line::measure(text, range) else {
                 continue;
             };
-            last_level = line.level();
-            match text[line.span.range()] {
-                [] | [b'#'] => {}
-                [b'#', ..] => directives.push(line.span),
-                [b'/', b'/', ..] => follows_comment = true,
+            last_indent = line.indent;
+            let start = line.span.start as usize;
+            match text.get(start) {
+                _ if line.span.start == line.span.end => {}
+                Some(b'#') => directives.push(line.span),
+                Some(b'/') if text.get(start + 1) == Some(&b'/') => follows_comment = true,
                 _ if lines.len() > MAX_PARTS => {}
                 _ => lines.push(Line {
                     follows_comment: std::mem::take(&mut follows_comment),
@@ -67,7 +68,7 @@ impl<'a> Source<'a> {
             words: words.into_flattened(),
             lines,
             directives,
-            last_level,
+            last_level: u32::from(last_indent / 2),
         }
     }
 
@@ -134,13 +135,14 @@ impl Line {
         if range.is_empty() {
             return None;
         }
-        let spaces = text[range.start..]
-            .first_chunk()
-            .map_or(0, vector::leading_spaces);
-        let mut start = range.start + spaces;
-        let mut indent = (start - range.start) as u16;
-        while start < range.end && matches!(text[start], b' ' | b'\t' | b'\r') {
-            indent = indent.saturating_add((text[start] != b'\r').into());
+        let chunk = text.get(range.start..).and_then(<[_]>::first_chunk);
+        let spaces = chunk.map_or(0, vector::leading_spaces);
+        let (mut start, mut indent) = (range.start + spaces, spaces as u16);
+        while let Some(&blank @ ..=b' ') = text.get(start)
+            && start < range.end
+            && matches!(blank, b' ' | b'\t' | b'\r')
+        {
+            indent = indent.saturating_add((blank != b'\r').into());
             start += 1;
         }
         (indent > 0 || start < range.end).then_some(Self {

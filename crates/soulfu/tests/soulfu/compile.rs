@@ -261,6 +261,20 @@ fn a_macro_is_one_token_in_the_search_for_strings() {
 }
 
 #[test]
+fn a_macro_for_a_scratch_string_is_its_tokens() {
+    for line in [
+        "LogMessage(S)",
+        "f = S + 1.5",
+        "a = (a + b * a) * 2 + S",
+        "a = S -1",
+    ] {
+        let with_macro = function(&format!("#define S String(3)\n{line}"));
+        let written_out = function(&line.replace('S', "String(3)"));
+        assert_eq!(compiled(with_macro).value, compiled(written_out).value);
+    }
+}
+
+#[test]
 fn one_slip_gives_one_error() {
     let uses = "  self = FindSelf()\n  if(self.oil)\n    self.oil = self.oil - 1\n  else\n    self.oil = 9\n// end\n";
     for (start, line, expected) in [

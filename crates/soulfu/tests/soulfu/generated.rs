@@ -27,6 +27,7 @@ const OPERANDS: &[&str] = &[
     "2.5",
     "-7",
     "CHILL",
+    "'a'",
     "GREETING",
     "\"s\"",
     "Gravity()",

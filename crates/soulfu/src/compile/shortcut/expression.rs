@@ -140,6 +140,14 @@ impl Reader<'_, '_, '_> {
             Usual::Fixed(&Kind::Builtin(op)) => self.built_in(op).and(op.result())?,
             Usual::Fixed(number) => return self.constant(number).map(Value::bare),
             Usual::Name => self.call(start)?,
+            Usual::ScratchString(number) if self.hazard != Hazard::AfterOperand => {
+                self.tokens += "(n)".len();
+                self.generator.parser.expander.has_shifted = true;
+                self.constant(number)?;
+                self.emit(Op::STRING, Operand::None);
+                Type::Int
+            }
+            Usual::ScratchString(_) => return None,
         };
         Some(Value {
             kind,
@@ -147,7 +155,7 @@ impl Reader<'_, '_, '_> {
         })
     }
 
-    /// A group, a string, a negative number or an operand with `-` or `!`.
+    /// A group, a string, a character, a negative number or an operand with `-` or `!`.
     #[inline(never)]
     fn marked_operand(&mut self, first: u8, signs: bool) -> Option<Value> {
         let (start, tokens) = (self.at, self.tokens);
@@ -170,6 +178,14 @@ impl Reader<'_, '_, '_> {
                 let span = Span::new(start, self.at);
                 self.generator.emitter.push_string(text.into(), span);
                 (Type::Int, Form::Bare)
+            }
+            // A `-` after it could be a sign.
+            b'\'' if let [value @ b' '..=b'~', b'\'', ..] = self.text[self.at..] => {
+                self.at += 2;
+                if self.peek() == b'-' {
+                    return None;
+                }
+                (self.constant(&Kind::Int(value.into()))?, Form::Bare)
             }
             b'-' if signs && self.text.get(self.at)?.is_ascii_digit() => {
                 let (magnitude, length) = short_number(&self.words[self.at..])?;
