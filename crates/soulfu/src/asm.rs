@@ -6,7 +6,7 @@ mod lister;
 mod operand;
 
 pub use assemble::assemble;
-pub use disassemble::{disassemble, operand_text};
+pub use disassemble::disassemble;
 
 pub(crate) use lister::Lister;
 

@@ -1,8 +1,9 @@
 //! Recovers source from a RUN file, and compiles it again to see whether it is right.
 //!
 //! This inverts the game's compiler and trusts the order of the code. The passes are:
-//! [`infer`] the signatures of callees that are not at hand; cut each function into
-//! statements ([`statement`]); nest them in [`blocks`]; give the locals [`names`]; print the tree.
+//! [`infer`] the signatures of callees that are not at hand; find where each [`statement`]
+//! ends; nest the statements in [`blocks`]; build the tree in the [`lifter`]; give the locals
+//! [`names`]; print the tree.
 
 mod blocks;
 mod infer;
@@ -114,12 +115,11 @@ fn verdict_line(verdict: Verdict, linkage: Linkage) -> String {
     } else {
         " in its unlinked form"
     };
-    match verdict {
-        Verdict::Identical => format!(
-            "// Decompiled by Bytewright: identical. This compiles to the original bytecode{form}.\n"
-        ),
-        _ => format!(
-            "// Decompiled by Bytewright: not identical. This does not compile to the original bytecode{form}.\n"
-        ),
-    }
+    let (summary, claim) = match verdict {
+        Verdict::Identical => ("identical", "compiles"),
+        _ => ("not identical", "does not compile"),
+    };
+    format!(
+        "// Decompiled by Bytewright: {summary}. This {claim} to the original bytecode{form}.\n"
+    )
 }

@@ -160,7 +160,7 @@ impl<V, const BUCKETS: usize> Words<V, BUCKETS> {
         }
     }
 
-    /// Adds a name, unless it is there already. Callers report an error long before the map is full.
+    /// Adds a name, unless it is there already. Callers give up long before the map is full.
     pub(crate) fn add(&mut self, word: Word<'_>, value: V) {
         let number = self.entries.len() as u16;
         if number < NO_ENTRY && self.get(word).is_none() {

@@ -292,7 +292,8 @@ impl<'a> Assembler<'a> {
                 "the property `{}` is not declared",
                 escape::excerpt(token.text)
             );
-            let help = "this listing was made with another DEFINE.TXT: assemble it with that one, or add `.property NAME NUMBER`";
+            let help = "this listing was made with another DEFINE.TXT: assemble it with that one, \
+                        or add `.property NAME NUMBER`";
             return Err(Diagnostic::at(ASM_UNKNOWN_NAME, token.span, message)
                 .with_help(help)
                 .into());

@@ -33,21 +33,6 @@ pub fn disassemble(module: &Module<'_>, surroundings: &Surroundings) -> String {
     listing.out
 }
 
-/// The operands of an instruction as a listing spells them.
-pub fn operand_text(
-    module: &Module<'_>,
-    instruction: &Instruction<'_>,
-    surroundings: &Surroundings,
-) -> String {
-    let mut out = String::new();
-    Lister {
-        module,
-        properties: surroundings.properties(),
-    }
-    .operands(&mut out, instruction);
-    out
-}
-
 struct Listing<'a> {
     out: String,
     module: &'a Module<'a>,

@@ -26,7 +26,7 @@ impl Lister<'_> {
         self.operands(out, instruction);
     }
 
-    pub(super) fn operands(self, out: &mut String, instruction: &Instruction<'_>) {
+    fn operands(self, out: &mut String, instruction: &Instruction<'_>) {
         if let Some(string) = self.module.string_of(instruction) {
             escape::push_quoted(out, string.text);
             return string_link(out, instruction.operand);

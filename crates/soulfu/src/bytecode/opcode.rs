@@ -110,7 +110,7 @@ impl Op {
     }
 
     /// Whether the game gives the opcode no meaning.
-    pub fn is_unused(self) -> bool {
+    pub(crate) fn is_unused(self) -> bool {
         self.row().mnemonic.is_empty()
     }
 

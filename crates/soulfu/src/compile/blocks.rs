@@ -83,7 +83,7 @@ impl<'a> Blocks<'a> {
         self.level = self.level.max(1);
     }
 
-    /// Closes blocks from the inside out, down to `level`. An `else` there takes over from its `if`.
+    /// Closes blocks from the inside out, down to `level`. An `else` there continues its `if`.
     #[inline(always)]
     pub(super) fn close(&mut self, level: u32, else_span: Option<Span>, emitter: &mut Emitter<'_>) {
         while self.level > level {

@@ -131,7 +131,7 @@ impl<'a> Expander<'a> {
         self.stale_slashes.end_line(tokens, comment);
     }
 
-    /// Whether the game's [search for strings](strings) is sure to find just those of the statements.
+    /// Whether the game's search for [`strings`] is sure to find just those of the statements.
     /// It nearly always is, and then need not be repeated.
     pub(crate) fn strings_are_certain(&self) -> bool {
         // The search reads the margin first, so a comment on the last line counts too.

@@ -113,7 +113,7 @@ impl Macros {
             .map(|entry| &self.text[entry.name.clone()])
     }
 
-    /// Sets `body` to its text with the macros so far replaced. It stops soon after the length limit.
+    /// Sets `body` to its text with earlier macros replaced. It stops soon after the length limit.
     fn expand_body(
         &self,
         source: &Source<'_>,
