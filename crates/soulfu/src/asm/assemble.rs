@@ -50,7 +50,7 @@ pub fn assemble(
         let outcome = assembler.line(&mut line);
         // A faulty line stands for at least one byte, which also bounds the work on errors.
         let faulty_lines = diagnostics.errors() - errors_before;
-        if let Some(error) = assembler.past_limit(faulty_lines, line.head.span) {
+        if let Some(error) = assembler.past_limit(faulty_lines) {
             diagnostics.push(error);
             return None;
         }
@@ -114,13 +114,13 @@ impl<'a> Assembler<'a> {
     }
 
     /// The error if the text so far, and `more_bytes`, cannot be a RUN file.
-    fn past_limit(&self, more_bytes: usize, span: Span) -> Option<Diagnostic> {
+    fn past_limit(&self, more_bytes: usize) -> Option<Diagnostic> {
         if self.labels.len() + self.declared_properties.len() > MAX_NAMES {
             let message = format!("a listing holds at most {MAX_NAMES} labels and properties");
-            return Some(Diagnostic::at(TOO_LARGE, span, message));
+            return Some(Diagnostic::new(TOO_LARGE, Place::File, message));
         }
         let size = self.code.len() + self.table_bytes + more_bytes;
-        (size > MAX_FILE_BYTES).then(|| too_large(Place::Text(span)))
+        (size > MAX_FILE_BYTES).then(|| too_large(Place::File))
     }
 
     fn line(&mut self, line: &mut Line<'a>) -> Parsed<()> {
@@ -309,7 +309,13 @@ impl<'a> Assembler<'a> {
         token: Token<'_>,
         known: impl IntoIterator<Item = &'k [u8]>,
     ) -> Box<Diagnostic> {
-        let candidates = if self.suggest { MAX_CANDIDATES } else { 0 };
+        // Comparing two names takes the square of their length.
+        let cost = token.text.len().div_ceil(16).saturating_pow(2).max(1);
+        let candidates = if self.suggest {
+            MAX_CANDIDATES / cost
+        } else {
+            0
+        };
         unknown_name(what, token, known.into_iter().take(candidates))
     }
 

@@ -45,8 +45,7 @@ pub(super) fn report_unknown(
             token,
             function,
             context,
-            // Past the limit an error is only counted, so a search would be wasted.
-            is_shown: diagnostics.errors() < limits::DIAGNOSTICS,
+            suggests: is_worth_a_search(token.text, diagnostics),
         };
         let rest = &nodes[at + 1..];
         let declaration = unknown.faulty_declaration(at, rest);
@@ -124,7 +123,7 @@ struct Unknown<'a> {
     token: Token<'a>,
     function: Option<&'a Function<'a>>,
     context: &'a Context<'a>,
-    is_shown: bool,
+    suggests: bool,
 }
 
 impl Unknown<'_> {
@@ -286,7 +285,7 @@ impl Unknown<'_> {
             span,
             format!("unknown function `{}`", self.context.source.excerpt(span)),
         );
-        if !self.is_shown {
+        if !self.suggests {
             return error;
         }
         let error = error.with_help(scope.explain_missing(text));
@@ -318,7 +317,7 @@ impl Unknown<'_> {
     ) -> Diagnostic {
         let source = self.context.source;
         let written = &source.text[span.range()];
-        let Some(name) = suggest::nearest(written, known.take_while(|_| self.is_shown)) else {
+        let Some(name) = suggest::nearest(written, known.take_while(|_| self.suggests)) else {
             return error;
         };
         // Names are kept in upper case. Spell this one as the script does, or like the mistake.
@@ -333,6 +332,14 @@ impl Unknown<'_> {
         };
         error.with_fix(format!("did you mean `{spelling}`?"), span, spelling)
     }
+}
+
+/// Whether to look for the name that was meant. Past the limit an error is only counted, and
+/// comparing takes the square of the length, so few searches are made for very long names.
+fn is_worth_a_search(name: &[u8], diagnostics: &Diagnostics) -> bool {
+    const USUAL_BYTES: usize = 24;
+    let cost = name.len().div_ceil(USUAL_BYTES).saturating_pow(2);
+    diagnostics.errors().saturating_mul(cost) < limits::DIAGNOSTICS
 }
 
 /// Whether a text starts with a character of a name.

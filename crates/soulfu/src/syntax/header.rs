@@ -74,7 +74,8 @@ impl Header {
                 words.next();
             }
         }
-        let mut name = ShortText::from_slice(name);
+        // A longer name is an error, which the parser reports.
+        let mut name = ShortText::from_slice(&name[..name.len().min(literal::MAX_TOKEN_BYTES)]);
         name.make_ascii_uppercase();
         Some(Self { name, signature })
     }

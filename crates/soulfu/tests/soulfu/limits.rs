@@ -1,6 +1,5 @@
 use crate::support::*;
-use bytewright_core::{Diagnostics, Verdict};
-use bytewright_soulfu::asm;
+use bytewright_core::Verdict;
 
 #[test]
 fn the_largest_file_compiles_and_one_byte_more_does_not() {
@@ -100,10 +99,8 @@ fn lines_without_code_count_towards_the_limit() {
     let labels = (0..140_000).map(|number| format!("l{number}:\n")).collect();
     let parameters = format!(".function int F({})", "int,".repeat(70_000));
     for lines in [labels, "x\n".repeat(70_000), parameters] {
-        let text = format!(".format soulfu 1\n{lines}");
-        let mut diagnostics = Diagnostics::default();
-        assert_eq!(asm::assemble(text.as_bytes(), &MOD, &mut diagnostics), None);
-        assert!(diagnostics.errors() <= 65_537);
+        let outcome = assembled(&format!(".format soulfu 1\n{lines}"));
+        assert!(outcome.codes().contains(&"too-large"));
     }
 }
 
