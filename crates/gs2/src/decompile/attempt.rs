@@ -156,13 +156,11 @@ fn lift(
     let mut lifter = Lifter::new(module, outline, &flow, dialect, tree, symbols);
     let mut lifted: Vec<Part> = vec![(0..0, Ok(Vec::new()))];
     for (range, body) in parts(module, outline) {
-        if !range.is_empty() {
-            let statements = lifter.part(range.clone(), body);
-            if lifter.is_overfull() || (statements.is_err() && gaps == Gaps::Refuse) {
-                return None;
-            }
-            lifted.push((range, statements));
+        let statements = lifter.part(range.clone(), body);
+        if lifter.is_overfull() || (statements.is_err() && gaps == Gaps::Refuse) {
+            return None;
         }
+        lifted.push((range, statements));
     }
     lifted[0].1 = Ok(lifter.constant_declarations());
     lifted.retain(|(_, statements)| !statements.as_ref().is_ok_and(Vec::is_empty));
@@ -170,25 +168,28 @@ fn lift(
 }
 
 /// The code cut into named functions, each with the index of its body, and the runs between them.
-fn parts(module: &Module<'_>, outline: &Outline<'_>) -> Vec<(Range<usize>, Option<usize>)> {
-    let mut parts = Vec::new();
-    let mut done = 0;
-    for (index, body) in outline
+fn parts(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+) -> impl Iterator<Item = (Range<usize>, Option<usize>)> {
+    let named = outline
         .bodies
         .iter()
         .enumerate()
-        .filter(|(_, body)| !body.anonymous)
-    {
-        if body.range.start >= done {
-            let has_skip =
-                body.range.start > done && module.code[body.range.start - 1].op == Op::JUMP;
-            parts.extend([
-                (done..body.range.start - usize::from(has_skip), None),
-                (body.range.clone(), Some(index)),
-            ]);
-            done = body.range.end;
-        }
-    }
-    parts.push((done..module.code.len(), None));
-    parts
+        .filter(|(_, body)| !body.anonymous);
+    let functions = named.map(|(index, body)| (body.range.clone(), Some(index)));
+    let (end, mut done) = (module.code.len(), 0);
+    let with_runs = functions
+        .chain([(end..end, None)])
+        .filter_map(move |(range, body)| {
+            let before = (range.start >= done).then(|| std::mem::replace(&mut done, range.end))?;
+            let has_skip = body.is_some()
+                && range.start > before
+                && module.code[range.start - 1].op == Op::JUMP;
+            Some([
+                (before..range.start - usize::from(has_skip), None),
+                (range, body),
+            ])
+        });
+    with_runs.flatten().filter(|(range, _)| !range.is_empty())
 }

@@ -23,6 +23,10 @@ use std::ops::Range;
 /// The memory that a module and its tree may take. The largest script of plain statements just fits.
 const MOST_BYTES: usize = 1400 << 20;
 
+// About what the tables on the way take for each.
+const BYTES_PER_FUNCTION: usize = 400;
+const BYTES_PER_STRING: usize = 80;
+
 /// How many instructions are read between two looks at the memory.
 const TIDYING_INTERVAL: usize = 1 << 12;
 
@@ -245,7 +249,9 @@ impl<'a> Lifter<'a> {
     pub(super) fn is_overfull(&self) -> bool {
         // The stacks may be about to double, and their items are yet to become statements.
         let stacks = 3 * (size_of_val(&self.items[..]) + size_of_val(&self.frames[..]));
-        let module = size_of_val(&self.module.code[..]) + size_of_val(&self.outline.bodies[..]) * 3;
+        let module = size_of_val(&self.module.code[..])
+            + self.outline.bodies.len() * BYTES_PER_FUNCTION
+            + self.module.strings.len() * BYTES_PER_STRING;
         self.tree.is_overfull() || stacks + module + self.tree.bytes() > MOST_BYTES
     }
 
