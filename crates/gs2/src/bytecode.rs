@@ -14,4 +14,5 @@ pub use opcode::{Effect, Op, OpInfo, OperandKind};
 pub use outline::{Body, Outline};
 
 pub(crate) use instruction::{Encoded, is_only_operands, text_operand};
+pub(crate) use module::MOST_FUNCTIONS;
 pub(crate) use write::Container;

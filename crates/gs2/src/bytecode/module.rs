@@ -6,10 +6,11 @@ use bytewright_core::{Diagnostics, ReadError, Reader, limits};
 /// The network packet's own first byte, which some tools keep in front of the header.
 const PACKET_ID: u8 = 0xAC;
 
-// Each entry takes many times its size in memory. No compiler can fit more into the largest script,
-// as it writes code for each.
+// Each entry takes many times its size in memory.
+/// No compiler can fit more into the largest script, as it writes code for each.
 const MOST_STRINGS: usize = 8 << 20;
-const MOST_FUNCTIONS: usize = 4 << 20;
+/// Our compiler keeps to this too.
+pub(crate) const MOST_FUNCTIONS: usize = 2 << 20;
 
 /// The four parts of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +106,7 @@ fn split_headers(file: &[u8]) -> Option<(&[u8], Option<Header<'_>>, &[u8])> {
 
 impl<'a> Module<'a> {
     /// Reads a file. A damaged one gives an error and what could be read. A foreign one gives `None`,
-    /// as does one with more strings or functions than a compiler can write.
+    /// as does one past the limit on strings or functions.
     pub fn read(file: &'a [u8], diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some((packet, header, container)) = split_headers(file) else {
             let cause = match file {

@@ -315,7 +315,7 @@ pub(super) fn gs1_code(span: Span, code: &[u8], replacement: Option<&str>) -> Di
 
 pub(super) fn too_many_nodes() -> Diagnostic {
     limits::too_large(format!(
-        "the script has too many statements and expressions for the limit of {} MiB of bytecode",
+        "the script has too many functions, statements or expressions for the limit of {} MiB of bytecode",
         limits::SCRIPT_BYTES >> 20
     ))
 }

@@ -2,6 +2,7 @@
 //! freed in bulk and a check of every node is a plain loop.
 
 use super::{BinaryOp, Cast, LogicalOp, PrefixOp, RangeMode, Step, Symbol};
+use crate::bytecode::MOST_FUNCTIONS;
 use bytewright_core::Span;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -299,9 +300,11 @@ impl Tree {
         members.clear();
     }
 
-    /// Whether nodes have been dropped to keep the memory bounded, which makes the tree useless.
+    /// Whether it has too many nodes. Some may have been dropped, so such a tree is useless.
     pub(crate) fn is_overfull(&self) -> bool {
-        self.exprs.len() >= MOST_EXPRS || self.stmts.len() >= MOST_STMTS
+        self.exprs.len() >= MOST_EXPRS
+            || self.stmts.len() >= MOST_STMTS
+            || self.functions.len() > MOST_FUNCTIONS
     }
 
     /// About how much memory the nodes take, with their places in lists.

@@ -20,11 +20,11 @@ fn file_of(functions: &[u8], strings: &[u8], code: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn tables_that_no_compiler_can_write_are_refused() {
+fn overfull_tables_are_refused() {
     for (file, table) in [
         (file_of(&[], &vec![0; (8 << 20) + 1], &[7]), "strings"),
         (
-            file_of(&vec![0; 5 * ((4 << 20) + 1)], &[], &[7]),
+            file_of(&vec![0; 5 * ((2 << 20) + 1)], &[], &[7]),
             "functions",
         ),
     ] {
