@@ -14,7 +14,17 @@ export function load(): Promise<Bytewright> {
 }
 
 async function start(): Promise<Bytewright> {
-  const module = new Blob([compressed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await instantiate({ module_or_path: await new Response(module).arrayBuffer() });
+  await instantiate({ module_or_path: await decompress(compressed) });
   return bytewright;
+}
+
+/** A `Response` could gather the chunks, but in Node it starts a whole HTTP client. */
+async function decompress(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
+  const reader = new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream("gzip"))
+    .getReader();
+  const chunks = [];
+  for (let next; !(next = await reader.read()).done;) chunks.push(next.value);
+  return new Blob(chunks).arrayBuffer();
 }
