@@ -41,7 +41,10 @@ const service = {
   },
 };
 
-onmessage = ({ data, ports: [port] }: MessageEvent<{ name: keyof Service; args: [never, never] }>) => {
+onmessage = ({
+  data,
+  ports: [port],
+}: MessageEvent<{ name: keyof Service; args: [never, never] }>) => {
   const reply = (answer: Reply<unknown>) => port?.postMessage(answer);
   service[data.name](...data.args).then(
     (value) => reply({ value }),
