@@ -235,9 +235,13 @@ impl Encoded {
     }
 }
 
-/// The pieces of an operand that is a number as text, which must hold no NUL.
-pub(crate) fn text_operand(text: &[u8]) -> [&[u8]; 3] {
-    [&[TEXT_PREFIX], text, &[0]]
+/// Writes a number as text, which must hold no NUL, into `room` of the operand's size.
+#[inline]
+pub(crate) fn write_text_operand(text: &[u8], room: &mut [u8]) {
+    if let [prefix, middle @ .., end] = room {
+        (*prefix, *end) = (TEXT_PREFIX, 0);
+        middle.copy_from_slice(text);
+    }
 }
 
 /// Whether `bytes` are whole operands, with no opcode among them.

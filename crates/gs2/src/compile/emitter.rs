@@ -1,6 +1,6 @@
 //! Writes instructions straight into the output, and patches the jumps at the end.
 
-use crate::bytecode::{self, Encoded, Op, Width};
+use crate::bytecode::{self, Encoded, Op, Operand, Width};
 use crate::syntax::clear_for;
 use bytewright_core::limits;
 
@@ -88,14 +88,15 @@ impl Emitter {
         if self.size() > limits::SCRIPT_BYTES {
             return;
         }
-        for piece in bytecode::text_operand(text) {
-            let (start, end) = (self.size(), self.size() + piece.len());
-            if self.buffer.len() < end {
-                self.buffer.resize(end + end / 2, 0);
-            }
-            self.buffer[start..end].copy_from_slice(piece);
-            self.length = end as u32;
+        let (start, end) = (
+            self.size(),
+            self.size() + Operand::Text(text.len() as u32).size(),
+        );
+        if self.buffer.len() < end {
+            self.buffer.resize(end + end / 2, 0);
         }
+        bytecode::write_text_operand(text, &mut self.buffer[start..end]);
+        self.length = end as u32;
     }
 
     /// Writes `count` instructions.

@@ -303,6 +303,7 @@ impl Generator<'_> {
     }
 
     /// The symbol for a text that the source need not hold.
+    #[inline(always)]
     pub(super) fn intern(&mut self, text: &[u8]) -> Symbol {
         let symbol = self.symbols.intern(text);
         if symbol.index() == self.names.len() {
@@ -326,6 +327,7 @@ impl Generator<'_> {
         );
     }
 
+    #[inline(always)]
     pub(super) fn text_op(&mut self, op: Op, text: &[u8]) {
         let symbol = self.intern(text);
         self.symbol_op(op, symbol);

@@ -126,7 +126,7 @@ impl<'a> Lexer<'a> {
         self.set(Kind::End, start, start);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn other(&mut self, start: usize, kind: Kind) {
         match kind {
             Kind::Integer => self.small_integer(start),

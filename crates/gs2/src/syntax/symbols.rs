@@ -174,38 +174,46 @@ impl Symbols {
     }
 
     /// The symbol of a text, which must hold no NUL.
+    #[inline(always)]
     pub(crate) fn intern(&mut self, text: &[u8]) -> Symbol {
         self.intern_word(text).0
     }
 
-    /// As [`Self::intern`], and says which word the text is.
+    /// As [`Self::intern`], and says which word the text is. Inlined, a constant text costs no copy.
+    #[inline(always)]
     pub(super) fn intern_word(&mut self, text: &[u8]) -> (Symbol, Kind) {
         if text.len() < BLOCK {
-            let key = Short::of(text);
-            return self
-                .find(key)
-                .unwrap_or_else(|| self.add_short(key, text.len()));
+            self.intern_short(Short::of(text), text.len())
+        } else {
+            (self.intern_long(text), Kind::Name)
         }
+    }
+
+    #[inline(never)]
+    fn intern_short(&mut self, key: Short, length: usize) -> (Symbol, Kind) {
+        self.find(key)
+            .unwrap_or_else(|| self.add_short(key, length))
+    }
+
+    #[inline(never)]
+    fn intern_long(&mut self, text: &[u8]) -> Symbol {
         let key = self.factors.key_of_long(text);
         let mut index = self.buckets[self.bucket_of(key)];
         while let Some(entry) = self.entries.get(index as usize) {
             if entry.key == key && self.text(Symbol(index)) == text {
-                return (Symbol(index), Kind::Name);
+                return Symbol(index);
             }
             index = entry.next;
         }
         let start = self.long_texts.len() as u32;
         self.long_texts.extend_from_slice(text);
-        (
-            self.add(Entry {
-                key,
-                length: text.len() as u32,
-                start,
-                next: NONE,
-                kind: Kind::Name,
-            }),
-            Kind::Name,
-        )
+        self.add(Entry {
+            key,
+            length: text.len() as u32,
+            start,
+            next: NONE,
+            kind: Kind::Name,
+        })
     }
 
     #[inline(always)]
@@ -221,7 +229,7 @@ impl Symbols {
     }
 
     /// Adds a text that [`Self::find`] has not found.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn add_short(&mut self, key: Short, length: usize) -> (Symbol, Kind) {
         let kind = Kind::of_word(&key.0.as_array()[..length % BLOCK]);
         (

@@ -350,6 +350,16 @@ impl Tree {
         }
     }
 
+    /// Makes the declarations after the first `count` a function's own.
+    #[inline]
+    pub(crate) fn take_declarations(&mut self, count: usize) -> List<StmtId> {
+        if self.declarations.len() == count {
+            return List::EMPTY;
+        }
+        let own = self.declarations.split_off(count);
+        self.add_list(&own)
+    }
+
     pub(crate) fn parenthesize(&mut self, id: ExprId) {
         if self.parenthesized.len() <= id.index() / 64 {
             self.parenthesized.resize(id.index() / 64 + 16, 0);

@@ -86,8 +86,10 @@ impl Parser<'_> {
             Some(_) => self.nested(|parser| Ok(parser.statement())),
         };
         self.open_ranges = open_ranges;
-        let own = self.tree.declarations.split_off(earlier_declarations);
-        let (calls, declarations) = (self.calls, self.tree.add_list(&own));
+        let (calls, declarations) = (
+            self.calls,
+            self.tree.take_declarations(earlier_declarations),
+        );
         self.calls = calls.max(outer_calls);
         let name = name.unwrap_or_else(|| {
             self.lambdas += 1;
