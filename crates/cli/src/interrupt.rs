@@ -14,7 +14,7 @@ use std::{fs, process, thread};
 /// What shells report for a program stopped by Ctrl-C.
 const INTERRUPTED: i32 = 130;
 
-/// No command needs a noticeable time for a file of this size.
+/// The limits on output keep the work on a file of this size to about a second at worst.
 const SMALL_FILE_BYTES: u64 = 64 << 10;
 
 const WATCH_EVERY: Duration = Duration::from_millis(20);

@@ -49,6 +49,7 @@ pub enum Flow {
 #[derive(Clone, Debug)]
 pub struct Graph {
     name: String,
+    /// Their texts and labels are captions.
     steps: Vec<Step>,
     blocks: Vec<Block>,
 }
@@ -80,7 +81,13 @@ enum EdgeKind {
 
 impl Graph {
     /// Splits a function into basic blocks.
-    pub fn new(name: String, steps: Vec<Step>) -> Self {
+    pub fn new(name: String, steps: impl IntoIterator<Item = Step>) -> Self {
+        let as_shown = |step: Step| Step {
+            label: step.label.as_deref().map(caption),
+            text: caption(&step.text),
+            ..step
+        };
+        let steps: Vec<Step> = steps.into_iter().map(as_shown).collect();
         let starts = block_starts(&steps);
         let ends = starts.iter().skip(1).copied().chain([steps.len()]);
         let edge = |step: Option<usize>, kind| {
@@ -197,7 +204,8 @@ fn mark_reachable(blocks: &mut [Block]) {
 /// Text from a script as one printable line, cut to a width that keeps a drawing narrow.
 fn caption(text: &str) -> String {
     const MOST_CHARACTERS: usize = 64;
-    let mut line = escape::printable(text.trim_end().as_bytes());
+    let enough = text.floor_char_boundary((MOST_CHARACTERS + 2) * char::MAX.len_utf8());
+    let mut line = escape::printable(text[..enough].trim_end().as_bytes());
     let mut past_room = line.char_indices().skip(MOST_CHARACTERS - 1);
     if let (Some((cut, _)), Some(_)) = (past_room.next(), past_room.next()) {
         line.replace_range(cut.., "…");

@@ -9,7 +9,12 @@ pub const SCRIPT_BYTES: usize = 64 << 20;
 pub const ARCHIVE_BYTES: usize = 1 << 30;
 
 /// The largest listing. The largest script, as a compiler writes it, lists in a little less.
-pub const LISTING_BYTES: usize = 896 << 20;
+/// JavaScript's strings cannot be that long.
+pub const LISTING_BYTES: usize = if cfg!(target_family = "wasm") {
+    256 << 20
+} else {
+    896 << 20
+};
 
 /// The deepest nesting of expressions and statements. Recursive walks fit a 1 MiB stack with it.
 pub const NESTING: usize = 256;

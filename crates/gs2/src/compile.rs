@@ -28,7 +28,7 @@ use crate::bytecode::Header as NetworkHeader;
 use crate::host::{self, FileKind};
 use crate::quirk::Quirks;
 use crate::{codes, syntax};
-use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings};
+use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings, limits};
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -140,9 +140,10 @@ fn compile_text(
         .or((options.mode == Mode::Corrected).then_some(Side::Client))
         .filter(|_| kind != FileKind::Animation);
     let embedded = host::scripts(text, kind, diagnostics);
+    let mut room = limits::SCRIPT_BYTES;
     let compile_one = |(embedded, number): (host::Embedded, u32)| {
         let npc = (kind == FileKind::Level).then_some(number);
-        if !embedded.is_whole {
+        if !embedded.is_whole || room == 0 {
             return Script {
                 npc,
                 ..Script::default()
@@ -161,6 +162,7 @@ fn compile_text(
             &parts,
             &mut quirks,
             options.source_map,
+            &mut room,
             diagnostics,
         );
         if script.bytecode.is_some() {
@@ -182,12 +184,14 @@ thread_local! {
     static SPARE_MEMORY: Cell<Option<(syntax::Syntax, generator::Buffers)>> = const { Cell::new(None) };
 }
 
-/// Compiles the given parts of `text` as one script.
+/// Compiles the given parts of `text` as one script. The scripts of a file share the `room` for
+/// bytecode: this takes what it needs, and leaves none if that is too little.
 pub(crate) fn compile_parts(
     text: &[u8],
     parts: &[Range<usize>],
     quirks: &mut Quirks,
     source_map: bool,
+    room: &mut usize,
     diagnostics: &mut Diagnostics,
 ) -> Script {
     let earlier_errors = diagnostics.errors();
@@ -200,6 +204,7 @@ pub(crate) fn compile_parts(
         quirks,
         source_map,
         is_parsed,
+        room,
         diagnostics,
         spare_buffers,
     );
@@ -229,6 +234,7 @@ fn undecoded(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Script> {
         &[whole],
         &mut Quirks::of(Mode::Compat),
         false,
+        &mut { limits::SCRIPT_BYTES },
         &mut Diagnostics::new(Warnings::None),
     );
     script.bytecode.is_some().then(|| {

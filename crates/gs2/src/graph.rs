@@ -39,9 +39,7 @@ pub fn graphs(module: &Module<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<
         .map(|(name, own)| {
             Graph::new(
                 name,
-                own.iter()
-                    .map(|&index| step(module, &lister, own, index))
-                    .collect(),
+                own.iter().map(|&index| step(module, &lister, own, index)),
             )
         });
     Some(graphs.collect())

@@ -89,11 +89,6 @@ impl<'a> Archive<'a> {
         Some(archive)
     }
 
-    /// Whether the index and the data are disguised, as the game always writes them.
-    pub fn is_obfuscated(&self) -> bool {
-        self.obfuscated
-    }
-
     /// The members, in the order of the index.
     pub fn members(&self) -> &[Member] {
         &self.members

@@ -2,6 +2,7 @@
 
 use super::stale::NpcOutputs;
 use crate::files::{self, Problem};
+use crate::interrupt;
 use bytewright::{Format, Kind, Mod};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -88,6 +89,8 @@ impl<'a> Folder<'a> {
     /// A script that cannot be read is left out, and its callers then say what is missing. But
     /// without its `DEFINE.TXT` a mod would silently get the game's properties.
     fn read_mod(&self, paths: &[PathBuf]) -> Result<Mod, Problem> {
+        // Even a small script may have large neighbours.
+        interrupt::watch();
         let mut paths: Vec<_> = paths.iter().collect();
         paths.sort_unstable_by_key(|path| path.as_os_str());
         let (own_defines, scripts): (Vec<&PathBuf>, _) = paths.into_iter().partition(|path| {

@@ -33,6 +33,25 @@ fn gs2test_does_not_make_the_folder_of_its_output() {
 }
 
 #[test]
+fn gs2test_refuses_a_listing_that_a_long_string_makes_endless() {
+    let sandbox = Sandbox::new();
+    let source = format!(
+        "const A = \"{}\"; {}",
+        "a".repeat(200_000),
+        "x = A;".repeat(20_000)
+    );
+    sandbox.write("a.gs2", source);
+    sandbox.run("bytewright compile a.gs2 -o b.gs2bc", 0);
+    let output = sandbox.command("gs2test -d b.gs2bc").output().unwrap();
+    messages(&output, 1);
+    assert_has(
+        str::from_utf8(&output.stdout).unwrap(),
+        "the listing would be larger than the limit of 128 MiB",
+    );
+    assert_eq!(sandbox.files("."), ["a.gs2", "b.gs2bc"]);
+}
+
+#[test]
 fn a_file_past_its_limit_is_refused() {
     let sandbox = Sandbox::new();
     for (command, name) in [

@@ -21,7 +21,7 @@ pub fn dot(graphs: &[Graph]) -> String {
 
 fn write_cluster(out: &mut Formatter<'_>, function: usize, graph: &Graph) -> fmt::Result {
     writeln!(out, "  subgraph cluster_{function} {{")?;
-    writeln!(out, r#"    label="{}";"#, escaped(&graph.name))?;
+    writeln!(out, r#"    label="{}";"#, escaped(&caption(&graph.name)))?;
     for (index, block) in graph.blocks.iter().enumerate() {
         write!(out, "    f{function}_{index} ")?;
         write_block(out, graph, block)?;
@@ -73,8 +73,7 @@ fn write_edge(out: &mut Formatter<'_>, function: usize, from: usize, edge: Edge)
 
 /// Graphviz reads both backslash escapes and HTML entities in a label.
 fn escaped(text: &str) -> impl Display {
-    caption(text)
-        .replace('\\', r"\\")
+    text.replace('\\', r"\\")
         .replace('"', r#"\""#)
         .replace('&', "&amp;")
 }

@@ -1,6 +1,6 @@
 //! Sets the steps of a block in lines, and measures them in pixels.
 
-use super::{Block, Graph, Step, caption};
+use super::{Block, Graph, Step};
 
 /// In a function with more steps than this, several share a line, so that its shape fits a screen.
 const MOST_STEPS_UNPACKED: usize = 60;
@@ -35,5 +35,5 @@ pub(super) fn line_width(line: &[Step]) -> usize {
 /// The room for a line of 12-pixel monospace. Fonts differ beyond ASCII, so those characters get two cells.
 pub(super) fn text_width(text: &str) -> usize {
     let cells = |character: char| if character.is_ascii() { 1 } else { 2 };
-    (caption(text).chars().map(cells).sum::<usize>() * 29).div_ceil(4)
+    (text.chars().map(cells).sum::<usize>() * 29).div_ceil(4)
 }

@@ -131,7 +131,7 @@ impl<'a> Column<'a> {
         let outside = STUB + PADDING + text_width("outside");
         let drawing = self.left - MARGIN + self.width + self.side_width(false).max(outside);
         // The name is set a quarter larger than other text.
-        drawing.max(text_width(&self.graph.name) * 5 / 4)
+        drawing.max(text_width(&caption(&self.graph.name)) * 5 / 4)
     }
 
     /// The room that jumps take on the left (`backward`) or on the right.
@@ -171,7 +171,7 @@ impl<'a> Column<'a> {
     }
 
     fn write(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let (y, name) = (self.top + LINE_HEIGHT, escaped(&self.graph.name));
+        let (y, name) = (self.top + LINE_HEIGHT, escaped(&caption(&self.graph.name)));
         writeln!(
             out,
             r#"<text class="name" x="{MARGIN}" y="{y}">{name}</text>"#
@@ -340,8 +340,7 @@ fn write_note(
 }
 
 fn escaped(text: &str) -> String {
-    caption(text)
-        .replace('&', "&amp;")
+    text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
 }

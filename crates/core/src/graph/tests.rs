@@ -6,10 +6,7 @@ fn graph(flows: impl IntoIterator<Item = Flow>) -> Graph {
         text: format!("STEP {index}"),
         flow,
     };
-    Graph::new(
-        "f".into(),
-        flows.into_iter().enumerate().map(step).collect(),
-    )
+    Graph::new("f".into(), flows.into_iter().enumerate().map(step))
 }
 
 fn branch(target: usize, when: bool) -> Flow {

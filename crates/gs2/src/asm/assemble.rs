@@ -58,6 +58,8 @@ pub fn assemble(text: &[u8], diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
 #[derive(Default)]
 struct Assembler<'a> {
     labels: HashMap<&'a [u8], (u32, Span)>,
+    /// Their names in order, so that suggestions repeat.
+    label_names: Vec<&'a [u8]>,
     /// The directives seen so far, of those that may stand once.
     settings: HashMap<&'a [u8], Span>,
     suggest: bool,
@@ -82,11 +84,12 @@ impl<'a> Assembler<'a> {
             match head.kind {
                 TokenKind::Directive => {}
                 TokenKind::Label => {
-                    if let Some((_, first)) = self
-                        .labels
-                        .insert(&head.text[..head.text.len() - 1], (address, head.span))
-                    {
-                        diagnostics.push(given_twice(head, first));
+                    let name = &head.text[..head.text.len() - 1];
+                    match self.labels.insert(name, (address, head.span)) {
+                        Some((_, first)) => {
+                            diagnostics.push_with(codes::ASM_DUPLICATE, || given_twice(head, first))
+                        }
+                        None => self.label_names.push(name),
                     }
                 }
                 _ => address += 1,
@@ -204,11 +207,11 @@ impl<'a> Assembler<'a> {
     }
 
     fn address(&self, label: Token<'_>) -> Result<u32> {
-        let known = self
-            .labels
-            .keys()
-            .copied()
-            .take(if self.suggest { usize::MAX } else { 0 });
+        let known =
+            self.label_names
+                .iter()
+                .copied()
+                .take(if self.suggest { usize::MAX } else { 0 });
         self.labels
             .get(label.text)
             .map(|&(address, _)| address)

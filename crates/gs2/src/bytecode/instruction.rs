@@ -124,7 +124,7 @@ impl Operand {
 /// Decodes a code segment into `code`, which keeps what came before any fault.
 pub(super) fn decode(mut reader: Reader<'_>, code: &mut Vec<Instruction>) -> Result<(), ReadError> {
     const WHAT: &str = "an operand";
-    // Doubled, this is room for the densest code.
+    // Most code has an instruction in two bytes. One doubling then holds any code, with none to spare.
     code.reserve(reader.rest().len().div_ceil(2));
     let signed = |value: i32| value.cast_unsigned();
     while !reader.rest().is_empty() {

@@ -3,9 +3,7 @@
 //! Mnemonics are the ones that other GS2 tools use. Several of those mislead (`OP_JMP` does not
 //! jump), so the constants are named for what the instruction does.
 
-use rustc_hash::FxHashMap;
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
 /// An opcode, defined or not. Bytes from 0xF0 up are operand prefixes instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -77,19 +75,11 @@ impl Op {
 
     /// The opcode with this name, in any letter case.
     pub fn from_mnemonic(name: &[u8]) -> Option<Self> {
-        static BY_MNEMONIC: LazyLock<FxHashMap<&[u8], Op>> = LazyLock::new(|| {
-            Op::TABLE
-                .iter()
-                .map(|info| (info.mnemonic.as_bytes(), info.op))
-                .collect()
-        });
-        if let Some(&op) = BY_MNEMONIC.get(name) {
-            return Some(op);
+        let is_named = |info: &&OpInfo| info.mnemonic.as_bytes().eq_ignore_ascii_case(name);
+        if let Some(info) = Self::TABLE.iter().find(is_named) {
+            return Some(info.op);
         }
         let name = name.to_ascii_uppercase();
-        if let Some(&op) = BY_MNEMONIC.get(&name[..]) {
-            return Some(op);
-        }
         let number = str::from_utf8(&name)
             .ok()?
             .strip_prefix(UNKNOWN)?

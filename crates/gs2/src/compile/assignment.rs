@@ -6,7 +6,24 @@ use crate::bytecode::Op;
 use crate::codes;
 use crate::quirk::Quirk;
 use crate::syntax::{BinaryOp, ExprId, ExprKind};
+use bytewright_core::codes::TOO_DEEP;
 use bytewright_core::{Diagnostic, Span};
+
+/// In `a[a[i] += 1] += 1`, each level triples the code.
+const MOST_REPEATS: u8 = 4;
+
+/// The targets of assignments whose code is being written a second time.
+#[derive(Default)]
+pub(super) struct Repeats {
+    depth: u8,
+    gave_up: bool,
+}
+
+impl Repeats {
+    pub(super) fn is_under_way(&self) -> bool {
+        self.depth > 0
+    }
+}
 
 impl Generator<'_> {
     /// Writes the assignment `id`, which leaves its value only if that `is_used`.
@@ -106,10 +123,19 @@ impl Generator<'_> {
     /// Reads an element by working out its array and indices once more, as the official compiler
     /// does: no instruction copies more than the top of the stack.
     fn read_again(&mut self, element: ExprId, span: Span) {
-        if !self.is_too_large() {
-            let was_repeating = std::mem::replace(&mut self.is_repeating, true);
+        if self.repeats.depth == MOST_REPEATS && !std::mem::replace(&mut self.repeats.gave_up, true)
+        {
+            let message = format!(
+                "more than {MOST_REPEATS} updates of elements are nested here, and each repeats the code of those inside it"
+            );
+            let error = Diagnostic::at(TOO_DEEP, span, message);
+            self.diagnostics
+                .push(error.with_help("keep the array and the index in variables first"));
+        }
+        if !self.repeats.gave_up && !self.is_too_large() {
+            self.repeats.depth += 1;
             self.on_the_left(span, |generator| generator.expression(element));
-            self.is_repeating = was_repeating;
+            self.repeats.depth -= 1;
         }
     }
 
@@ -120,7 +146,7 @@ impl Generator<'_> {
             ExprKind::Call { callee, .. } => self.may_have_side_effect(callee),
             kind => kind.is_effect(),
         };
-        if !self.is_repeating && tree.any_within(element, has_side_effect) {
+        if !self.repeats.is_under_way() && tree.any_within(element, has_side_effect) {
             let warning = Diagnostic::at(
                 codes::EVALUATED_TWICE,
                 tree[element].span,

@@ -51,7 +51,7 @@ impl Generator<'_> {
         if self.is_too_large() {
             return Type::Any;
         }
-        if !self.is_repeating {
+        if !self.repeats.is_under_way() {
             let past = self.code.label();
             let is_new = self.enter_in_table(function);
             if !is_new && !self.quirks.has(Quirk::DuplicateSkipsToStart) {

@@ -1,6 +1,7 @@
 //! The state of code generation, and the file as a whole.
 
 use super::Script;
+use super::assignment::Repeats;
 use super::call::Callable;
 use super::constants::Constants;
 use super::emitter::Emitter;
@@ -61,6 +62,8 @@ pub(super) struct Generator<'a> {
     pub(super) diagnostics: &'a mut Diagnostics,
     /// Whether the tree is as written. If not, a missing loop may be the parser's doing.
     pub(super) is_parsed: bool,
+    /// The most bytecode that the script may have.
+    room: usize,
     pub(super) code: Emitter,
     pub(super) names: Vec<NameUse>,
     pub(super) constants: Constants,
@@ -79,8 +82,7 @@ pub(super) struct Generator<'a> {
     pub(super) enclosing: Vec<Enclosing>,
     /// How deep assignments and postfix operators are stacked on their left, which the parser reads in a loop.
     pub(super) left_depth: usize,
-    /// Whether the code being written repeats an assignment's target.
-    pub(super) is_repeating: bool,
+    pub(super) repeats: Repeats,
     pub(super) reference: ReferenceState,
 }
 
@@ -116,6 +118,7 @@ pub(super) fn generate(
     quirks: &mut Quirks,
     source_map: bool,
     is_parsed: bool,
+    room: &mut usize,
     diagnostics: &mut Diagnostics,
     spare: Buffers,
 ) -> (Script, Buffers) {
@@ -140,6 +143,7 @@ pub(super) fn generate(
         quirks,
         diagnostics,
         is_parsed,
+        room: *room,
         code,
         names,
         constants: Constants::default(),
@@ -153,19 +157,20 @@ pub(super) fn generate(
         pending_operators,
         enclosing,
         left_depth: 0,
-        is_repeating: false,
+        repeats: Repeats::default(),
         reference: ReferenceState::default(),
     };
     generator.file();
-    let script = generator
-        .finish(&mut order, &mut strings)
-        .unwrap_or_else(|| {
-            generator.diagnostics.push(limits::would_be_too_large(
-                "the bytecode",
-                limits::SCRIPT_BYTES,
-            ));
-            Script::default()
-        });
+    let script = generator.finish(&mut order, &mut strings);
+    let size = script
+        .as_ref()
+        .and_then(|script| script.bytecode.as_ref())
+        .map(Vec::len);
+    *room = size.map_or(0, |size| *room - size.max(generator.size_so_far()));
+    if script.is_none() {
+        let error = limits::would_be_too_large("the bytecode", limits::SCRIPT_BYTES);
+        generator.diagnostics.push(error);
+    }
     let Generator {
         code,
         names,
@@ -176,7 +181,7 @@ pub(super) fn generate(
         ..
     } = generator;
     (
-        script,
+        script.unwrap_or_default(),
         Buffers {
             code,
             names,
@@ -278,7 +283,7 @@ impl Generator<'_> {
             trailer: Container::TRAILER,
         }
         .to_bytes();
-        if bytecode.len() > limits::SCRIPT_BYTES {
+        if bytecode.len() >= self.room {
             return None;
         }
         let mut joined_classes: Vec<_> = self
@@ -298,8 +303,12 @@ impl Generator<'_> {
 
     /// Whether the output is past the size limit. What can multiply the output stops once it is.
     pub(super) fn is_too_large(&self) -> bool {
+        self.size_so_far() >= self.room
+    }
+
+    /// At least how large the output will be. Half of the long texts may never enter it.
+    fn size_so_far(&self) -> usize {
         (self.code.size() + self.table_bytes).max(self.symbols.long_bytes() / 2)
-            > limits::SCRIPT_BYTES
     }
 
     /// The symbol for a text that the source need not hold.
@@ -359,7 +368,7 @@ impl Generator<'_> {
     /// Reports a finding, unless this code is a repeat and so has been reported already.
     #[cold]
     pub(super) fn report(&mut self, diagnostic: Diagnostic) {
-        if !self.is_repeating {
+        if !self.repeats.is_under_way() {
             self.diagnostics.push(diagnostic);
         }
     }

@@ -70,7 +70,14 @@ impl Attempt {
         let whole = 0..text.len();
         let again = (text.len() <= limits::SCRIPT_BYTES).then(|| {
             let diagnostics = &mut Diagnostics::new(Warnings::None);
-            compile::compile_parts(&text, &[whole], &mut quirks, false, diagnostics)
+            compile::compile_parts(
+                &text,
+                &[whole],
+                &mut quirks,
+                false,
+                &mut { limits::SCRIPT_BYTES },
+                diagnostics,
+            )
         });
         let mismatch = again.and_then(|script| Some(mismatch(module.container, &script.bytecode?)));
         Some(Self {
@@ -151,7 +158,13 @@ fn lift(
     symbols: &mut Symbols,
 ) -> Option<Vec<Part>> {
     let flow = Flow::of(module, dialect);
-    tree.reset(module.code.len().min(1 << 20));
+    // In WebAssembly, growing leaves gaps that count as used.
+    let most_reserved = if cfg!(target_family = "wasm") {
+        32 << 20
+    } else {
+        1 << 20
+    };
+    tree.reset(module.code.len().min(most_reserved));
     symbols.reset(module.strings.len() + 32);
     let mut lifter = Lifter::new(module, outline, &flow, dialect, tree, symbols);
     let mut lifted: Vec<Part> = vec![(0..0, Ok(Vec::new()))];

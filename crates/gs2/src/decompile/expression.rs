@@ -1,12 +1,12 @@
 //! Operators, members and elements.
 
 use super::Dialect;
-use super::lifter::{ItemKind, Lifter, Result};
+use super::lifter::{Failure, ItemKind, Lifter, Result};
 use super::operands::{Chain, Value};
 use crate::builtin::Conversion::{self, None as AsIs, Number, Object, String as Text};
 use crate::bytecode::Op;
 use crate::compile::Type;
-use crate::syntax::{BinaryOp, Cast, ExprId, ExprKind, Level, PrefixOp, RangeMode, Step};
+use crate::syntax::{BinaryOp, Cast, ExprId, ExprKind, Level, List, PrefixOp, RangeMode, Step};
 
 /// A path is spelt out at each use, so a longer one stays a string.
 const LONGEST_PATH: usize = 256;
@@ -354,23 +354,19 @@ impl Lifter<'_> {
         } else {
             self.pop_later(AsIs)?
         };
-        let (mut sizes, mut start) = (Vec::new(), size.start);
+        let (mut sizes, mut start) = (List::EMPTY, size.start);
         if !is_first {
             let outer = self.pop()?;
-            match self.tree[outer.expr].kind {
-                ExprKind::NewArray(earlier) if earlier.len() < bytewright_core::limits::NESTING => {
-                    sizes.extend(&self.tree[earlier])
-                }
-                _ => {
-                    return Err(
-                        self.failure("a dimension is added to something that is no new array")
-                    );
-                }
-            }
-            start = outer.start;
+            let ExprKind::NewArray(earlier) = self.tree[outer.expr].kind else {
+                return Err(self.failure("a dimension is added to something that is no new array"));
+            };
+            (sizes, start) = (earlier, outer.start);
         }
-        sizes.push(self.claim(size, Number));
-        let sizes = self.tree.add_list(&sizes);
+        let size = self.claim(size, Number);
+        let sizes = self
+            .tree
+            .extended(sizes, size)
+            .ok_or(Failure::too_deep(start))?;
         self.push_value(ExprKind::NewArray(sizes), start, Type::Array);
         Ok(())
     }

@@ -8,8 +8,7 @@ use crate::bytecode::{Module, Outline};
 use crate::codes;
 use crate::quirk::{Quirk, as_clause};
 use bytewright_core::escape::printable;
-use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict};
-use std::collections::BTreeSet;
+use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict, limits};
 use std::ops::Range;
 
 const COMMENT_WIDTH: usize = 88;
@@ -30,6 +29,9 @@ pub(super) fn annotate(
         }
         _ if !is_whole => "not identical. The file is damaged; this is what could be read.",
         _ if !attempt.failures.is_empty() => "not identical. Parts are kept as commented assembly.",
+        _ if attempt.text.len() > limits::SCRIPT_BYTES => {
+            "not identical. This text is too large to compile."
+        }
         _ if attempt.mismatch.is_none() => "not identical. This text does not compile.",
         (_, Dialect::Official) => {
             "not identical. The official compiler writes other bytes than ours."
@@ -65,21 +67,24 @@ pub(super) fn annotate(
 }
 
 /// Appends source, with a comment above each line that does harm and after each that is only odd.
-fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], defects: Vec<(Span, Quirk)>) {
-    let mut defects: Vec<_> = defects
-        .into_iter()
-        .map(|(span, quirk)| ((span.start as usize).min(source.len()), quirk))
-        .collect();
+fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], mut defects: Vec<(Span, Quirk)>) {
     defects.sort_unstable();
     let (mut defects, mut copied) = (&defects[..], 0);
-    while let Some(&(offset, _)) = defects.first()
-        && let Some(length) = memchr::memchr(b'\n', &source[offset..])
+    while let Some(offset) = defects.first().map(|(span, _)| span.start as usize)
+        && let Some(length) = source
+            .get(offset..)
+            .and_then(|rest| memchr::memchr(b'\n', rest))
     {
         let line =
             memchr::memrchr(b'\n', &source[..offset]).map_or(0, |at| at + 1)..offset + length;
         let (on_line, later) =
-            defects.split_at(defects.partition_point(|&(offset, _)| offset <= line.end));
-        let quirks: BTreeSet<Quirk> = on_line.iter().map(|&(_, quirk)| quirk).collect();
+            defects.split_at(defects.partition_point(|(span, _)| span.start as usize <= line.end));
+        let mut quirks = Vec::new();
+        for &(_, quirk) in on_line {
+            if !quirks.contains(&quirk) {
+                quirks.push(quirk);
+            }
+        }
         text.extend_from_slice(&source[copied..line.start]);
         (defects, copied) = (later, line.end + 1);
 

@@ -1,4 +1,5 @@
-//! The reference's chains that take the exits of what is around them, and so fit no shape of their own.
+//! The reference's `&&` and `||` where they jump to the exits of a construct around them. In
+//! `if (f(a || b))`, a true `a` skips the call, so the jump stands in the middle of an expression.
 
 use super::Dialect;
 use super::branch::Test;
@@ -10,8 +11,8 @@ use crate::bytecode::Op;
 use crate::syntax::{ExprId, ExprKind, LogicalOp};
 
 impl Lifter<'_> {
-    /// An operand of a chain is always converted. If `right` is not, the chain of the reference's
-    /// that seems to end with it ends inside it, with this first operand.
+    /// `a && (b ? c : d)` has the same jumps as `a && b ? c : d`, but converts the choice. So if
+    /// `right` is unconverted, the chain ends inside it, and this gives the operand there: `b`.
     pub(super) fn operand_that_ends_chain(&self, right: Value) -> Option<ExprId> {
         match self.tree[right.expr].kind {
             _ if self.dialect != Dialect::Reference || right.suits(Conversion::Number) => None,

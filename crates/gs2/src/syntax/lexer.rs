@@ -30,6 +30,8 @@ pub(super) struct Lexer<'a> {
     /// Faults before this offset have been reported, or lie in text that is being skipped.
     pub(super) reported_to: usize,
     pub(super) unclosed: Unclosed,
+    /// The bytes searched for the ends of strings, and those gone back over. Recovery can repeat both.
+    pub(super) extra_work: usize,
     /// Where the contents of a string with escapes are put together.
     pub(super) scratch: Vec<u8>,
 }

@@ -49,6 +49,7 @@ pub(crate) fn parse(
     let size = parts.iter().map(Range::len).sum::<usize>().min(1 << 20);
     symbols.reset(size / 48);
     tree.reset(size / 5);
+    tree.source_bytes = text.len();
     expr_stack.clear();
     stmt_stack.clear();
     let token = Token {
@@ -66,6 +67,7 @@ pub(crate) fn parse(
         open_comment: None,
         reported_to: 0,
         unclosed: Unclosed::default(),
+        extra_work: 0,
         scratch: Vec::new(),
     };
     let mut parser = Parser {
@@ -137,6 +139,8 @@ impl<'a> Parser<'a> {
         self.recovery = recovery::State::default();
         self.lexer.unclosed = Unclosed::default();
         self.restart_at(part.start);
+        self.lexer.extra_work = 0;
+        self.recovery.most_extra_work = 4 * part.len() + (64 << 10);
         while !self.at(Kind::End) && !self.tree.is_overfull() {
             let statement = self.top_level_item();
             self.tree.top.push(statement);
@@ -162,6 +166,7 @@ impl<'a> Parser<'a> {
     }
 
     fn restart_at(&mut self, offset: usize) {
+        self.lexer.extra_work += (self.lexer.token.span.end as usize).saturating_sub(offset);
         self.lexer.token.span = Span::new(offset, offset);
         self.advance();
     }

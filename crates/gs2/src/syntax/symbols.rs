@@ -74,11 +74,17 @@ impl Factors {
     /// The key of a text that is not short: its hash, and then bytes that no short text ends in.
     #[inline(always)]
     fn key_of_long(self, text: &[u8]) -> Short {
-        let last = text.last_chunk().map_or(0, |&block| self.hash(block));
-        let blocks = text.as_chunks().0.iter();
-        let whole = blocks.fold(last, |earlier, &block| {
-            earlier.rotate_left(23).wrapping_mul(self.0) ^ self.hash(block)
-        });
+        // A full product, as flipping top bits would cancel out in the low half whatever the factors.
+        let mix = |earlier: u64, block: &[u8; BLOCK]| {
+            let bits = u128::from_le_bytes(*block);
+            let product = u128::from(bits as u64 ^ self.0 ^ earlier)
+                * u128::from((bits >> 64) as u64 ^ self.1);
+            product as u64 ^ (product >> 64) as u64
+        };
+        let last = text
+            .last_chunk()
+            .map_or(0, |block| mix(text.len() as u64, block));
+        let whole = text.as_chunks().0.iter().fold(last, mix);
         Short(u8x16::from_array(
             (u128::from(whole) | (u128::MAX << 64)).to_le_bytes(),
         ))

@@ -3,7 +3,7 @@
 
 use super::{BinaryOp, Cast, LogicalOp, PrefixOp, RangeMode, Step, Symbol};
 use crate::bytecode::MOST_FUNCTIONS;
-use bytewright_core::Span;
+use bytewright_core::{Span, limits};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -269,6 +269,8 @@ pub(crate) struct Tree {
     groups: Vec<CaseGroup>,
     labels: Vec<CaseLabel>,
     members: Vec<EnumMember>,
+    /// The size of the source, from which the final number of nodes can be foreseen.
+    pub(crate) source_bytes: usize,
 }
 
 impl Tree {
@@ -286,7 +288,9 @@ impl Tree {
             groups,
             labels,
             members,
+            source_bytes,
         } = self;
+        *source_bytes = 0;
         clear_for(top, count / 48);
         declarations.clear();
         clear_for(exprs, count);
@@ -320,12 +324,22 @@ impl Tree {
 
     #[inline(always)]
     pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
-        ExprId(add_node(&mut self.exprs, Expr { kind, span }, MOST_EXPRS))
+        ExprId(add_node(
+            &mut self.exprs,
+            Expr { kind, span },
+            MOST_EXPRS,
+            (span.end, self.source_bytes),
+        ))
     }
 
     #[inline(always)]
     pub(crate) fn add_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
-        StmtId(add_node(&mut self.stmts, Stmt { kind, span }, MOST_STMTS))
+        StmtId(add_node(
+            &mut self.stmts,
+            Stmt { kind, span },
+            MOST_STMTS,
+            (span.end, self.source_bytes),
+        ))
     }
 
     pub(crate) fn add_function(&mut self, function: Function) -> FunctionId {
@@ -348,6 +362,25 @@ impl Tree {
             length: items.len() as u32,
             item: PhantomData,
         }
+    }
+
+    /// A list with one more item. Only the newest list grows in place; another is copied if it is short.
+    pub(crate) fn extended(
+        &mut self,
+        mut list: List<ExprId>,
+        item: ExprId,
+    ) -> Option<List<ExprId>> {
+        let (old, end) = (
+            list.start as usize..list.start as usize + list.len(),
+            self.expr_lists.len(),
+        );
+        if old.end != end {
+            list.start = (list.len() <= limits::NESTING).then_some(end as u32)?;
+            self.expr_lists.extend_from_within(old);
+        }
+        self.expr_lists.push(item);
+        list.length += 1;
+        Some(list)
     }
 
     /// Makes the declarations after the first `count` a function's own.
@@ -397,9 +430,9 @@ const MOST_STMTS: usize = 13 << 20;
 
 /// Gives the index of the node. Past `most` it is dropped, and the first node stands in for it.
 #[inline(always)]
-fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize) -> u32 {
+fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize, progress: (u32, usize)) -> u32 {
     while nodes.len() == nodes.capacity() {
-        if !grow(nodes, most) {
+        if !grow(nodes, most, progress) {
             return 0;
         }
     }
@@ -416,13 +449,16 @@ pub(crate) fn clear_for<T>(items: &mut Vec<T>, count: usize) {
     }
 }
 
-/// Makes room without passing `most`, as doubling would.
+/// Makes room without passing `most`, as doubling would. The nodes so far are for `read` bytes of `whole`.
 #[cold]
-fn grow<T>(nodes: &mut Vec<T>, most: usize) -> bool {
-    let more = nodes
-        .len()
-        .clamp(256, 1 << 22)
-        .min(most.saturating_sub(nodes.len()));
+fn grow<T>(nodes: &mut Vec<T>, most: usize, (read, whole): (u32, usize)) -> bool {
+    let mut more = nodes.len().clamp(256, 1 << 22);
+    // In WebAssembly every step leaves a gap that counts as used, so this tries to make do with one.
+    if cfg!(target_family = "wasm") && nodes.len() > 1 << 18 && read > 0 {
+        let foreseen = nodes.len() as u64 * whole as u64 / u64::from(read);
+        more = more.max(foreseen.min(most as u64) as usize);
+    }
+    let more = more.min(most.saturating_sub(nodes.len()));
     nodes.reserve_exact(more);
     more > 0
 }

@@ -107,3 +107,70 @@ fn a_long_callee_is_not_repeated_for_every_caller() {
     let calls = Outline::of(&module).calls(&module).concat();
     assert_eq!((calls.len(), calls[0].len()), (1_000, 256));
 }
+
+#[test]
+fn nested_updates_of_elements_are_refused_before_they_explode() {
+    let nested = |depth| format!("{}1{};", "x[".repeat(depth), "]+=1".repeat(depth));
+    assert!(bytecode(nested(4)).len() < 2_000);
+    for depth in [5, 200] {
+        let (_, found) = compile_with(nested(depth), &Options::default());
+        let errors: Vec<_> = found
+            .iter()
+            .filter(|found| found.is_error())
+            .map(|error| error.code.name)
+            .collect();
+        assert_eq!(errors, ["too-deep"]);
+    }
+}
+
+#[test]
+fn the_scripts_of_a_level_share_the_limit() {
+    let npc = format!(
+        "NPC - 1 1\nconst A = 0.{}; {}\nNPCEND\n",
+        "1".repeat(10_000),
+        "x = A;".repeat(2_500)
+    );
+    let (scripts, found) = compile_with(
+        format!("GLEVNW01\n{}", npc.repeat(200)),
+        &Options::default(),
+    );
+    assert_eq!(places(b"", &found), "too-large");
+    assert_eq!(
+        scripts
+            .iter()
+            .filter(|script| script.bytecode.is_some())
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn recovery_ends_when_it_keeps_reading_the_same_text() {
+    for source in [
+        format!("{}\"", "x = ) \\\"\n".repeat(20_000)),
+        format!("x = \"\n{}", "y = \\\" ) ;\n".repeat(20_000)),
+    ] {
+        for mode in [Mode::Corrected, Mode::Compat] {
+            let mut diagnostics = Diagnostics::default();
+            compile::compile(source.as_bytes(), &options(mode), &mut diagnostics);
+            assert!(diagnostics.errors() > 0);
+            assert!(
+                diagnostics
+                    .finish()
+                    .0
+                    .iter()
+                    .all(|found| found.code.name != "too-large")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_new_array_has_any_number_of_dimensions() {
+    let file = bytecode(format!(
+        "x = new{}; y = new[f(1)][g(2)];",
+        "[1]".repeat(1_000)
+    ));
+    let (result, _) = reporting(|diagnostics| decompile::decompile(&file, diagnostics));
+    assert_eq!(result.unwrap().verdict, Verdict::Identical);
+}

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 /// The file whose functions every script can call without naming it.
 const GENERIC: &[u8] = b"GENERIC";
 
+/// How many scripts are searched for a function that is missing. Every script may miss one.
+const MOST_SEARCHED: usize = 500;
+
 /// What a caller needs to know about a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Callee {
@@ -157,6 +160,7 @@ impl<'a> Scope<'a> {
                     .surroundings
                     .scripts
                     .iter()
+                    .take(MOST_SEARCHED)
                     .filter(|(_, table)| table.0.contains_key(function));
                 let in_other_files = owners.map(|(owner, _)| qualified(owner, function));
                 functions(file)

@@ -11,13 +11,10 @@ fn read(bytes: &[u8]) -> Outcome<Archive<'_>> {
 
 #[test]
 fn members_are_the_files_that_were_packed() {
-    for (name, is_obfuscated) in [("mod.sdf", true), ("mod-plain.sdf", false)] {
+    for name in ["mod.sdf", "mod-plain.sdf"] {
         let bytes = sample(name);
         let archive = read(&bytes).clean();
-        assert_eq!(
-            (archive.members().len(), archive.is_obfuscated()),
-            (29, is_obfuscated)
-        );
+        assert_eq!(archive.members().len(), 29);
         for member in archive.members() {
             let folder = if member.extension == "RUN" {
                 "unlinked"

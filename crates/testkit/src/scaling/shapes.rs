@@ -97,6 +97,7 @@ pub const SHAPES: &[Shape] = &[
     gs2("floats", ["function f() {\n", "a = -1.%; b = 1.%;\n", "}"]),
     gs2("constants", ["", "const K% = %; a = K%;\n", ""]),
     gs2("enum", ["enum E { ", "M%, ", "LAST } a = E.LAST;"]),
+    gs2("quote-errors", ["", "x = ) \\\"\n", "\""]),
     gs2("long-string", ["a = \"", "%\\n", "\";"]),
     gs2("joins", ["a = b", " @ c", ";"]),
     gs2("sums", ["a = b", " + -c * 2", ";"]),

@@ -2,11 +2,14 @@
 
 use crate::files::Problem;
 use bytewright::Kind;
-use bytewright_core::{Diagnostics, escape};
+use bytewright_core::{Diagnostics, escape, limits};
 use bytewright_gs2::bytecode::{Body, Module, Operand, Outline};
 
 /// Deeper blocks are indented no further, so that the listing stays in proportion to the file.
 const DEEPEST_INDENT: usize = 32;
+
+/// This listing spells a string out at every use, so a small file could make it endless.
+const MOST_BYTES: usize = 128 << 20;
 
 pub(super) fn of(file: &[u8]) -> Result<String, Problem> {
     Kind::Bytecode.check_size(file.len() as u64)?;
@@ -28,6 +31,11 @@ pub(super) fn of(file: &[u8]) -> Result<String, Problem> {
             );
         }
         out.instruction(&module, index);
+        if out.text.len() > MOST_BYTES {
+            return Err(limits::would_be_too_large("the listing", MOST_BYTES)
+                .with_help("`bytewright disasm` lists far larger files")
+                .into());
+        }
     }
     out.close_up_to(usize::MAX);
     Ok(out.text)

@@ -135,6 +135,7 @@ impl Lexer<'_> {
                     Span::new(start, end.unwrap_or(wrong)),
                 );
             }
+            self.extra_work += run_on.map_or(0, |end| end - start);
             end = run_on;
         }
         match end {
@@ -149,8 +150,9 @@ impl Lexer<'_> {
             return None;
         }
         let end = string_end(self.text, start);
-        if end.is_none() {
-            self.unclosed.string = Some(start);
+        match end {
+            Some(end) => self.extra_work += end - start,
+            None => self.unclosed.string = Some(start),
         }
         end
     }

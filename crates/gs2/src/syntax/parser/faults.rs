@@ -181,8 +181,7 @@ impl Parser<'_> {
     #[cold]
     pub(super) fn give_up_too_deep(&mut self) -> Stop {
         self.report(messages::too_deep(self.lexer.token.span));
-        self.recovery.gave_up = true;
-        self.restart_at(self.lexer.text.len());
+        self.give_up();
         Stop
     }
 

@@ -13,8 +13,10 @@ use bytewright_core::{Diagnostic, Span};
 pub(super) struct State {
     /// The error that made the grammar stop.
     pub(super) pending: Option<Diagnostic>,
-    /// Set past the nesting limit, after which the rest is not read.
+    /// Set past the nesting limit or `most_extra_work`, after which the rest is not read.
     pub(super) gave_up: bool,
+    /// Each of many open quotes would read on to the same far end, so that work has a bound.
+    pub(super) most_extra_work: usize,
     /// Where the latest error was noticed.
     pub(super) last_error: Option<u32>,
     /// The token at which open blocks were found cut off, so that only one of them is blamed.
@@ -171,7 +173,15 @@ impl Parser<'_> {
                 || error.code == codes::UNMATCHED_BRACKET
                 || self.at(Kind::CloseBrace);
             self.report(error);
+            if self.lexer.extra_work > self.recovery.most_extra_work {
+                self.give_up();
+            }
         }
+    }
+
+    pub(super) fn give_up(&mut self) {
+        self.recovery.gave_up = true;
+        self.restart_at(self.lexer.text.len());
     }
 
     pub(super) fn replace_pending(&mut self, error: Diagnostic) {
