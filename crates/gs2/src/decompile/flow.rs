@@ -62,10 +62,13 @@ impl Flow {
     /// The official compiler lets no jump land on a jump, so whatever leads to a `switch` goes
     /// straight to its tests. This points such jumps at the start of the `switch` again.
     fn unthread_switches(&mut self, module: &Module<'_>) {
-        let mut openers = vec![NONE; module.code.len() + 1];
+        let mut openers = vec![NONE; module.code.len()];
         for (source, &target) in self.targets.iter().enumerate() {
-            if module.code[source].op == Op::JUMP && target != NONE && target as usize > source {
-                openers[target as usize] = source as u32;
+            if module.code[source].op == Op::JUMP
+                && target as usize > source
+                && let Some(opener) = openers.get_mut(target as usize)
+            {
+                *opener = source as u32;
             }
         }
         self.opens_switch = vec![false; module.code.len()];

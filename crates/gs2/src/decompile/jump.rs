@@ -20,7 +20,7 @@ impl Lifter<'_> {
             self.push_case(None, target);
         } else if self.starts_switch(target) {
             self.open_switch(target)?;
-        } else if let Some(end) = self.else_end(target) {
+        } else if let Some(end) = self.else_end(target, true) {
             self.open_else(end);
         } else if target == self.index + 1
             && !self.may_continue_at(target)
@@ -29,14 +29,28 @@ impl Lifter<'_> {
         {
             // A `switch` with nothing between its jump and its tests.
             self.open_switch(target)?;
-        } else {
-            self.leave(self.index)?;
+        } else if self.passes_dead_jump(target) {
+            return Ok(2);
+        } else if let Err(failure) = self.leave(self.index) {
+            let end = self.else_end(target, false).ok_or(failure)?;
+            self.open_else(end);
         }
         Ok(1)
     }
 
+    /// In the official code of `if (a) {} else continue;`, the test leads straight to the next pass.
+    /// That leaves a jump over a jump that nothing reaches.
+    fn passes_dead_jump(&self, target: usize) -> bool {
+        self.dialect == Dialect::Official
+            && target == self.index + 2
+            && target <= self.limit()
+            && self.op_at(self.index + 1) == Op::JUMP
+            && !self.flow.is_known_switch(self.index + 1)
+    }
+
     /// Where the second branch ends, if the jump at hand ends the first branch of the open test.
-    fn else_end(&mut self, target: usize) -> Option<usize> {
+    /// While it `may_be_exit`, a `break` or `continue` is preferred to an empty branch.
+    fn else_end(&mut self, target: usize, may_be_exit: bool) -> Option<usize> {
         let [
             ..,
             outer,
@@ -59,7 +73,7 @@ impl Lifter<'_> {
         let is_empty = self.own_items().is_empty();
         let else_end = self.unthreaded_within(outer, target);
         if !(self.index + 1..=outer.limit).contains(&else_end)
-            || (else_end != target && (is_empty || else_end == self.index + 1))
+            || (may_be_exit && else_end != target && (is_empty || else_end == self.index + 1))
         {
             return None;
         }

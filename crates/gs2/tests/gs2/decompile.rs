@@ -114,6 +114,18 @@ fn the_official_shapes_are_read() {
             "TYPE_NUMBER 1, OR test, TYPE_NUMBER 2, IF end, TYPE_NUMBER 3, test:, IF end, TYPE_NUMBER 4, SLEEP, end:",
             "if (1 || 2 && 3) { sleep(4); }",
         ),
+        (
+            "TYPE_NUMBER 1, IF end, TYPE_NUMBER 2, IF else, TYPE_NUMBER 3, SLEEP, SET_INDEX end, else:, TYPE_NUMBER 4, SLEEP, end:",
+            "if (1) { if (2) { sleep(3); } else { sleep(4); } }",
+        ),
+        (
+            "top:, TYPE_TRUE, IF end, CMD_CALL, TYPE_FALSE, IF top, SET_INDEX rest, SET_INDEX top, rest:, TYPE_NUMBER 4, SLEEP, SET_INDEX top, end:",
+            "while (true) { if (false) { sleep(4); } }",
+        ),
+        (
+            "TYPE_NUMBER 1, IF outer, TYPE_NUMBER 2, IF inner, SET_INDEX end, inner:, TYPE_NUMBER 3, SLEEP, SET_INDEX end, outer:, TYPE_NUMBER 4, SLEEP, end:",
+            "if (1) { if (2) {} else { sleep(3); } } else { sleep(4); }",
+        ),
     ] {
         let (result, found) = decompiled(&assembled(&format!(".trailer \"\", {instructions}")));
         assert_eq!(
