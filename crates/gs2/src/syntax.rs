@@ -2,6 +2,7 @@
 
 mod lexer;
 mod messages;
+mod node;
 mod operator;
 mod parser;
 mod printer;
@@ -12,6 +13,7 @@ mod walk;
 
 pub(crate) use lexer::{is_decimal, is_keyword, is_name, is_word, string_end};
 pub(crate) use messages::too_deep;
+pub(crate) use node::*;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
 pub(crate) use parser::{Syntax, is_command, parse};
 pub(crate) use printer::{Printer, Style};

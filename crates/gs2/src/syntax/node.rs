@@ -1,0 +1,215 @@
+//! The nodes of the syntax tree.
+
+use super::{
+    BinaryOp, Cast, ExprId, FunctionId, List, LogicalOp, PrefixOp, RangeMode, Step, StmtId, Symbol,
+};
+use bytewright_core::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expr {
+    pub(crate) kind: ExprKind,
+    /// With any parentheses around it.
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExprKind {
+    /// The parser gives no negative one; a minus sign is an operator.
+    Integer(i32),
+    /// An integer past 31 bits: its decimal digits, and what the reference cuts it to.
+    LargeInteger {
+        digits: Symbol,
+        wrapped: i32,
+    },
+    /// Bytecode keeps the spelling of a number with a point.
+    Decimal(Symbol),
+    String(Symbol),
+    Name(Symbol),
+    Array(List<ExprId>),
+    Prefix {
+        op: PrefixOp,
+        operand: ExprId,
+    },
+    Postfix {
+        step: Step,
+        operand: ExprId,
+    },
+    Cast {
+        cast: Cast,
+        operand: ExprId,
+    },
+    Binary {
+        op: BinaryOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    Logical {
+        op: LogicalOp,
+        left: ExprId,
+        right: ExprId,
+    },
+    InRange {
+        value: ExprId,
+        low: ExprId,
+        high: ExprId,
+        mode: RangeMode,
+    },
+    Ternary {
+        condition: ExprId,
+        then: ExprId,
+        otherwise: ExprId,
+    },
+    /// `in_test` marks a plain `=` that only operators part from the test of an `if` or `while`.
+    Assign {
+        op: Option<BinaryOp>,
+        target: ExprId,
+        value: ExprId,
+        in_test: bool,
+    },
+    Member {
+        object: ExprId,
+        member: ExprId,
+    },
+    Index {
+        object: ExprId,
+        indices: List<ExprId>,
+    },
+    Call {
+        callee: ExprId,
+        arguments: List<ExprId>,
+    },
+    /// The class is a bare name, or else an expression in parentheses that gives its name.
+    NewObject {
+        class: ExprId,
+        arguments: List<ExprId>,
+    },
+    NewArray(List<ExprId>),
+    Lambda(FunctionId),
+    /// Stands for text that could not be parsed.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stmt {
+    pub(crate) kind: StmtKind,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StmtKind {
+    Empty,
+    Expr(ExprId),
+    /// Expressions with commas between them.
+    Sequence(List<ExprId>),
+    Block(List<StmtId>),
+    If {
+        condition: ExprId,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    },
+    While {
+        condition: ExprId,
+        body: StmtId,
+    },
+    DoWhile {
+        body: StmtId,
+        condition: ExprId,
+    },
+    For {
+        init: List<ExprId>,
+        condition: Option<ExprId>,
+        step: List<ExprId>,
+        body: StmtId,
+    },
+    ForEach {
+        variable: ExprId,
+        collection: ExprId,
+        body: StmtId,
+    },
+    Switch {
+        selector: ExprId,
+        groups: List<CaseGroup>,
+    },
+    With {
+        object: ExprId,
+        body: StmtId,
+    },
+    NewBlock {
+        class: ExprId,
+        arguments: List<ExprId>,
+        body: StmtId,
+    },
+    Labelled {
+        label: Symbol,
+        body: StmtId,
+    },
+    Break(Option<Symbol>),
+    Continue(Option<Symbol>),
+    Return(Option<ExprId>),
+    Function(FunctionId),
+    Const {
+        name: Symbol,
+        value: ExprId,
+    },
+    Enum {
+        name: Option<Symbol>,
+        members: List<EnumMember>,
+    },
+}
+
+/// Stacked labels and the statements after them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CaseGroup {
+    pub(crate) labels: List<CaseLabel>,
+    pub(crate) body: List<StmtId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CaseLabel {
+    /// `None` for `default`.
+    pub(crate) value: Option<ExprId>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct EnumMember {
+    pub(crate) name: Symbol,
+    pub(crate) value: Option<ExprId>,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: FunctionName,
+    pub(crate) parameters: List<ExprId>,
+    pub(crate) body: StmtId,
+    /// The `const` and `enum` statements in the body, which hold in this function only.
+    pub(crate) declarations: List<StmtId>,
+    pub(crate) calls: Calls,
+    /// From the start to the end of the parameters.
+    pub(crate) heading: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FunctionName {
+    Declared {
+        public: bool,
+        object: Option<Symbol>,
+        name: Symbol,
+    },
+    /// Counted from 0 in the order in which anonymous functions end in the source.
+    Anonymous(u32),
+}
+
+/// The strongest kind of call in a function's statements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Calls {
+    #[default]
+    None,
+    /// A command without parentheses, such as `destroy;`.
+    Command,
+    Call,
+}
+
+// Most of the compiler's memory is these nodes.
+const _: () = assert!(size_of::<Expr>() <= 24 && size_of::<Stmt>() <= 36);
