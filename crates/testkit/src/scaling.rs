@@ -7,6 +7,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use crate::gauge::Gauge;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
@@ -94,22 +95,14 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn cost(&self) -> Result<Cost> {
-        let valgrind = [
-            "--tool=cachegrind",
-            "--cache-sim=no",
-            "--cachegrind-out-file=figure",
-        ];
-        let time = ["--format=peak %M", "--output=figure"];
         Ok(Cost {
-            instructions: self.under("valgrind", &valgrind, "summary:")?,
-            memory: self.under("time", &time, "peak")?,
+            instructions: Gauge::Instructions.read(|tool| self.under(tool))?,
+            memory: Gauge::PeakMemory.read(|tool| self.under(tool))?,
         })
     }
 
-    /// Runs under a tool that writes the file `figure`, and reads the number after `label` there.
-    fn under(&self, tool: &str, flags: &[&str], label: &str) -> Result<u64> {
-        let status = Command::new(tool)
-            .args(flags)
+    fn under(&self, tool: &mut Command) -> Result<()> {
+        let status = tool
             .arg(self.program)
             .args(self.arguments.split(' '))
             .args(["--jobs", "1", "--force"])
@@ -117,12 +110,8 @@ impl Run<'_> {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .status()
-            .with_context(|| format!("cannot run `{tool}`"))?;
+            .context("cannot run Valgrind or GNU time")?;
         ensure!(status.code() == Some(self.status), "it ends with {status}");
-        let report = fs::read_to_string(self.folder.join("figure"))?;
-        let (_, figure) = report
-            .rsplit_once(label)
-            .context("the tool gave no figure")?;
-        Ok(figure.trim().parse()?)
+        Ok(())
     }
 }

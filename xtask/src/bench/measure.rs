@@ -1,9 +1,9 @@
 //! Instructions, time and memory of whole processes.
 
 use anyhow::{Context, Result, ensure};
+use bytewright_testkit::gauge::Gauge;
 use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -97,47 +97,24 @@ impl Work {
 
     /// Millions of instructions, if valgrind is installed.
     pub(super) fn instructions(&self) -> Result<Option<f64>> {
-        let report = self.under("valgrind", |file| {
-            vec![
-                "--tool=callgrind".into(),
-                format!("--callgrind-out-file={file}"),
-            ]
-        })?;
-        let total = report.as_ref().and_then(|report| {
-            report
-                .lines()
-                .find_map(|line| line.strip_prefix("summary: ")?.parse::<f64>().ok())
-        });
-        Ok(total.map(|total| total / 1e6))
+        Ok(self.under(Gauge::Instructions)?.map(|count| count / 1e6))
     }
 
     /// The peak of resident memory in MB, if GNU time is installed.
     pub(super) fn peak_memory(&self) -> Result<Option<f64>> {
-        let report = self.under("time", |file| {
-            vec!["--format=%M".into(), format!("--output={file}")]
-        })?;
-        Ok(report
-            .and_then(|report| report.lines().last()?.parse::<f64>().ok())
+        Ok(self
+            .under(Gauge::PeakMemory)?
             .map(|kibibytes| kibibytes * 1024.0 / 1e6))
     }
 
-    /// Runs the first command under a tool that writes its report to a file.
-    fn under(&self, tool: &str, flags: impl Fn(&str) -> Vec<String>) -> Result<Option<String>> {
-        match Command::new(tool).arg("--version").output() {
-            Ok(version) if version.status.success() => {}
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-            _ => return Ok(None),
+    /// Measures the first command.
+    fn under(&self, gauge: Gauge) -> Result<Option<f64>> {
+        if !gauge.is_installed() {
+            return Ok(None);
         }
         self.clean()?;
-        let report = tempfile::NamedTempFile::new()?;
-        self.execute(
-            Command::new(tool)
-                .args(flags(&report.path().to_string_lossy()))
-                .args(&self.commands[0]),
-        )?;
-        Ok(Some(
-            String::from_utf8_lossy(&fs::read(&report)?).into_owned(),
-        ))
+        let figure = gauge.read(|tool| self.execute(tool.args(&self.commands[0])))?;
+        Ok(Some(figure as f64))
     }
 
     fn execute(&self, command: &mut Command) -> Result<()> {
