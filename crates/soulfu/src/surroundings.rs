@@ -8,10 +8,11 @@ pub(crate) use members::Members;
 
 use crate::archive::Archive;
 use crate::bytecode::{MAX_FILE_BYTES, Module, Properties};
-use crate::syntax::{self, Defines};
+use crate::syntax::{self, Defines, ShortText};
 use bytewright_core::{Diagnostics, SourceText};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
+use std::sync::OnceLock;
 
 /// The most memory for the functions of a mod, which is some thousand times what the game's take.
 /// Scripts added after that count as not at hand.
@@ -25,6 +26,8 @@ pub struct Surroundings {
     defines: Defines,
     /// Each script's functions, by the upper-case stem of its file.
     scripts: FxHashMap<Box<[u8]>, FunctionTable>,
+    /// For each function's name, the stems of the scripts that have it. Only errors need it.
+    owners: OnceLock<FxHashMap<ShortText, Vec<Box<[u8]>>>>,
     members: Option<Members>,
     /// Whether every script of the mod was added.
     whole: bool,
@@ -48,6 +51,7 @@ impl Surroundings {
         Self {
             defines,
             scripts: FxHashMap::default(),
+            owners: OnceLock::new(),
             members: None,
             whole: false,
             table_bytes: 0,
@@ -111,6 +115,7 @@ impl Surroundings {
             && let Some(table) = read()
         {
             self.table_bytes += entry.insert(table).memory();
+            self.owners.take();
         }
     }
 

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 /// The file whose functions every script can call without naming it.
 const GENERIC: &[u8] = b"GENERIC";
 
-/// How many scripts are searched for a function that is missing. Every script may miss one.
-const MOST_SEARCHED: usize = 500;
+/// How many scripts with a function of the wanted name are candidates for a suggestion.
+const MOST_OWNERS: usize = 300;
 
 /// What a caller needs to know about a function.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,11 +158,10 @@ impl<'a> Scope<'a> {
             (Some(file), function) => {
                 let owners = self
                     .surroundings
-                    .scripts
+                    .owners_of(function)
                     .iter()
-                    .take(MOST_SEARCHED)
-                    .filter(|(_, table)| table.0.contains_key(function));
-                let in_other_files = owners.map(|(owner, _)| qualified(owner, function));
+                    .take(MOST_OWNERS);
+                let in_other_files = owners.map(|owner| qualified(owner, function));
                 functions(file)
                     .map(|other| qualified(file, other))
                     .chain(in_other_files)
@@ -185,5 +184,21 @@ fn split_call(name: &[u8]) -> (Option<&[u8]>, &[u8]) {
     match name.iter().position(|&byte| byte == b'.') {
         Some(dot) => (Some(&name[..dot]), &name[dot + 1..]),
         None => (None, name),
+    }
+}
+
+impl Surroundings {
+    /// The scripts that have a function of this name.
+    fn owners_of(&self, function: &[u8]) -> &[Box<[u8]>] {
+        let owners = self.owners.get_or_init(|| {
+            let mut owners: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (stem, table) in &self.scripts {
+                for name in table.0.keys() {
+                    owners.entry(name.clone()).or_default().push(stem.clone());
+                }
+            }
+            owners
+        });
+        owners.get(function).map_or(&[], Vec::as_slice)
     }
 }
