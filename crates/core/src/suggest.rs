@@ -15,7 +15,7 @@ pub fn nearest<'a>(
     }
     let lower = |bytes: &[u8]| String::from_utf8_lossy(bytes).to_ascii_lowercase();
     let allowed = (name.len() / 3).clamp(1, 3);
-    let own = letters(name);
+    let (wanted, own) = (lower(name), letters(name));
     // One edit takes at most one letter away and brings one in.
     let may_be_near = |candidate: &&[u8]| {
         candidate.len().abs_diff(name.len()) <= allowed
@@ -27,12 +27,7 @@ pub fn nearest<'a>(
         .filter(may_be_near);
     likely
         .take(MOST_COMPARED)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&lower(name), &lower(candidate)),
-                candidate,
-            )
-        })
+        .map(|candidate| (strsim::osa_distance(&wanted, &lower(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, candidate)| candidate)

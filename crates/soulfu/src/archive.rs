@@ -66,7 +66,7 @@ impl<'a> Archive<'a> {
                 "an archive may hold at most {} GiB",
                 limits::ARCHIVE_BYTES >> 30
             );
-            diagnostics.push(Diagnostic::new(codes::TOO_LARGE, Place::File, message));
+            diagnostics.push(limits::too_large(message));
             return None;
         }
         let mut reader = Reader::new(bytes);

@@ -8,7 +8,7 @@ use crate::bytecode::{
 };
 use crate::{Surroundings, codes};
 use bytewright_core::asm::{Line, Token, TokenKind, lines, unknown_name};
-use bytewright_core::codes::{ASM_DUPLICATE, ASM_FORMAT, ASM_SYNTAX, ASM_UNKNOWN_NAME, TOO_LARGE};
+use bytewright_core::codes::{ASM_DUPLICATE, ASM_FORMAT, ASM_SYNTAX, ASM_UNKNOWN_NAME};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText, Span, escape, limits};
 use rustc_hash::FxHashMap;
 
@@ -117,7 +117,7 @@ impl<'a> Assembler<'a> {
     fn past_limit(&self, more_bytes: usize) -> Option<Diagnostic> {
         if self.labels.len() + self.declared_properties.len() > MAX_NAMES {
             let message = format!("a listing holds at most {MAX_NAMES} labels and properties");
-            return Some(Diagnostic::new(TOO_LARGE, Place::File, message));
+            return Some(limits::too_large(message));
         }
         let size = self.code.len() + self.table_bytes + more_bytes;
         (size > MAX_FILE_BYTES).then(|| too_large(Place::File))
