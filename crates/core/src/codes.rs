@@ -16,7 +16,7 @@ macro_rules! codes {
 
 codes! {
     TOO_LARGE = Error "too-large" "The input, or what would be made of it, is past a size limit.";
-    TOO_DEEP = Error "too-deep" "Expressions or statements are nested more than 256 deep.";
+    TOO_DEEP = Error "too-deep" "Expressions or statements are nested more than 256 deep, or GS2 updates of elements more than 4 deep.";
     DAMAGED = Error "damaged-file" "Bytecode or an archive is cut short, or is not of this format.";
     ASM_SYNTAX = Error "asm-syntax" "A line of assembly is malformed.";
     ASM_FORMAT = Error "asm-format" "Assembly text lacks its `.format` line, or is of a later version.";
