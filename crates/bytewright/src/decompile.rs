@@ -13,6 +13,9 @@ pub struct Decompiled {
     pub text: Vec<u8>,
     /// What came of compiling it again.
     pub verdict: Verdict,
+    /// Whether the verdict holds only apart from the trailer: the bytes after a GS2 file's last
+    /// segment, which clients ignore and network captures lose.
+    pub trailer_differs: bool,
     /// Whether every function became source. The others stand as commented assembly.
     pub complete: bool,
 }
@@ -44,6 +47,7 @@ pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
         Some(Decompiled {
             text: source.text,
             verdict: source.verdict,
+            trailer_differs: source.trailer_differs,
             complete: source.complete,
         })
     })

@@ -19,6 +19,8 @@ pub struct Decompiled {
     pub text: Vec<u8>,
     /// What came of compiling it again.
     pub verdict: Verdict,
+    /// Whether the verdict holds only apart from the bytes after a GS2 file's last segment.
+    pub trailer_differs: bool,
     /// Whether every function became source; if not, the others stand as commented assembly.
     pub complete: bool,
 }

@@ -4,6 +4,7 @@ mod header;
 mod instruction;
 mod module;
 mod opcode;
+mod origin;
 mod outline;
 mod write;
 

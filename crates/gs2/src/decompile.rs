@@ -23,7 +23,7 @@ mod statement;
 mod store;
 mod switch;
 
-use crate::bytecode::{Module, Op, Outline};
+use crate::bytecode::{Container, Module, Outline};
 use attempt::Gaps;
 use bytewright_core::{Decompiled, Diagnostics, Verdict, limits};
 
@@ -43,9 +43,7 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
     let module = Module::read(file, diagnostics)?;
     let is_whole = diagnostics.errors() == earlier_errors;
     let outline = Outline::of(&module);
-    // The reference's output is known by its doubled last return even if its trailer is lost.
-    let has_extra_return = matches!(module.code[..], [.., before, last] if before.op == Op::RETURN && last.op == Op::RETURN);
-    let dialects: &[Dialect] = if module.is_official() && !has_extra_return {
+    let dialects: &[Dialect] = if module.is_official() {
         &[Dialect::Official]
     } else {
         &[Dialect::Corrected, Dialect::Reference]
@@ -66,10 +64,19 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
         Dialect::Reference => Verdict::IdenticalWithCompat,
         Dialect::Corrected | Dialect::Official => Verdict::Identical,
     };
+    let trailer_differs = verdict != Verdict::NotIdentical && module.trailer != Container::TRAILER;
     notes::warn(&module, &outline, &attempt, diagnostics);
     Some(Decompiled {
-        text: notes::annotate(&module, &outline, &attempt, verdict, is_whole),
+        text: notes::annotate(
+            &module,
+            &outline,
+            &attempt,
+            verdict,
+            trailer_differs,
+            is_whole,
+        ),
         verdict,
+        trailer_differs,
         complete: is_whole && attempt.failures.is_empty(),
     })
 }

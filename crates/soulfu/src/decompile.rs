@@ -85,6 +85,7 @@ pub fn decompile(
     Some(Decompiled {
         text,
         verdict,
+        trailer_differs: false,
         complete,
     })
 }

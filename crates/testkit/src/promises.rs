@@ -10,6 +10,9 @@ use bytewright::{
 };
 use bytewright_core::SourceText;
 
+use bytewright_core::Diagnostics;
+use bytewright_gs2::bytecode::Module;
+
 use crate::{behaviour, gs2, official};
 
 /// Everything that holds for GS2 source, in both modes, and for what it compiles to.
@@ -275,10 +278,13 @@ pub fn true_verdict(input: Input<'_>) -> Result<Option<Verdict>> {
     let is_true = match input.format() {
         // A network header is not part of the source.
         Format::Gs2 => {
-            let again = gs2::bytecode(&decompiled.text, mode);
-            input.bytes().ends_with(
-                &again.with_context(|| format!("identical source does not compile\n{text}"))?,
-            )
+            let again = gs2::bytecode(&decompiled.text, mode)
+                .with_context(|| format!("identical source does not compile\n{text}"))?;
+            let module =
+                Module::read(input.bytes(), &mut Diagnostics::default()).context("unreadable")?;
+            let segments = module.container.strip_suffix(module.trailer);
+            again.strip_suffix(b"\n") == segments
+                && decompiled.trailer_differs == (again != module.container)
         }
         _ => recompiles_as_soulfu(input, &decompiled.text),
     };

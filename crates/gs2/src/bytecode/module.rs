@@ -71,7 +71,7 @@ pub struct Module<'a> {
     pub code: Vec<Instruction>,
     /// The bytes after the last segment.
     pub trailer: &'a [u8],
-    /// The file from the first segment on.
+    /// The file from the first segment on, with the trailer.
     pub container: &'a [u8],
     file: &'a [u8],
     /// The file offsets of the code segment's contents.
@@ -247,14 +247,6 @@ impl<'a> Module<'a> {
 
     fn has(&self, segment: Segment) -> bool {
         self.segments.iter().any(|&(present, _)| present == segment)
-    }
-
-    /// Whether this comes from the official Graal compiler, whose output we cannot make again.
-    pub fn is_official(&self) -> bool {
-        self.trailer != b"\n"
-            || self.code.iter().any(|instruction| {
-                matches!(instruction.op, Op::STORE_SLOT | Op::LOAD_SLOT | Op::BIND)
-            })
     }
 
     /// For each instruction, and for the end of the code, whether a jump leads there.

@@ -214,7 +214,7 @@ fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
         };
         if is_last
             && (closed.is_some() || (open.is_some() && follows_statement()))
-            && module.trailer == b"\n"
+            && !module.is_official()
         {
             // The reference ends the file with a return of its own.
             break;

@@ -3,7 +3,7 @@
 use super::flow::Flow;
 use super::lifter::{self, Failure, Lifter};
 use super::{Dialect, notes};
-use crate::bytecode::{Module, Op, Outline};
+use crate::bytecode::{Container, Module, Op, Outline};
 use crate::compile::{self, Mode};
 use crate::quirk::Quirks;
 use crate::syntax::{Printer, StmtId, Style, Symbols, Tree};
@@ -79,7 +79,13 @@ impl Attempt {
                 diagnostics,
             )
         });
-        let mismatch = again.and_then(|script| Some(mismatch(module.container, &script.bytecode?)));
+        let segments = &module.container[..module.container.len() - module.trailer.len()];
+        let mismatch = again.and_then(|script| {
+            Some(mismatch(
+                segments,
+                script.bytecode?.strip_suffix(Container::TRAILER)?,
+            ))
+        });
         Some(Self {
             dialect,
             text,

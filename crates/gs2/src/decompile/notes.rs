@@ -20,9 +20,16 @@ pub(super) fn annotate(
     outline: &Outline<'_>,
     attempt: &Attempt,
     verdict: Verdict,
+    trailer_differs: bool,
     is_whole: bool,
 ) -> Vec<u8> {
     let outcome = match (verdict, attempt.dialect) {
+        (Verdict::Identical, _) if trailer_differs => {
+            "identical by default. Only the trailer, which clients ignore, differs."
+        }
+        (Verdict::IdenticalWithCompat, _) if trailer_differs => {
+            "identical with --compat. Only the trailer differs. The defects are marked below."
+        }
         (Verdict::Identical, _) => "identical by default. This compiles to the original bytecode.",
         (Verdict::IdenticalWithCompat, _) => {
             "identical with --compat. The bytecode has defects, marked below."

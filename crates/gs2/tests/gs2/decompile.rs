@@ -158,3 +158,20 @@ fn a_function_without_structure_is_kept_as_assembly() {
     );
     assert_eq!(places(b"", &found), "@7 not-structured");
 }
+
+#[test]
+fn the_trailer_does_not_decide_which_compiler_it_was() {
+    for (path, file) in files("probes", "gs2bc") {
+        let verdict = decompiled(&file).0.verdict;
+        for trailer in [&b""[..], b"\0\0"] {
+            let captured = [&file[..file.len() - 1], trailer].concat();
+            assert!(!read(&captured).is_official(), "{path:?}");
+            let (result, _) = decompiled(&captured);
+            assert_eq!(
+                (result.verdict, result.trailer_differs),
+                (verdict, true),
+                "{path:?}"
+            );
+        }
+    }
+}
