@@ -25,6 +25,9 @@ pub struct CompileOptions {
     /// The half to compile where there is a `//#CLIENTSIDE`. `None` means the client's, or with
     /// [`Mode::Compat`] the whole text.
     pub side: Option<Side>,
+    /// The `gs2default` setting of the server that the file is on: whether client code is GS2 until
+    /// a `//#GS1`, or GS1 until a `//#GS2`. With `None`, and in a `.gs2` file, the markers decide.
+    pub gs2_default: Option<bool>,
     /// The network header to put in front of the bytecode.
     pub header: Option<Header>,
     /// Whether to fill in [`Script::source_map`].
@@ -35,7 +38,7 @@ pub struct CompileOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Header {
-    /// Type and name come from the input, which must be a weapon file.
+    /// Type and name come from the input, which must be a weapon file, or a class with a file name.
     FromFile,
     /// Type and name are given.
     Named {
@@ -56,6 +59,10 @@ pub struct Script {
     pub npc: Option<u32>,
     /// The bytecode.
     pub bytecode: Vec<u8>,
+    /// Whether a GS2 program has no code at all.
+    pub is_empty: bool,
+    /// The file that a weapon's `BYTECODE` line names, which a server sends in place of the script.
+    pub deployed_bytecode: Option<Vec<u8>>,
     /// The classes that a GS2 script names in calls of `join`, sorted.
     pub joined_classes: Vec<Vec<u8>>,
     /// Where its instructions come from, if [`CompileOptions::source_map`] asked for that.
@@ -126,6 +133,7 @@ fn gs2_scripts(
     let options = gs2::Options {
         mode: options.mode,
         side: options.side,
+        gs2_default: options.gs2_default,
         header,
         source_map: options.source_map,
     };
@@ -133,11 +141,13 @@ fn gs2_scripts(
         Some(Script {
             npc: script.npc,
             bytecode: script.bytecode?,
+            is_empty: script.is_empty,
+            deployed_bytecode: script.deployed_bytecode,
             joined_classes: script.joined_classes,
             source_map: marks(script.source_map),
         })
     };
-    gs2::compile(input.bytes(), &options, diagnostics)
+    gs2::compile(input.name(), input.bytes(), &options, diagnostics)
         .into_iter()
         .filter_map(sound)
         .collect()
@@ -166,6 +176,8 @@ fn soulfu_script(
     Some(Script {
         npc: None,
         bytecode: script.bytecode,
+        is_empty: false,
+        deployed_bytecode: None,
         joined_classes: Vec::new(),
         source_map: marks(script.source_map),
     })

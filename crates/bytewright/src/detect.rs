@@ -57,7 +57,7 @@ fn may_hold_no_script(name: &str) -> bool {
 
 /// Whether only its extension makes a file GS2. In a SoulFu mod such a file is the game's text.
 pub(crate) fn is_plain_text(name: &str, bytes: &[u8]) -> bool {
-    is_text_file(name) && matches!(host::classify(bytes), FileKind::Script)
+    is_text_file(name) && matches!(host::classify(name, bytes), FileKind::Script)
 }
 
 pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
@@ -79,7 +79,8 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
     }
     match named {
         Some((Format::Gs2, _))
-            if may_hold_no_script(name) && matches!(host::classify(bytes), FileKind::Settings) =>
+            if may_hold_no_script(name)
+                && matches!(host::classify(name, bytes), FileKind::Settings) =>
         {
             (Format::Gs2, Kind::Other)
         }

@@ -19,13 +19,18 @@ bytewright_core::codes! {
     JUMP_OUTSIDE_LOOP = Error "jump-outside-loop" "A `break` or `continue` has no loop, or no such label, around it.";
     NAME_TAKEN = Error "name-taken" "A declared function has the name that the compiler gives an anonymous one.";
     BAD_HEADER = Error "bad-header" "The network header cannot be made from the given type and name.";
-    BAD_HOST_FILE = Error "bad-host-file" "A script in a weapon, NPC, animation or level file lacks its end line.";
+    BAD_HOST_FILE = Error "bad-host-file" "A file that holds scripts is damaged.";
 
     // Source that is probably a mistake.
     ASSIGNMENT_IN_CONDITION = Warning "assignment-in-condition" "A condition holds `=` where `==` was probably meant.";
     NOT_ASSIGNABLE = Warning "not-assignable" "The target of an assignment, `++` or `--` cannot be stored to.";
     NOT_CALLABLE = Warning "not-callable" "A number or an array is called, most likely because a `;` is missing before the `(`.";
-    MISSPELT_MARKER = Warning "misspelt-marker" "A comment resembles `//#CLIENTSIDE` but is not it, so server code is compiled too.";
+    MISSPELT_MARKER = Warning "misspelt-marker" "A comment resembles a marker such as `//#CLIENTSIDE` but is none, so code lands on the wrong side.";
+    IGNORED_MARKER = Warning "ignored-marker" "A marker follows the one that counts, so it is only a comment.";
+    NOT_COMPILED = Warning "not-compiled" "Code is left out, because a server would take it for GS1 or replace it.";
+    UNCLOSED_SCRIPT = Warning "unclosed-script" "A script in a weapon, NPC, animation or level file lacks its end line.";
+    SERVER_READS_OTHERWISE = Warning "server-reads-otherwise" "A file is read as it was plainly meant, but a server would skip or split it.";
+    DEPLOYED_BYTECODE = Warning "deployed-bytecode" "A weapon's `BYTECODE` line makes the server drop code, or stands for code that the file lacks.";
     NO_EFFECT = Warning "no-effect" "A statement computes a value and does nothing with it, or an `if` ends at its `;`.";
     DUPLICATE_FUNCTION = Warning "duplicate-function" "A function is defined twice; only the first can be called.";
     MIXED_OPERATORS = Warning "mixed-operators" "Operators that GS2 groups differently from C are mixed without parentheses.";

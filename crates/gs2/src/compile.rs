@@ -25,7 +25,8 @@ pub(crate) use constants::KEYWORD_VALUES;
 pub(crate) use types::{Type, is_predicate, is_scope};
 
 use crate::bytecode::Header as NetworkHeader;
-use crate::host::{self, FileKind};
+pub use crate::host::Side;
+use crate::host::{self, HostFile, Reading};
 use crate::quirk::Quirks;
 use crate::{codes, syntax};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings, limits};
@@ -43,25 +44,13 @@ pub enum Mode {
     Compat,
 }
 
-/// Which half of a GS2 script with a `//#CLIENTSIDE` line is compiled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Side {
-    /// What follows the line.
-    Client,
-    /// What precedes it.
-    Server,
-    /// Both.
-    All,
-}
-
 /// The network header to put before the bytecode.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Header {
     /// None.
     #[default]
     None,
-    /// One made from a weapon file's own name.
+    /// One made from a weapon's `REALNAME`, or from the name of a class's file.
     FromFile,
     /// One with these fields.
     Named {
@@ -81,6 +70,8 @@ pub struct Options {
     pub mode: Mode,
     /// By default the client's half, but in [`Mode::Compat`] the whole text, markers unheeded.
     pub side: Option<Side>,
+    /// The server's `gs2default` setting, if the file is on a server.
+    pub gs2_default: Option<bool>,
     /// The network header.
     pub header: Header,
     /// Whether to record where each instruction comes from.
@@ -94,6 +85,10 @@ pub struct Script {
     pub npc: Option<u32>,
     /// The bytecode, unless the script has errors.
     pub bytecode: Option<Vec<u8>>,
+    /// Whether the program has no code at all.
+    pub is_empty: bool,
+    /// The file that a weapon's `BYTECODE` line names.
+    pub deployed_bytecode: Option<Vec<u8>>,
     /// The class names that it passes to `join` as literals, sorted.
     pub joined_classes: Vec<Vec<u8>>,
     /// Where its instructions come from, if that was asked for.
@@ -101,19 +96,35 @@ pub struct Script {
 }
 
 /// Compiles plain source or a host file. A level gives one script for each NPC, any other file one.
-pub fn compile(file: &[u8], options: &Options, diagnostics: &mut Diagnostics) -> Vec<Script> {
-    let text = SourceText::new(file);
-    let kind = host::kind_by_first_line(&text);
+pub fn compile(
+    name: &str,
+    file: &[u8],
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Script> {
+    let source = SourceText::new(file);
+    let side = options.side.unwrap_or(match options.mode {
+        Mode::Corrected => Side::Client,
+        Mode::Compat => Side::Unsplit,
+    });
+    let reading = Reading {
+        name,
+        side,
+        gs2_default: options.gs2_default,
+    };
+    let hosted = host::read(&source, reading, diagnostics);
     let header =
-        header_text(&options.header, &text, kind).map_err(|error| diagnostics.push(*error));
-    let mut scripts = match (options.mode == Mode::Compat && text.is_transcoded())
+        header_text(&options.header, name, &hosted).map_err(|error| diagnostics.push(*error));
+    let mut scripts = match (options.mode == Mode::Compat && source.is_transcoded())
         .then(|| undecoded(file, diagnostics))
         .flatten()
     {
         Some(script) => vec![script],
-        None => compile_text(&text, kind, options, diagnostics),
+        None => compile_hosted(&hosted, options, diagnostics),
     };
+    let deployed = hosted.weapon.as_ref().and_then(|weapon| weapon.bytecode);
     for script in &mut scripts {
+        script.deployed_bytecode = deployed.map(|file| hosted.text[file.range()].to_vec());
         script.bytecode = script.bytecode.take().and_then(|container| match &header {
             Ok(Some(text)) => Some(
                 NetworkHeader {
@@ -129,37 +140,24 @@ pub fn compile(file: &[u8], options: &Options, diagnostics: &mut Diagnostics) ->
     scripts
 }
 
-fn compile_text(
-    text: &SourceText<'_>,
-    kind: FileKind,
+fn compile_hosted(
+    hosted: &HostFile<'_>,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Script> {
-    let side = options
-        .side
-        .or((options.mode == Mode::Corrected).then_some(Side::Client))
-        .filter(|_| kind != FileKind::Animation);
-    let embedded = host::scripts(text, kind, diagnostics);
     let mut room = limits::SCRIPT_BYTES;
-    let compile_one = |(embedded, number): (host::Embedded, u32)| {
-        let npc = (kind == FileKind::Level).then_some(number);
-        if !embedded.is_whole || room == 0 {
+    let compile_one = |script: &host::HostedScript| {
+        let npc = script.npc;
+        if room == 0 {
             return Script {
                 npc,
                 ..Script::default()
             };
         }
-        if side == Some(Side::Client) && diagnostics.wants_warnings() {
-            host::warn_of_misspelt_marker(text.bytes(), embedded.range.clone(), diagnostics);
-        }
-        let parts = match side {
-            Some(side) => host::parts_to_compile(text.bytes(), embedded.range, side),
-            None => vec![embedded.range],
-        };
         let mut quirks = Quirks::of(options.mode);
         let script = compile_parts(
-            text.bytes(),
-            &parts,
+            &hosted.text,
+            std::slice::from_ref(&script.code),
             &mut quirks,
             options.source_map,
             &mut room,
@@ -172,7 +170,7 @@ fn compile_text(
         }
         Script { npc, ..script }
     };
-    embedded.into_iter().zip(1..).map(compile_one).collect()
+    hosted.scripts.iter().map(compile_one).collect()
 }
 
 /// The largest script whose working memory is kept.
@@ -251,8 +249,8 @@ fn undecoded(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Script> {
 /// The text of the header, `type,name,flag,`.
 fn header_text(
     header: &Header,
-    file: &SourceText<'_>,
-    kind: FileKind,
+    file_name: &str,
+    file: &HostFile<'_>,
 ) -> Result<Option<Vec<u8>>, Box<Diagnostic>> {
     let refuse = |message: &str| Box::new(Diagnostic::new(codes::BAD_HEADER, Place::File, message));
     let (kind, name, cacheable): (&[u8], &[u8], _) = match header {
@@ -262,14 +260,11 @@ fn header_text(
             name,
             cacheable,
         } => (kind, name, *cacheable),
-        Header::FromFile => match (kind == FileKind::Weapon)
-            .then(|| host::weapon_name(file))
-            .flatten()
-        {
-            Some(name) => (b"weapon", name, true),
+        Header::FromFile => match file.identity(file_name) {
+            Some((kind, name)) => (kind, name, true),
             None => {
                 return Err(refuse(
-                    "the header needs a type and a name, as this is not a weapon file with a REALNAME line",
+                    "the header needs a type and a name, as this is neither a class's `.txt` file nor a weapon file with a REALNAME line",
                 ));
             }
         },

@@ -1,137 +1,105 @@
-//! The files in which a server keeps scripts.
+//! The files in which a server keeps scripts, read as GServer-v2 reads them.
 
+mod blocks;
+mod kind;
+mod line_breaks;
 mod markers;
+mod near_misses;
 mod no_code;
+mod sides;
+mod weapon;
 
-pub(crate) use markers::{parts_to_compile, warn_of_misspelt_marker};
+pub use kind::{FileKind, classify};
+pub use sides::Side;
+pub(crate) use weapon::Weapon;
 
-use crate::codes;
-use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span};
-use no_code::has_no_code;
+use bytewright_core::{Diagnostics, SourceText};
+use std::borrow::Cow;
 use std::ops::Range;
 
-/// What a text file on a server is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// Plain source, such as a class.
-    Script,
-    /// A weapon.
-    Weapon,
-    /// A database NPC.
-    Npc,
-    /// A `.nw` level, with any number of NPCs.
-    Level,
-    /// A `.gani` animation.
-    Animation,
-    /// Plainly no script: an account, settings, a log, a list or an animation without code.
-    Settings,
+/// How a file is to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    /// The file's name, whose extension may tell its kind.
+    pub(crate) name: &'a str,
+    pub(crate) side: Side,
+    /// The server's `gs2default` setting, if the file is on a server.
+    pub(crate) gs2_default: Option<bool>,
 }
 
-/// Tells what a text file is from its contents.
-pub fn classify(file: &[u8]) -> FileKind {
-    let text = SourceText::new(file);
-    match kind_by_first_line(&text) {
-        FileKind::Script if has_no_code(&text) => FileKind::Settings,
-        FileKind::Animation
-            if !text
-                .lines()
-                .any(|line| text.bytes()[line].trim_ascii() == b"SCRIPT") =>
-        {
-            FileKind::Settings
+/// The scripts in one file.
+pub(crate) struct HostFile<'a> {
+    kind: FileKind,
+    /// The file's text, with blanks over what interrupts a script. Offsets are those of the file.
+    pub(crate) text: Cow<'a, [u8]>,
+    pub(crate) scripts: Vec<HostedScript>,
+    pub(crate) weapon: Option<Weapon>,
+}
+
+impl HostFile<'_> {
+    /// The type and the name by which a server knows the weapon or class in the file at `path`.
+    pub(crate) fn identity<'a>(&'a self, path: &'a str) -> Option<(&'a [u8], &'a [u8])> {
+        if let Some(weapon) = &self.weapon {
+            return Some((b"weapon", &self.text[weapon.name?.range()]));
         }
-        kind => kind,
-    }
-}
-
-pub(crate) fn kind_by_first_line(text: &SourceText<'_>) -> FileKind {
-    let Some((signature, rest)) = text.bytes()[text.start()..].split_first_chunk() else {
-        return FileKind::Script;
-    };
-    match signature {
-        _ if !rest.first().is_none_or(u8::is_ascii_whitespace) => FileKind::Script,
-        b"GRAWP001" => FileKind::Weapon,
-        b"GRNPC001" => FileKind::Npc,
-        b"GLEVNW01" => FileKind::Level,
-        b"GANI0001" => FileKind::Animation,
-        b"GRACC001" => FileKind::Settings,
-        _ => FileKind::Script,
+        let mut from_end = path.rsplit(['/', '\\']);
+        let (stem, _) = from_end.next()?.rsplit_once('.')?;
+        // Any other plain source could as well be a weapon's.
+        let is_class = kind::has_extension(path, "txt") || from_end.next() == Some("scripts");
+        (self.kind == FileKind::Script && is_class).then_some((b"class", stem.as_bytes()))
     }
 }
 
 /// One script in a file.
-pub(crate) struct Embedded {
-    pub(crate) range: Range<usize>,
-    /// Whether its end line is there.
-    pub(crate) is_whole: bool,
+pub(crate) struct HostedScript {
+    /// In a level, the NPC's number, counted from 1.
+    pub(crate) npc: Option<u32>,
+    /// The GS2 code of the chosen side.
+    pub(crate) code: Range<usize>,
 }
 
-/// The scripts in a file of the given kind. A weapon or an NPC without code has an empty one.
-pub(crate) fn scripts(
-    text: &SourceText<'_>,
-    kind: FileKind,
+/// Finds the scripts in a file. A level has one for each NPC, and any other file exactly one.
+pub(crate) fn read<'a>(
+    source: &'a SourceText<'_>,
+    reading: Reading<'_>,
     diagnostics: &mut Diagnostics,
-) -> Vec<Embedded> {
-    let bytes = text.bytes();
-    let (opener, closer) = match kind {
-        FileKind::Script | FileKind::Settings => {
-            return vec![Embedded {
-                range: text.start()..bytes.len(),
-                is_whole: true,
-            }];
-        }
-        FileKind::Weapon | FileKind::Animation => ("SCRIPT", "SCRIPTEND"),
-        FileKind::Npc => ("NPCSCRIPT", "NPCSCRIPTEND"),
-        FileKind::Level => ("NPC", "NPCEND"),
-    };
-    let mut found = Vec::new();
-    let mut lines = text.lines();
-    while let Some(line) = lines.next() {
-        let first_word = bytes[line.clone()]
-            .split(u8::is_ascii_whitespace)
-            .next()
-            .unwrap_or_default();
-        let mut find_line =
-            |wanted: &str| lines.find(|line| bytes[line.clone()].trim_ascii() == wanted.as_bytes());
-        if kind == FileKind::Level && first_word == b"SIGN" {
-            // A sign's text may have a line that starts with the word NPC.
-            find_line("SIGNEND");
-        } else if first_word == opener.as_bytes() {
-            let end = find_line(closer).map(|end| end.start);
-            if end.is_none() {
-                let (opening, gap) = (
-                    Span::new(line.start, line.end),
-                    Span::gap(bytes.len() as u32),
-                );
-                let error = Diagnostic::at(
-                    codes::BAD_HOST_FILE,
-                    opening,
-                    format!("this script has no `{closer}` line"),
-                );
-                diagnostics.push(error.with_fix(
-                    "the file may be cut short; if not, add the line",
-                    gap,
-                    format!("\n{closer}\n"),
-                ));
-            }
-            found.push(Embedded {
-                range: line.end..end.unwrap_or(bytes.len()),
-                is_whole: end.is_some(),
-            });
-        }
-    }
+) -> HostFile<'a> {
+    let kind = kind::of_container(reading.name, source);
+    let mut text = Cow::Borrowed(source.bytes());
+    let mut blocks = blocks::find(source, kind, diagnostics);
+    let weapon = (kind == FileKind::Weapon).then(|| Weapon::read(source, &blocks));
     if kind != FileKind::Level {
-        // A server takes the last script if there are several.
-        found = vec![found.pop().unwrap_or(Embedded {
-            range: 0..0,
-            is_whole: true,
-        })];
+        blocks = vec![join(&mut text, &blocks)];
     }
-    found
+    let mut splitter = sides::Splitter::new(kind, reading);
+    let scripts = blocks.into_iter().zip(1..).map(|(block, number)| {
+        line_breaks::restore(&mut text, block.clone(), reading.side, diagnostics);
+        let halves = splitter.split(&text, block, diagnostics);
+        if let Some(weapon) = &weapon {
+            weapon.warn(source, &text, &halves, diagnostics);
+        }
+        HostedScript {
+            npc: (kind == FileKind::Level).then_some(number),
+            code: join(&mut text, &halves.wanted(reading.side)),
+        }
+    });
+    HostFile {
+        kind,
+        scripts: scripts.collect(),
+        text,
+        weapon,
+    }
 }
 
-/// The name that a weapon file gives its weapon.
-pub(crate) fn weapon_name<'a>(text: &'a SourceText<'_>) -> Option<&'a [u8]> {
-    text.lines()
-        .find_map(|line| text.bytes()[line].strip_prefix(b"REALNAME "))
-        .map(<[u8]>::trim_ascii)
+/// Makes one range of several, by blanking the text between them. Its line ends stay.
+fn join(text: &mut Cow<'_, [u8]>, parts: &[Range<usize>]) -> Range<usize> {
+    for pair in parts.windows(2).filter(|pair| pair[0].end < pair[1].start) {
+        for byte in &mut text.to_mut()[pair[0].end..pair[1].start] {
+            if !matches!(byte, b'\n' | b'\r') {
+                *byte = b' ';
+            }
+        }
+    }
+    let ends = parts.first().zip(parts.last());
+    ends.map_or(0..0, |(first, last)| first.start..last.end)
 }

@@ -11,7 +11,7 @@ mod token;
 mod tree;
 mod walk;
 
-pub(crate) use lexer::{is_decimal, is_keyword, is_name, is_word, string_end};
+pub(crate) use lexer::{is_decimal, is_keyword, is_name, is_word};
 pub(crate) use messages::too_deep;
 pub(crate) use node::*;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};

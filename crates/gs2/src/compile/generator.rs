@@ -251,6 +251,8 @@ impl Generator<'_> {
         if self.is_too_large() {
             return None;
         }
+        // The closing return is always there.
+        let is_empty = self.code.address() == 1;
         self.write_strings(order, strings);
         let far_span = self
             .reference
@@ -295,6 +297,8 @@ impl Generator<'_> {
         joined_classes.dedup();
         Some(Script {
             npc: None,
+            is_empty,
+            deployed_bytecode: None,
             bytecode: Some(bytecode),
             joined_classes,
             source_map: self.source_map.take().unwrap_or_default(),

@@ -12,7 +12,7 @@ use super::{Symbol, Symbols};
 use crate::quirk::Quirks;
 use bytewright_core::{Diagnostics, Span};
 
-pub(crate) use literal::{is_decimal, large_integer, string_end};
+pub(crate) use literal::{is_decimal, large_integer};
 pub(crate) use word::{is_keyword, is_name, is_word};
 
 pub(super) struct Lexer<'a> {

@@ -152,7 +152,7 @@ fn recovery_ends_when_it_keeps_reading_the_same_text() {
     ] {
         for mode in [Mode::Corrected, Mode::Compat] {
             let mut diagnostics = Diagnostics::default();
-            compile::compile(source.as_bytes(), &options(mode), &mut diagnostics);
+            compile::compile("", source.as_bytes(), &options(mode), &mut diagnostics);
             assert!(diagnostics.errors() > 0);
             assert!(
                 diagnostics

@@ -40,7 +40,7 @@ fn reporting<T>(work: impl FnOnce(&mut Diagnostics) -> T) -> (T, Vec<Diagnostic>
 }
 
 fn compile_with(source: impl AsRef<[u8]>, options: &Options) -> (Vec<Script>, Vec<Diagnostic>) {
-    reporting(|diagnostics| compile::compile(source.as_ref(), options, diagnostics))
+    reporting(|diagnostics| compile::compile("", source.as_ref(), options, diagnostics))
 }
 
 fn options(mode: Mode) -> Options {
