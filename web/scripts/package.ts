@@ -4,6 +4,7 @@ import { type BuildOptions, build } from "esbuild";
 import { copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
+import ts from "typescript";
 import { DIST, GENERATED, PACKAGE, PACKAGE_DIST, ROOT, TARGET, WEB } from "./paths.js";
 import { npm, run } from "./run.js";
 
@@ -60,12 +61,38 @@ async function bundle(): Promise<void> {
   });
 }
 
-/** Twice, as TypeScript will not take an ES module's declarations for `require`. */
+/**
+ * Twice, as TypeScript will not take an ES module's declarations for `require`. That gives the
+ * factory function itself, so its entry makes every export a member of that function.
+ */
 function writeTypes(): void {
   const [forImport, forRequire] = [join(PACKAGE_DIST, "types"), join(PACKAGE_DIST, "types-cjs")];
   npm(["exec", "--", "tsc", "-p", "package/tsconfig.types.json", "--outDir", forImport], WEB);
   cpSync(forImport, forRequire, { recursive: true });
   writeFileSync(join(forRequire, "package.json"), '{ "type": "commonjs" }\n');
+  const members = exportedNames(join(forRequire, "index.d.ts"));
+  const entry = [
+    'import * as exported from "./index.js";',
+    "declare function factory(options?: unknown): ReturnType<typeof exported.GS2Compiler>;",
+    "declare namespace factory {",
+    ...members.map((name) =>
+      name === "default"
+        ? "  export { factory as default };"
+        : `  export import ${name} = exported.${name};`,
+    ),
+    "}",
+    "export = factory;\n",
+  ];
+  writeFileSync(join(forRequire, "require.d.ts"), entry.join("\n"));
+}
+
+function exportedNames(declarations: string): string[] {
+  const program = ts.createProgram([declarations], {});
+  const checker = program.getTypeChecker();
+  const file = program.getSourceFile(declarations);
+  const module = file && checker.getSymbolAtLocation(file);
+  if (!module) throw new Error(`${declarations} is not a module`);
+  return checker.getExportsOfModule(module).map(({ name }) => name);
 }
 
 function copyFiles(): void {

@@ -1,6 +1,6 @@
 /** The npm package, from its tarball. */
 
-import type { Mode } from "#bytewright";
+import type { CompileOptions, Mode } from "#bytewright";
 import assert from "node:assert/strict";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -26,8 +26,9 @@ function read(...path: string[]): Uint8Array {
   return new Uint8Array(readFileSync(join(...path)));
 }
 
+/** Leaves the JavaScript beside each file. */
 function checkTypes(...files: string[]): void {
-  const flags = ["--ignoreConfig", "--strict", "--noEmit", "--module", "node16"];
+  const flags = ["--ignoreConfig", "--strict", "--module", "node16"];
   npm(["exec", "--", "tsc", ...flags, ...files], WEB);
 }
 
@@ -126,9 +127,14 @@ test("positions index the JavaScript string", () => {
 
 test("options reach the compiler", () => {
   const halves = 'join("server");\n//#CLIENTSIDE\njoin("client");';
-  const joined = (side?: "server") =>
-    bytewright.compile(halves, { side }).scripts[0]?.joinedClasses;
-  assert.deepEqual([joined(), joined("server")], [["client"], ["server"]]);
+  const joined = (source: string, options: CompileOptions) =>
+    bytewright.compile(source, options).scripts[0]?.joinedClasses;
+  assert.deepEqual(joined(halves, {}), ["client"]);
+  assert.deepEqual(joined(halves, { side: "server" }), ["server"]);
+  const switching = '//#CLIENTSIDE\njoin("a");\n//#GS1\njoin("b");\n//#GS2\njoin("c");';
+  assert.deepEqual(joined(switching, { side: "unsplit" }), ["a", "b", "c"]);
+  assert.deepEqual(joined(switching, { gs2Default: true }), ["a"]);
+  assert.deepEqual(joined(switching, { gs2Default: false }), ["c"]);
 
   const headerOf = (bytecode: Uint8Array) => bytewright.info(bytecode).info?.header;
   const header = { type: "class", name: "door", cacheable: false };
@@ -215,14 +221,33 @@ test("require gives the original's factory", () => {
 
 test("the types serve a strict TypeScript project, with import and with require", () => {
   const code = `
-    import GS2Compiler, { type Diagnostic, load } from "bytewright";
+    import GS2Compiler, { type CompileOptions, type Diagnostic, load } from "bytewright";
     export async function use(): Promise<[Diagnostic[], boolean]> {
       const { GS2Context } = await GS2Compiler({ noInitialRun: true });
       // @ts-expect-error
-      (await load()).compile("", { mode: "fast" });
+      void ({ mode: "fast" } satisfies CompileOptions);
       return [(await load()).check("").diagnostics, new GS2Context().compile("").success];
     }`;
-  checkTypes(writeInProject("typed.mts", code), writeInProject("typed.cts", code));
+  const required = `
+    import GS2Compiler = require("bytewright");
+    export async function use(): Promise<[GS2Compiler.Diagnostic[], boolean]> {
+      const module: GS2Compiler.MainModule = await GS2Compiler({ noInitialRun: true });
+      await Promise.all([GS2Compiler.default(), GS2Compiler.GS2Compiler()]);
+      // @ts-expect-error
+      GS2Compiler.compile?.("");
+      const { diagnostics } = (await GS2Compiler.load()).check("");
+      return [diagnostics, new module.GS2Context().compile("").success];
+    }`;
+  const files = Object.entries({ "typed.mts": code, "typed.cts": code, "required.cts": required });
+  checkTypes(...files.map(([name, text]) => writeInProject(name, text)));
+
+  // What the types allow must also run.
+  for (const [name] of files) {
+    const built = JSON.stringify(`./${name.replace(/ts$/, "js")}`);
+    const script = `console.log(await (await import(${built})).use());`;
+    const output = run(process.execPath, [writeInProject("use.js", script)], PROJECT);
+    assert.equal(output, "[ [], true ]\n", name);
+  }
 });
 
 test("the types have exactly the fields that the reports have", () => {

@@ -12,9 +12,15 @@ pub struct Options(pub(crate) CompileOptions);
 impl Options {
     /// Options with no header.
     #[wasm_bindgen(constructor)]
-    pub fn new(mode: &str, side: Option<String>, source_map: bool) -> Result<Options, TypeError> {
+    pub fn new(
+        mode: &str,
+        side: Option<String>,
+        gs2_default: Option<bool>,
+        source_map: bool,
+    ) -> Result<Options, TypeError> {
         let mut options = CompileOptions::default();
         options.source_map = source_map;
+        options.gs2_default = gs2_default;
         options.mode = match mode {
             "corrected" => Mode::Corrected,
             "compat" => Mode::Compat,
@@ -25,6 +31,7 @@ impl Options {
             Some("client") => Some(Side::Client),
             Some("server") => Some(Side::Server),
             Some("all") => Some(Side::All),
+            Some("unsplit") => Some(Side::Unsplit),
             Some(other) => return Err(unknown("side", other)),
         };
         Ok(Self(options))

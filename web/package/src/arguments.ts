@@ -22,6 +22,7 @@ const OPTIONS: Record<keyof (CompileOptions & DisassembleOptions & GraphOptions)
   mod: ["a result of createMod", (value) => tagOf(value) === "Mod"],
   mode: STRING,
   side: STRING,
+  gs2Default: BOOLEAN,
   header: ["true, false or { type, name, cacheable? }", isHeader],
   sourceMap: BOOLEAN,
   instructions: BOOLEAN,

@@ -111,10 +111,10 @@ function aborted(cause: unknown): Omit<Report, "format" | "kind"> {
 }
 
 function compileOptions(
-  { mode = "corrected", side, sourceMap = false, header }: CompileOptions,
+  { mode = "corrected", side, gs2Default, sourceMap = false, header }: CompileOptions,
   own: Own,
 ): wasm.Options {
-  const options = own(new wasm.Options(mode, side, sourceMap));
+  const options = own(new wasm.Options(mode, side, gs2Default, sourceMap));
   if (header === true) options.takeHeaderFromFile();
   else if (header)
     options.setHeader(toBytes(header.type), toBytes(header.name), header.cacheable ?? true);

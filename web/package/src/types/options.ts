@@ -26,8 +26,13 @@ export interface InputOptions {
 export interface CompileOptions extends InputOptions {
   /** `"corrected"` by default. */
   mode?: Mode;
-  /** The half of a script with `//#CLIENTSIDE`: by default the client's, or all with `"compat"`. */
-  side?: "client" | "server" | "all";
+  /**
+   * The half of a script with `//#CLIENTSIDE`: by default the client's. `"unsplit"`, the default
+   * with `"compat"`, is the whole text as given, in which every marker is a comment.
+   */
+  side?: "client" | "server" | "all" | "unsplit";
+  /** The server's `gs2default`: whether client code is GS2 before any `//#GS1` or `//#GS2`. */
+  gs2Default?: boolean;
   /** A network header for the bytecode. `true` takes its type and name from a weapon file. */
   header?: Header | boolean;
   /** Whether to say which place in the source each instruction comes from. */
