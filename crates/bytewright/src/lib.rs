@@ -52,6 +52,7 @@ mod detect;
 mod disassemble;
 mod format;
 mod graph;
+mod header;
 mod info;
 mod input;
 #[cfg(feature = "json")]
@@ -70,6 +71,7 @@ pub use detect::by_extension;
 pub use disassemble::{ListedInstruction, Listing, disassemble};
 pub use format::{Format, Kind};
 pub use graph::{GraphOptions, Notation, graph};
+pub use header::add_header;
 pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};

@@ -15,8 +15,14 @@
 // The reference compiler's bytes, defects included, for the whole text.
 #define GS2_MODE_COMPAT 0
 
-// Corrected code, and of a script with `//#CLIENTSIDE` only the client's half.
+// Corrected code; of a script with `//#CLIENTSIDE`, by default only the client's half.
 #define GS2_MODE_CORRECTED 1
+
+// What the mode implies: the whole text in `GS2_MODE_COMPAT`, and otherwise the client's half.
+#define GS2_SIDE_DEFAULT 0
+
+// The whole text as given, in which markers such as `//#CLIENTSIDE` are comments.
+#define GS2_SIDE_UNSPLIT 1
 
 // A compiler's settings and last findings. Use each from one thread at a time.
 typedef struct Gs2Context Gs2Context;
@@ -88,6 +94,23 @@ Gs2Result compile_code(Gs2Context *context,
 // As for `compile_code`.
 Gs2Result compile_code_no_header(Gs2Context *context, const char *source);
 
+// As `compile_code_no_header`, for `size` bytes of source that need not end in a NUL.
+//
+// # Safety
+// `context` is as for `delete_context`. `source` is null or points to `size` bytes.
+Gs2Result gs2_compile(Gs2Context *context, const char *source, size_t size);
+
+// Gives a copy of `size` bytes of bytecode with the header that `compile_code` would give it.
+// `cacheable` says whether a client may keep the script on disk. An earlier header is replaced.
+//
+// # Safety
+// `bytecode` is null or points to `size` bytes. Each string is null or ends in a NUL.
+Gs2Result gs2_add_header(const uint8_t *bytecode,
+                         size_t size,
+                         const char *script_type,
+                         const char *script_name,
+                         bool cacheable);
+
 // Frees the buffers of a result and sets it to zero, so that a second call does nothing.
 //
 // # Safety
@@ -100,6 +123,13 @@ void gs2_free_result(Gs2Result *result);
 // # Safety
 // `context` is as for `delete_context`.
 bool gs2_set_mode(Gs2Context *context, uint32_t mode);
+
+// Chooses the part of a script that later compiles take: one of the `GS2_SIDE_` constants.
+// Returns false, and changes nothing, if this release has no such side or `context` is null.
+//
+// # Safety
+// `context` is as for `delete_context`.
+bool gs2_set_side(Gs2Context *context, uint32_t side);
 
 // An error or warning of the last compile, counted from 0, or null past the last.
 // Up to 100 are kept. It is valid until the context compiles again or ends.

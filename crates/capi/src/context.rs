@@ -3,7 +3,7 @@
 use crate::diagnostic::{OwnedDiagnostic, c_string};
 use crate::error_text::error_text;
 use crate::{Gs2Diagnostic, Gs2Result};
-use bytewright::{CompileOptions, Format, Header, Input, Mode};
+use bytewright::{CompileOptions, Format, Header, Input, Mode, Side};
 use std::cell::LazyCell;
 use std::ffi::{CStr, CString};
 use std::mem;
@@ -12,6 +12,7 @@ use std::panic::{self, AssertUnwindSafe};
 /// A compiler's settings and last findings. Use each from one thread at a time.
 pub struct Gs2Context {
     pub(crate) mode: Mode,
+    pub(crate) side: Option<Side>,
     findings: Findings,
 }
 
@@ -25,6 +26,7 @@ impl Gs2Context {
     pub(crate) fn new() -> Self {
         Self {
             mode: Mode::Compat,
+            side: None,
             findings: Findings::default(),
         }
     }
@@ -57,6 +59,7 @@ impl Gs2Context {
     fn compile_source(&mut self, source: &[u8], header: Option<Header>) -> Gs2Result {
         let mut options = CompileOptions::default();
         options.mode = self.mode;
+        options.side = self.side;
         options.header = header;
         let input = Input::new("", source).with_format(Format::Gs2);
         let report = bytewright::compile(input, &options);
@@ -77,7 +80,7 @@ impl Gs2Context {
 }
 
 /// Turns a panic into a failure, as one that reached C would end the host's process.
-fn without_unwinding(work: impl FnOnce() -> Gs2Result) -> Gs2Result {
+pub(crate) fn without_unwinding(work: impl FnOnce() -> Gs2Result) -> Gs2Result {
     panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Gs2Result::failure(b"internal error in the compiler; please report this script\n")
     })

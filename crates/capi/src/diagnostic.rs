@@ -54,7 +54,7 @@ impl OwnedDiagnostic {
     }
 }
 
-/// Text with a NUL added. It has none inside, since it comes from a C string or is escaped.
+/// Text with a NUL added. It has none inside: messages are escaped, and no literal can hold one.
 pub(crate) fn c_string(text: impl AsRef<[u8]>) -> CString {
     CString::new(text.as_ref()).unwrap_or_default()
 }

@@ -27,7 +27,7 @@ pub(crate) fn error_text(diagnostics: &[Diagnostic], locator: &Locator<'_>, mode
 }
 
 fn line_around(text: &[u8], offset: usize) -> impl Iterator<Item = &u8> {
-    let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r');
+    let ends_line = |byte: &u8| matches!(byte, b'\n' | b'\r' | 0);
     let previous_end = text.iter().take(offset).rposition(ends_line);
     let start = previous_end.map_or(0, |end| end + 1);
     text[start..]

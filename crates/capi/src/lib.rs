@@ -8,21 +8,28 @@
 mod context;
 mod diagnostic;
 mod error_text;
+mod header;
 mod result;
 
 pub use context::Gs2Context;
 pub use diagnostic::Gs2Diagnostic;
 pub use result::Gs2Result;
 
-use bytewright::{Header, Mode};
+use bytewright::{Header, Mode, Side};
 use std::ffi::{CStr, c_char};
-use std::ptr;
+use std::{ptr, slice};
 
 /// The reference compiler's bytes, defects included, for the whole text.
 pub const GS2_MODE_COMPAT: u32 = 0;
 
-/// Corrected code, and of a script with `//#CLIENTSIDE` only the client's half.
+/// Corrected code; of a script with `//#CLIENTSIDE`, by default only the client's half.
 pub const GS2_MODE_CORRECTED: u32 = 1;
+
+/// What the mode implies: the whole text in `GS2_MODE_COMPAT`, and otherwise the client's half.
+pub const GS2_SIDE_DEFAULT: u32 = 0;
+
+/// The whole text as given, in which markers such as `//#CLIENTSIDE` are comments.
+pub const GS2_SIDE_UNSPLIT: u32 = 1;
 
 /// Makes a context in `GS2_MODE_COMPAT`. End it with `delete_context`.
 #[unsafe(no_mangle)]
@@ -85,10 +92,42 @@ pub unsafe extern "C" fn compile_code_no_header(
     source: *const c_char,
 ) -> Gs2Result {
     // SAFETY: the caller vouches for both pointers.
-    match unsafe { (context.as_mut(), text(source)) } {
-        (None, _) => Gs2Result::EMPTY,
-        (Some(context), Some(source)) => context.compile(source, None),
-        (Some(context), None) => context.refuse_null(),
+    let (context, source) = unsafe { (context.as_mut(), text(source)) };
+    compile_bare(context, source)
+}
+
+/// As `compile_code_no_header`, for `size` bytes of source that need not end in a NUL.
+///
+/// # Safety
+/// `context` is as for `delete_context`. `source` is null or points to `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gs2_compile(
+    context: *mut Gs2Context,
+    source: *const c_char,
+    size: usize,
+) -> Gs2Result {
+    // SAFETY: the caller vouches for both pointers, and for the size.
+    let (context, source) = unsafe { (context.as_mut(), bytes(source.cast(), size)) };
+    compile_bare(context, source)
+}
+
+/// Gives a copy of `size` bytes of bytecode with the header that `compile_code` would give it.
+/// `cacheable` says whether a client may keep the script on disk. An earlier header is replaced.
+///
+/// # Safety
+/// `bytecode` is null or points to `size` bytes. Each string is null or ends in a NUL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gs2_add_header(
+    bytecode: *const u8,
+    size: usize,
+    script_type: *const c_char,
+    script_name: *const c_char,
+    cacheable: bool,
+) -> Gs2Result {
+    // SAFETY: the caller vouches for every pointer, and for the size.
+    match unsafe { (bytes(bytecode, size), text(script_type), text(script_name)) } {
+        (Some(bytecode), Some(kind), Some(name)) => header::add(bytecode, kind, name, cacheable),
+        _ => Gs2Result::failure(b"an argument is a null pointer\n"),
     }
 }
 
@@ -123,6 +162,23 @@ pub unsafe extern "C" fn gs2_set_mode(context: *mut Gs2Context, mode: u32) -> bo
     context.map(|context| context.mode = mode).is_some()
 }
 
+/// Chooses the part of a script that later compiles take: one of the `GS2_SIDE_` constants.
+/// Returns false, and changes nothing, if this release has no such side or `context` is null.
+///
+/// # Safety
+/// `context` is as for `delete_context`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gs2_set_side(context: *mut Gs2Context, side: u32) -> bool {
+    let side = match side {
+        GS2_SIDE_DEFAULT => None,
+        GS2_SIDE_UNSPLIT => Some(Side::Unsplit),
+        _ => return false,
+    };
+    // SAFETY: the caller vouches for the pointer.
+    let context = unsafe { context.as_mut() };
+    context.map(|context| context.side = side).is_some()
+}
+
 /// An error or warning of the last compile, counted from 0, or null past the last.
 /// Up to 100 are kept. It is valid until the context compiles again or ends.
 ///
@@ -153,6 +209,21 @@ pub unsafe extern "C" fn gs2_joined_class(
     let context = unsafe { context.as_ref() };
     let class = context.and_then(|context| context.joined_class(index));
     class.map_or(ptr::null(), CStr::as_ptr)
+}
+
+fn compile_bare(context: Option<&mut Gs2Context>, source: Option<&[u8]>) -> Gs2Result {
+    match (context, source) {
+        (None, _) => Gs2Result::EMPTY,
+        (Some(context), Some(source)) => context.compile(source, None),
+        (Some(context), None) => context.refuse_null(),
+    }
+}
+
+/// # Safety
+/// `start` is null, or points to `size` bytes that live for `'a`.
+unsafe fn bytes<'a>(start: *const u8, size: usize) -> Option<&'a [u8]> {
+    // SAFETY: it is not null, and the caller vouches for the rest.
+    (!start.is_null()).then(|| unsafe { slice::from_raw_parts(start, size) })
 }
 
 /// # Safety

@@ -87,6 +87,38 @@ static void expect_failure(Gs2Result result) {
     gs2_free_result(&result);
 }
 
+static void expect_same(Gs2Result first, Gs2Result second) {
+    assert(first.Success && second.Success && first.ByteCodeSize == second.ByteCodeSize);
+    assert(memcmp(first.ByteCode, second.ByteCode, first.ByteCodeSize) == 0);
+    gs2_free_result(&first);
+    gs2_free_result(&second);
+}
+
+static void a_header_can_be_added_later(Gs2Context *context) {
+    Gs2Result bare = gs2_compile(context, "x = 1; and no more", 6);
+    Gs2Result headed = gs2_add_header(bare.ByteCode, bare.ByteCodeSize, "class", "door", false);
+    assert(memcmp(headed.ByteCode + 2, "class,door,0,", 13) == 0);
+    expect_same(gs2_add_header(headed.ByteCode, headed.ByteCodeSize, "weapon", "Bow", true),
+                compile_code(context, "x = 1;", "weapon", "Bow"));
+
+    expect_failure(gs2_add_header((const uint8_t *)"x = 1;", 6, "weapon", "Bow", true));
+    expect_failure(gs2_add_header(bare.ByteCode, 0, "weapon", "Bow", true));
+    expect_failure(gs2_add_header(NULL, 0, "weapon", "Bow", true));
+    expect_failure(gs2_add_header(bare.ByteCode, bare.ByteCodeSize, NULL, "Bow", true));
+    gs2_free_result(&bare);
+    gs2_free_result(&headed);
+}
+
+static void corrected_code_can_be_had_for_a_whole_text(void) {
+    const char *marked = "a = 1;\n//#CLIENTSIDE\nb = 2;\n//#GS1\nc = 3;";
+    Gs2Context *context = get_context();
+    assert(gs2_set_mode(context, GS2_MODE_CORRECTED) && gs2_set_side(context, GS2_SIDE_UNSPLIT));
+    expect_same(compile_code_no_header(context, marked), compile_code_no_header(context, "a = 1; b = 2; c = 3;"));
+    assert(gs2_set_side(context, GS2_SIDE_DEFAULT));
+    expect_same(compile_code_no_header(context, marked), compile_code_no_header(context, "b = 2;"));
+    delete_context(context);
+}
+
 static void null_pointers_and_bad_input_are_refused(Gs2Context *context) {
     Gs2Result result = compile_code(NULL, "x = 1;", "weapon", "Bow");
     assert(is_zero(&result, 0, sizeof result));
@@ -100,6 +132,8 @@ static void null_pointers_and_bad_input_are_refused(Gs2Context *context) {
     assert(!gs2_diagnostic(NULL, 0) && !gs2_joined_class(NULL, 0));
     assert(!gs2_set_mode(NULL, GS2_MODE_CORRECTED));
     assert(!gs2_set_mode(context, 1000));
+    assert(!gs2_set_side(NULL, GS2_SIDE_UNSPLIT) && !gs2_set_side(context, 1000));
+    expect_failure(gs2_compile(context, NULL, 0));
     gs2_free_result(NULL);
     delete_context(NULL);
 
@@ -139,9 +173,11 @@ int main(int count, char **arguments) {
     assert(count == 2);
     padding_is_zero_and_buffers_outlive_the_context();
     separate_contexts_work_on_separate_threads();
+    corrected_code_can_be_had_for_a_whole_text();
 
     Gs2Context *context = get_context();
     the_header_comes_before_the_bare_bytecode(context);
+    a_header_can_be_added_later(context);
     errors_keep_the_old_wording_until_a_host_opts_in(context);
     a_warning_leaves_the_bytecode(context);
     a_finding_can_be_compiled_in_turn(context);

@@ -1,5 +1,7 @@
 //! The C library as a host sees it.
 
+#[cfg(target_os = "linux")]
+mod cmake;
 #[cfg(unix)]
 mod programs;
 

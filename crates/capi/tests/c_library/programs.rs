@@ -11,7 +11,7 @@ use tempfile::TempDir;
 const HOST: &str = include_str!("host.c");
 
 /// The reference compiler drops the sign of this constant.
-const SCRIPT: &str = "const K = -1.5; function onCreated() { this.x = K; }";
+pub(crate) const SCRIPT: &str = "const K = -1.5; function onCreated() { this.x = K; }";
 
 #[derive(Clone, Copy)]
 enum Linkage {
@@ -53,7 +53,7 @@ fn fenced_block<'a>(page: &'a str, language: &str) -> (&'a str, &'a str) {
     rest.split_once("```").unwrap()
 }
 
-fn bytecode(mode: Mode) -> Vec<u8> {
+pub(crate) fn bytecode(mode: Mode) -> Vec<u8> {
     let mut options = CompileOptions::default();
     options.mode = mode;
     let report = bytewright::compile(Input::new("script.gs2", SCRIPT.as_bytes()), &options);
