@@ -1,7 +1,7 @@
 //! Works out what a file is: from its content, then from its extension.
 
 use crate::{Format, Kind};
-use bytewright_core::{SourceText, asm, limits};
+use bytewright_core::{SourceText, asm, encoding, limits};
 use bytewright_gs2 as gs2;
 use bytewright_gs2::host::{self, FileKind};
 use bytewright_soulfu as soulfu;
@@ -71,6 +71,9 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
     if let Some(format) = bytecode_format(bytes, named.map(|(format, _)| format)) {
         return (format, Kind::Bytecode);
     }
+    if encoding::unmarked_utf16(bytes).is_some() {
+        return named.unwrap_or((Format::Gs2, Kind::Source));
+    }
     let text = SourceText::new(bytes);
     if let Some(format) =
         asm::format_name(&text).and_then(|name| Format::from_name(str::from_utf8(name).ok()?))
@@ -88,6 +91,7 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
         None if soulfu::compile::looks_like(bytes) => (Format::SoulFu, Kind::Source),
         // The bytecode reader can say best what is wrong with it.
         None if starts_with_binary(text.bytes()) => (Format::Gs2, Kind::Bytecode),
+        None if encoding::spelt_out_bytecode(bytes).is_some() => (Format::Gs2, Kind::Bytecode),
         None => (Format::Gs2, Kind::Source),
     }
 }

@@ -1,7 +1,7 @@
 //! One file in memory, and what is known about it.
 
 use crate::{Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect};
-use bytewright_core::Diagnostics;
+use bytewright_core::{Diagnostics, encoding};
 use bytewright_soulfu::Surroundings;
 use std::fmt;
 use std::sync::LazyLock;
@@ -107,12 +107,24 @@ impl<'a> Input<'a> {
         let mut output = None;
         if let Err(error) = self.kind.check_size(self.bytes.len() as u64) {
             diagnostics.push(*error);
+        } else if let Some(error) = self.wrong_encoding(reads) {
+            diagnostics.push(error);
         } else if reads.contains(&self.kind) {
             output = work(&mut diagnostics);
         } else {
             diagnostics.push(self.wrong_kind(reads[0]));
         }
         Report::new(output, diagnostics)
+    }
+
+    fn wrong_encoding(&self, reads: &[Kind]) -> Option<Diagnostic> {
+        match self.kind {
+            Kind::Archive => None,
+            kind if kind == Kind::Bytecode || reads[0] == Kind::Bytecode => {
+                encoding::spelt_out_bytecode(self.bytes)
+            }
+            _ => encoding::unmarked_utf16(self.bytes),
+        }
     }
 
     fn wrong_kind(&self, wanted: Kind) -> Diagnostic {

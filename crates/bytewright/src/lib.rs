@@ -58,6 +58,7 @@ mod input;
 #[cfg(feature = "json")]
 pub mod json;
 mod locator;
+mod loss;
 mod report;
 mod soulfu_mod;
 
@@ -75,6 +76,7 @@ pub use header::add_header;
 pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};
+pub use loss::{Loss, loss};
 pub use report::Report;
 pub use soulfu_mod::Mod;
 

@@ -32,11 +32,8 @@ pub struct Locator<'a> {
 impl<'a> Locator<'a> {
     pub(crate) fn new(input: Input<'a>) -> Self {
         let source = SourceText::new(input.bytes());
-        let mut text = if source.is_transcoded() {
-            Cow::Owned(source.bytes().to_vec())
-        } else {
-            Cow::Borrowed(input.bytes())
-        };
+        let first = source.start();
+        let mut text = source.into_bytes();
         if input.format() == Format::SoulFu && text.contains(&0) {
             text.to_mut()
                 .iter_mut()
@@ -46,9 +43,9 @@ impl<'a> Locator<'a> {
         let start = Location {
             line: 1,
             column: 1,
-            utf16: u32::from(source.start() > 0),
+            utf16: u32::from(first > 0),
         };
-        let mut mark = (source.start(), start);
+        let mut mark = (first, start);
         let mut marks = vec![mark];
         while mark.0 + STRIDE < text.len() {
             mark = advance(&text, mark, mark.0 + STRIDE);

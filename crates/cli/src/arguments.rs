@@ -44,7 +44,7 @@ pub(crate) enum Command {
         output: Output,
         #[command(flatten)]
         dialect: Dialect,
-        /// GS2: put the network header in front; alone, it takes both values from a weapon file
+        /// GS2: put the network header in front; alone, it takes both values from each weapon or class file
         #[arg(long, value_name = "TYPE,NAME")]
         header: Option<Option<OsString>>,
     },

@@ -9,6 +9,7 @@ mod plan;
 mod reporter;
 mod request;
 mod root;
+mod server;
 mod stale;
 mod tally;
 mod task;
@@ -20,7 +21,7 @@ pub(crate) use plan::select_members;
 pub(crate) use reporter::Reporter;
 pub(crate) use root::{Content, Root};
 pub(crate) use tally::{CHECKED, Tally};
-pub(crate) use task::{Product, Task};
+pub(crate) use task::{Product, Setting, Task};
 
 use crate::arguments::{Common, Inputs, WrongUsage};
 use crate::console::Console;
@@ -30,6 +31,7 @@ use destination::Destination;
 use job::Job;
 use plan::Plan;
 use request::Request;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use worker::Worker;
 
@@ -51,7 +53,7 @@ pub(crate) fn run<T: Task>(
     let defines = inputs
         .defines
         .as_deref()
-        .map(files::read)
+        .map(|path| files::read_companion(path, "the file of `--defines`"))
         .transpose()
         .map_err(|problem| WrongUsage(problem.message))?;
     let roots = Root::open_all(&inputs.paths);
@@ -74,6 +76,7 @@ pub(crate) fn run<T: Task>(
         warnings: common.warnings(),
         common,
         abilities: console.abilities,
+        writer: files::Writer::new(common.force),
         clashes: clash::Clashes::default(),
     };
     if destination.is_on_disk() {
@@ -88,17 +91,28 @@ pub(crate) fn run<T: Task>(
     }
     let held_bytes = roots.iter().map(Root::bytes_held).sum();
     let pace = Pace::new(common.jobs, plan.jobs.iter().map(Job::size), held_bytes);
-    let mut reporter = Reporter::new(console, common);
+    let only_prints = matches!(destination, Destination::Stdout);
+    let mut reporter = Reporter::new(console, common).only_printing(only_prints);
+    let add = |reporter: &mut Reporter<'_>, outcome| {
+        reporter.add(outcome);
+        if reporter.is_unread() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    };
     if pace.is_one_at_a_time() {
         let _ = plan.jobs.iter().try_for_each(|job| {
             let outcome = worker.process(job, Some(&mut reporter));
-            reporter.add(outcome)
+            add(&mut reporter, outcome)
         });
     } else {
         let process = |job| worker.process(job, None);
-        parallel::in_order(&plan.jobs, pace, process, |outcome| reporter.add(outcome));
+        parallel::in_order(&plan.jobs, pace, process, |outcome| {
+            add(&mut reporter, outcome)
+        });
     }
     // A listing on standard output speaks for itself.
-    let says_more = is_batch || !matches!(destination, Destination::Stdout);
+    let says_more = is_batch || !only_prints;
     Ok(reporter.finish(T::DONE, says_more))
 }

@@ -81,7 +81,7 @@ impl Console {
         ));
     }
 
-    /// Whether standard output takes no more, so that further work is pointless.
+    /// Whether standard output takes no more.
     pub(crate) fn is_closed(&self) -> bool {
         self.failure.is_some()
     }

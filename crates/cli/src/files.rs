@@ -1,14 +1,17 @@
 //! Reading and writing files so that nothing is lost.
 
+mod artifact;
 mod atomic;
+mod identity;
 mod name;
 mod problem;
 mod read;
 mod seal;
 mod write;
 
+pub(crate) use artifact::{Artifact, Medium};
 pub(crate) use name::{last_part, name_of, shown};
 pub(crate) use problem::{Problem, add_to, cannot_read, cause, failure, problem};
-pub(crate) use read::{entries, read, read_stdin, size_of};
+pub(crate) use read::{entries, read, read_companion, read_stdin, size_of};
 pub(crate) use seal::Comment;
-pub(crate) use write::{Artifact, Medium, Writer, Written, same_file};
+pub(crate) use write::{Origin, Writer, Written, same_file};

@@ -49,6 +49,13 @@ pub(crate) fn catch<'a>(inputs: impl IntoIterator<Item = &'a Path>) {
     }
 }
 
+/// Call this before working on a file of this size that is no input.
+pub(crate) fn watch_if_large(bytes: u64) {
+    if bytes > SMALL_FILE_BYTES {
+        watch();
+    }
+}
+
 /// Call this before anything that may block or take long.
 pub(crate) fn watch() {
     static STARTED: Once = Once::new();

@@ -7,6 +7,7 @@ pub mod asm;
 pub mod codes;
 mod diagnostic;
 mod diagnostics;
+pub mod encoding;
 pub mod escape;
 pub mod graph;
 pub mod limits;

@@ -1,11 +1,16 @@
 //! Text as people save it.
 
+use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use std::ops::Range;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// The text that spans refer to: the file's own bytes, or UTF-8 if the file is UTF-16.
+/// DOS editors and `copy a+b` end a file with this byte.
+const CTRL_Z: u8 = 0x1A;
+
+/// The text that spans refer to: the file's own bytes, or UTF-8 if the file is UTF-16. A final
+/// Ctrl-Z is no part of it.
 ///
 /// It need not be UTF-8, as Latin-1 scripts must keep their bytes.
 #[derive(Clone, Debug)]
@@ -16,12 +21,23 @@ pub struct SourceText<'a> {
 impl<'a> SourceText<'a> {
     /// Decodes the contents of a file.
     pub fn new(file: &'a [u8]) -> Self {
-        let bytes = match file {
-            [0xFF, 0xFE, units @ ..] => Cow::Owned(from_utf16(units, u16::from_le_bytes)),
-            [0xFE, 0xFF, units @ ..] => Cow::Owned(from_utf16(units, u16::from_be_bytes)),
-            _ => Cow::Borrowed(file),
+        let bytes = match Encoding::for_bom(file) {
+            Some((utf16, mark)) if utf16 != UTF_8 => {
+                let units = match &file[mark..] {
+                    [units @ .., CTRL_Z] if units.len().is_multiple_of(2) => units,
+                    units => units,
+                };
+                let (text, _) = utf16.decode_without_bom_handling(units);
+                Cow::Owned(before_ctrl_z(text.as_bytes()).to_vec())
+            }
+            _ => Cow::Borrowed(before_ctrl_z(file)),
         };
         Self { bytes }
+    }
+
+    /// The whole text, to keep.
+    pub fn into_bytes(self) -> Cow<'a, [u8]> {
+        self.bytes
     }
 
     /// The whole text, with its UTF-8 byte-order mark if it has one.
@@ -72,11 +88,9 @@ impl<'a> SourceText<'a> {
     }
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    let mut text: String = char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect();
-    text.extend(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER));
-    text.into_bytes()
+/// Some tools pad with Ctrl-Z, and an editor may add a line end after it.
+fn before_ctrl_z(text: &[u8]) -> &[u8] {
+    let is_padding = |byte: &&u8| **byte == CTRL_Z || byte.is_ascii_whitespace();
+    let tail = text.len() - text.iter().rev().take_while(is_padding).count();
+    memchr::memchr(CTRL_Z, &text[tail..]).map_or(text, |at| &text[..tail + at])
 }

@@ -1,5 +1,6 @@
 //! A folder or archive that holds inputs. To a SoulFu script it is the mod.
 
+use super::server::Position;
 use super::stale::NpcOutputs;
 use crate::files::{self, Problem};
 use crate::interrupt;
@@ -12,6 +13,7 @@ pub(super) struct Folder<'a> {
     pub(super) output: PathBuf,
     /// What levels gave in earlier runs. It is listed once, when the first level asks.
     pub(super) npc_outputs: OnceLock<NpcOutputs>,
+    pub(super) position: Position,
     listing: Listing<'a>,
     defines: Option<&'a [u8]>,
     as_mod: OnceLock<Result<Mod, Problem>>,
@@ -30,9 +32,10 @@ enum Listing<'a> {
 
 impl<'a> Folder<'a> {
     /// A folder that is being walked, and is told of each file.
-    pub(super) fn whole(output: PathBuf, defines: Option<&'a [u8]>) -> Self {
+    pub(super) fn whole(output: PathBuf, position: Position, defines: Option<&'a [u8]>) -> Self {
         Self {
             output,
+            position,
             npc_outputs: OnceLock::new(),
             listing: Listing::Whole(Vec::new()),
             defines,
@@ -47,7 +50,7 @@ impl<'a> Folder<'a> {
     ) -> Self {
         Self {
             listing: path.map_or(Listing::Nothing, Listing::Unread),
-            ..Self::whole(output, defines)
+            ..Self::whole(output, path.map(Position::of).unwrap_or_default(), defines)
         }
     }
 
@@ -55,7 +58,7 @@ impl<'a> Folder<'a> {
         Self {
             listing: Listing::Archive,
             as_mod: Ok(as_mod).into(),
-            ..Self::whole(output, None)
+            ..Self::whole(output, Position::default(), None)
         }
     }
 
@@ -98,7 +101,7 @@ impl<'a> Folder<'a> {
         });
         let defines = match (self.defines, own_defines.first()) {
             (Some(given), _) => Some(given.to_vec()),
-            (None, Some(path)) => Some(read_defines(path)?),
+            (None, Some(path)) => Some(files::read_companion(path, "the mod's DEFINE.TXT")?),
             (None, None) => None,
         };
         let defines = defines.map(|bytes| ("DEFINE.TXT".into(), bytes));
@@ -107,14 +110,6 @@ impl<'a> Folder<'a> {
             .filter_map(|path| Some((files::name_of(path), files::read(path).ok()?)));
         Ok(Mod::new(defines.into_iter().chain(scripts)))
     }
-}
-
-/// The problem is reported for each script, so it must say which file it is about.
-fn read_defines(path: &Path) -> Result<Vec<u8>, Problem> {
-    files::read(path).map_err(|mut problem| {
-        problem.message = format!("in the mod's DEFINE.TXT: {}", problem.message);
-        problem
-    })
 }
 
 fn list_mod(folder: &Path) -> Vec<PathBuf> {

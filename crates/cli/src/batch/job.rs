@@ -1,6 +1,7 @@
 //! One input of a run.
 
 use super::folder::Folder;
+use super::server::Expectation;
 use crate::files::{self, Problem};
 use bytewright::{Kind, Member};
 use std::borrow::Cow;
@@ -10,8 +11,8 @@ pub(super) struct Job<'a> {
     pub(super) path: PathBuf,
     /// An index into the plan's folders.
     pub(super) folder: usize,
-    /// Whether it was found in a folder, and so may be passed over if it is no script.
-    pub(super) is_found: bool,
+    /// Unless a script is expected, the file may be passed over.
+    pub(super) expectation: Expectation,
     pub(super) source: Source<'a>,
 }
 
@@ -35,6 +36,7 @@ impl Job<'_> {
 
     pub(super) fn size(&self) -> u64 {
         match &self.source {
+            _ if self.expectation == Expectation::NoScript => 0,
             Source::File => files::size_of(&self.path),
             Source::Memory(bytes) => bytes.len() as u64,
             Source::Member(member) => member.size() as u64,

@@ -3,7 +3,7 @@
 use super::{Reporter, Tally};
 use crate::arguments::Common;
 use crate::console::Abilities;
-use crate::files::{self, Written};
+use crate::files::{self, Problem, Written};
 use crate::{codes, render};
 use bytewright::{Diagnostic, Input, Report, json};
 use serde::Serialize;
@@ -56,12 +56,15 @@ impl<'a> Outcome<'a> {
         }
     }
 
-    pub(crate) fn wrote(&mut self, path: PathBuf, written: Written) {
+    /// Records an output, and returns the warning about it, if there is one.
+    pub(crate) fn wrote(&mut self, path: PathBuf, written: Written) -> Option<Problem> {
         match written {
-            Written::Anew => self.tally.written += 1,
+            Written::Anew | Written::Detached(_) => self.tally.written += 1,
             Written::Unchanged => self.tally.unchanged += 1,
         }
+        let warning = written.warning(&path);
         self.outputs.push((path, written));
+        warning.filter(|warning| self.common.wants(warning.code))
     }
 
     pub(super) fn skip(&mut self) {
@@ -116,7 +119,7 @@ impl<'a> Outcome<'a> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
         let outputs = self.outputs.iter().map(|(path, written)| JsonOutput {
             path: text(path),
-            changed: *written == Written::Anew,
+            changed: *written != Written::Unchanged,
         });
         JsonFile {
             path: text(self.path),
@@ -141,7 +144,7 @@ impl<'a> Outcome<'a> {
 
 pub(super) fn describe_output(path: &Path, written: Written) -> String {
     match written {
-        Written::Anew => format!("wrote {}", files::shown(path)),
+        Written::Anew | Written::Detached(_) => format!("wrote {}", files::shown(path)),
         Written::Unchanged => format!("{} is unchanged", files::shown(path)),
     }
 }

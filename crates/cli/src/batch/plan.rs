@@ -4,12 +4,13 @@ use super::destination::{Destination, output_path, output_stem};
 use super::folder::Folder;
 use super::job::{Job, Source};
 use super::request::Request;
+use super::server::{Expectation, Position};
 use super::stale::NpcOutputs;
 use super::{Content, Root};
 use crate::codes;
 use crate::files::{self, Artifact, Problem};
-use bytewright::{Archive, Diagnostic, Input, Member};
-use rustc_hash::{FxHashMap, FxHashSet};
+use bytewright::{Archive, Diagnostic, Format, Input, Kind, Member};
+use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
@@ -48,14 +49,28 @@ impl<'a> Plan<'a> {
             }
         }
         if roots.len() > 1 {
-            // A file may be named as well as found in a folder.
-            let mut seen = FxHashSet::default();
-            plan.jobs.retain(|job| {
-                matches!(job.source, Source::Failed(_))
-                    || seen.insert(job.path.strip_prefix(".").unwrap_or(&job.path).to_owned())
-            });
+            plan.remove_repeats();
         }
         plan
+    }
+
+    /// A file may be named as well as found in a folder. It is then read once, as a named one.
+    fn remove_repeats(&mut self) {
+        let mut places = FxHashMap::<PathBuf, usize>::default();
+        for job in std::mem::take(&mut self.jobs) {
+            let key = job.path.strip_prefix(".").unwrap_or(&job.path).to_owned();
+            let place = match job.source {
+                Source::Failed(_) => self.jobs.len(),
+                _ => *places.entry(key).or_insert(self.jobs.len()),
+            };
+            match self.jobs.get_mut(place) {
+                None => self.jobs.push(job),
+                Some(first) if job.expectation == Expectation::Script => {
+                    first.expectation = job.expectation
+                }
+                Some(_) => {}
+            }
+        }
     }
 
     pub(super) fn folder_of(&self, job: &Job<'_>) -> &Folder<'a> {
@@ -98,11 +113,16 @@ impl<'a> Plan<'a> {
         let mut walk = WalkDir::new(root).follow_links(true).into_iter();
         // The folders that lead to the current entry, by depth.
         let mut open: Vec<usize> = Vec::new();
+        let mut without_scripts: Option<PathBuf> = None;
         while let Some(entry) = walk.next() {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    self.add_walk_error(root, &error);
+                    // A server's accounts and logs are often private to it.
+                    let place = error.path().zip(without_scripts.as_ref());
+                    if !place.is_some_and(|(path, folder)| path.starts_with(folder)) {
+                        self.add_walk_error(root, &error);
+                    }
                     continue;
                 }
             };
@@ -113,13 +133,22 @@ impl<'a> Plan<'a> {
                 }
                 (Some(&folder), false) => self.add_found(entry, folder),
                 (parent, _) => {
-                    let output = match parent {
-                        Some(&parent) => self.folders[parent].output.join(entry.file_name()),
-                        None => self.request.output_for(root),
+                    let (output, position) = match parent.map(|&parent| &self.folders[parent]) {
+                        Some(parent) => (
+                            parent.output.join(entry.file_name()),
+                            parent.position.of_child(entry.path()),
+                        ),
+                        None => (self.request.output_for(root), Position::of(root)),
                     };
+                    let is_inside = |folder| entry.path().starts_with(folder);
+                    if position.holds_no_scripts()
+                        && !without_scripts.as_ref().is_some_and(is_inside)
+                    {
+                        without_scripts = Some(entry.into_path());
+                    }
                     open.push(self.folders.len());
                     self.folders
-                        .push(Folder::whole(output, self.request.defines));
+                        .push(Folder::whole(output, position, self.request.defines));
                 }
             }
         }
@@ -139,10 +168,14 @@ impl<'a> Plan<'a> {
         }
         self.folders[folder].add_file(path, named_as);
         if self.request.reads(named_as) {
+            let expectation = match named_as {
+                (Format::Gs2, Kind::Source) => self.folders[folder].position.expects(&name),
+                _ => Expectation::Either,
+            };
             self.jobs.push(Job {
                 path: entry.into_path(),
                 folder,
-                is_found: true,
+                expectation,
                 source: Source::File,
             });
         }
@@ -199,7 +232,7 @@ impl<'a> Plan<'a> {
             Ok(members) => self.jobs.extend(members.into_iter().map(|member| Job {
                 path: path.join(member.name()),
                 folder,
-                is_found: false,
+                expectation: Expectation::Script,
                 source: Source::Member(member.clone()),
             })),
             Err(problem) => self.add_failure(path, *problem),
@@ -216,7 +249,7 @@ impl<'a> Plan<'a> {
         self.jobs.push(Job {
             path: path.to_owned(),
             folder,
-            is_found: false,
+            expectation: Expectation::Script,
             source,
         });
     }

@@ -7,7 +7,6 @@ use crate::console::Console;
 use crate::render;
 use serde::Serialize;
 use std::io::BufWriter;
-use std::ops::ControlFlow;
 
 const STREAM_BYTES: usize = 64 << 10;
 
@@ -16,6 +15,7 @@ pub(crate) struct Reporter<'a> {
     common: &'a Common,
     tally: Tally,
     has_results: bool,
+    only_prints: bool,
     /// What became of the first output, for a run that has no other.
     first_output: Option<String>,
 }
@@ -30,20 +30,31 @@ impl<'a> Reporter<'a> {
             common,
             tally: Tally::default(),
             has_results: false,
+            only_prints: false,
             first_output: None,
         }
     }
 
-    /// Breaks when nobody is reading any more.
-    pub(crate) fn add(&mut self, outcome: Outcome<'_>) -> ControlFlow<()> {
+    /// Says that all the results go to standard output, so that the run ends when that closes.
+    pub(super) fn only_printing(mut self, only_prints: bool) -> Self {
+        self.only_prints = only_prints;
+        self
+    }
+
+    /// Whether further work is pointless. Files are written and checked whether or not anyone reads on.
+    pub(super) fn is_unread(&self) -> bool {
+        self.only_prints && self.console.is_closed()
+    }
+
+    pub(crate) fn add(&mut self, outcome: Outcome<'_>) {
         self.tally += outcome.tally;
         if !outcome.result.is_empty() {
             self.start_result();
             self.console.result(outcome.heading.as_bytes());
             self.console.result(&outcome.result);
         }
-        if self.console.is_closed() {
-            return ControlFlow::Break(());
+        if self.is_unread() {
+            return;
         }
         self.console.message(&outcome.messages);
         self.console.advance_progress();
@@ -53,7 +64,6 @@ impl<'a> Reporter<'a> {
                 .first()
                 .map(|(path, written)| describe_output(path, *written));
         }
-        ControlFlow::Continue(())
     }
 
     /// Prints the next element of the JSON document's `files`, without holding it in memory.
@@ -73,6 +83,7 @@ impl<'a> Reporter<'a> {
 
     /// Returns whether every input succeeded. `done` starts the summary.
     pub(crate) fn finish(self, done: &str, wants_summary: bool) -> bool {
+        let is_unread = self.is_unread();
         let Self {
             console,
             common,
@@ -82,7 +93,7 @@ impl<'a> Reporter<'a> {
         console.erase_progress();
         if common.json {
             console.result(&[b"\n],\"summary\":", &*render::json(&tally), b"}\n"].concat());
-        } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !console.is_closed() {
+        } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !is_unread {
             let only_output = self
                 .first_output
                 .filter(|_| tally.files == 1 && tally.written + tally.unchanged == 1);

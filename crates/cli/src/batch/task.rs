@@ -23,7 +23,7 @@ pub(crate) trait Task: Sync {
         Product::Text
     }
 
-    fn run(&self, input: Input<'_>) -> Report<Self::Output>;
+    fn run(&self, input: Input<'_>, setting: Setting) -> Report<Self::Output>;
 
     /// What to write or print. `path` names the input.
     fn artifacts(
@@ -48,6 +48,15 @@ pub(crate) trait Task: Sync {
     fn shortfall(&self, _output: &Self::Output) -> Option<Problem> {
         None
     }
+}
+
+/// What is known of an input from outside the file.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting {
+    /// The `gs2default` of the server that it lies in.
+    pub(crate) gs2_default: Option<bool>,
+    /// Whether a search through a folder turned it up, among files of all kinds.
+    pub(crate) is_found: bool,
 }
 
 /// What a command makes, which decides where that goes.

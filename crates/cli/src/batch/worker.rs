@@ -4,10 +4,11 @@ use super::clash::Clashes;
 use super::destination::Destination;
 use super::job::Job;
 use super::plan::Plan;
-use super::{Outcome, Product, Reporter, Task};
+use super::server::Expectation;
+use super::{Outcome, Product, Reporter, Setting, Task};
 use crate::arguments::Common;
 use crate::console::Abilities;
-use crate::files::{self, Artifact, Medium, Problem, Writer};
+use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
 use crate::{codes, render};
 use bytewright::{Format, Input, Kind, Report, Warnings};
 use std::path::PathBuf;
@@ -21,6 +22,7 @@ pub(super) struct Worker<'a, T> {
     pub(super) warnings: Warnings,
     pub(super) common: &'a Common,
     pub(super) abilities: Abilities,
+    pub(super) writer: Writer,
     pub(super) clashes: Clashes,
 }
 
@@ -32,17 +34,25 @@ impl<'a, T: Task> Worker<'a, T> {
         reporter: Option<&mut Reporter<'_>>,
     ) -> Outcome<'a> {
         let mut outcome = Outcome::new(&job.path, self.common, self.abilities);
-        let processed = self.with_input(job, |input| {
-            if job.is_found && input.kind() == Kind::Other {
+        if job.expectation == Expectation::NoScript {
+            outcome.skip();
+            return outcome;
+        }
+        let processed = self.with_input(job, |input, setting| {
+            if setting.is_found && input.kind() == Kind::Other {
                 return outcome.skip();
             }
-            let mut report = self.task.run(input);
+            let mut report = self.task.run(input, setting);
             self.warn_of_stale_outputs(job, &mut report);
             let output = report.output.as_ref();
             let shortfall = output.and_then(|output| self.task.shortfall(output));
             let problems = self.deliver(job, input, &mut report, &mut outcome);
             for problem in problems.into_iter().chain(shortfall) {
                 files::add_to(&mut report, *problem);
+            }
+            // Writing may bring a warning of its own.
+            if let Some(denial) = self.denial(&report).filter(|_| report.is_ok()) {
+                files::add_to(&mut report, *denial);
             }
             outcome.conclude(input, &report, reporter);
         });
@@ -55,7 +65,7 @@ impl<'a, T: Task> Worker<'a, T> {
     fn with_input<R>(
         &self,
         job: &Job<'_>,
-        work: impl FnOnce(Input<'_>) -> R,
+        work: impl FnOnce(Input<'_>, Setting) -> R,
     ) -> Result<R, Problem> {
         let (name, folder) = (job.name(), self.plan.folder_of(job));
         let bytes = job.read(&name, folder)?;
@@ -66,7 +76,17 @@ impl<'a, T: Task> Worker<'a, T> {
         if folder.is_mod() || input.format() == Format::SoulFu {
             input = input.with_mod(folder.as_mod()?);
         }
-        Ok(work(input))
+        let gs2_default = match (input.format(), input.kind()) {
+            (Format::Gs2, Kind::Source | Kind::Other) => folder.position.gs2_default()?,
+            _ => None,
+        };
+        Ok(work(
+            input,
+            Setting {
+                gs2_default,
+                is_found: job.expectation != Expectation::Script,
+            },
+        ))
     }
 
     /// In a level with errors there is no telling a broken NPC from one that is gone.
@@ -83,6 +103,16 @@ impl<'a, T: Task> Worker<'a, T> {
         }
     }
 
+    fn denial(&self, report: &Report<T::Output>) -> Option<Problem> {
+        (self.common.deny_warnings && report.warnings > 0).then(|| {
+            let message = format!(
+                "{}, and `--deny-warnings` was given",
+                render::count(report.warnings, "warning")
+            );
+            files::problem(codes::WARNINGS_DENIED, message).into()
+        })
+    }
+
     /// Writes or prints what was made, and returns what went wrong.
     fn deliver(
         &self,
@@ -91,12 +121,8 @@ impl<'a, T: Task> Worker<'a, T> {
         report: &mut Report<T::Output>,
         outcome: &mut Outcome<'_>,
     ) -> Vec<Problem> {
-        if self.common.deny_warnings && report.warnings > 0 {
-            let message = format!(
-                "{}, and `--deny-warnings` was given",
-                render::count(report.warnings, "warning")
-            );
-            return vec![files::problem(codes::WARNINGS_DENIED, message).into()];
+        if let Some(denial) = self.denial(report) {
+            return vec![denial];
         }
         let Some(output) = &report.output else {
             return Vec::new();
@@ -120,7 +146,10 @@ impl<'a, T: Task> Worker<'a, T> {
             destination if destination.is_on_disk() && is_worth_keeping => {
                 artifacts(Abilities::default())
                     .into_iter()
-                    .filter_map(|artifact| self.write(job, artifact, outcome).err())
+                    .filter_map(|artifact| {
+                        self.write(job, input, artifact, outcome)
+                            .unwrap_or_else(Some)
+                    })
                     .collect()
             }
             _ => Vec::new(),
@@ -138,21 +167,23 @@ impl<'a, T: Task> Worker<'a, T> {
         output.map(made_of).unwrap_or_default()
     }
 
+    /// Returns the warning about the output, if there is one.
     fn write(
         &self,
         job: &Job<'_>,
+        input: Input<'_>,
         artifact: Artifact,
         outcome: &mut Outcome<'_>,
-    ) -> Result<(), Problem> {
+    ) -> Result<Option<Problem>, Problem> {
         let path = self.plan.output_of(job, &artifact);
         self.clashes.check(&path)?;
-        let writer = Writer {
-            force: self.common.force,
-            create_folders: true,
+        let within = (input.format() == Format::SoulFu).then(|| self.plan.folder_of(job).as_mod());
+        let origin = Origin {
+            path: &job.path,
+            within: within.transpose()?,
         };
-        let written = writer.write(&job.path, &path, artifact.bytes, artifact.medium)?;
-        outcome.wrote(path, written);
-        Ok(())
+        let written = self.writer.write(origin, &path, artifact)?;
+        Ok(outcome.wrote(path, written))
     }
 
     fn print(
@@ -184,8 +215,11 @@ impl<'a, T: Task> Worker<'a, T> {
 
     /// The paths that a job would write to. Only a dry run can tell, as it depends on the contents.
     pub(super) fn outputs_of(&self, job: &Job<'_>) -> Vec<PathBuf> {
-        let dry_run = self.with_input(job, |input| {
-            let output = self.task.run(input).output;
+        if job.expectation == Expectation::NoScript {
+            return Vec::new();
+        }
+        let dry_run = self.with_input(job, |input, setting| {
+            let output = self.task.run(input, setting).output;
             self.artifacts(job, input, output, Abilities::default())
                 .iter()
                 .map(|artifact| self.plan.output_of(job, artifact))

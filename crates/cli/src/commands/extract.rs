@@ -3,7 +3,7 @@
 use crate::arguments::{Common, WrongUsage};
 use crate::batch::{Content, Outcome, Reporter, Root, select_members};
 use crate::console::Console;
-use crate::files::{self, Medium, Problem, Writer};
+use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
 use crate::parallel::{self, Pace};
 use crate::{codes, interrupt, render};
 use bytewright::{Archive, Input, Member};
@@ -44,7 +44,7 @@ pub(super) fn run(
         Err(problem) => outcome.fail(*problem),
     }
     let mut reporter = Reporter::new(console, common);
-    let _ = reporter.add(outcome);
+    reporter.add(outcome);
     Ok(reporter.finish("Unpacked", !extraction.is_to_stdout()))
 }
 
@@ -110,21 +110,19 @@ impl Extraction<'_> {
         outcome: &mut Outcome<'_>,
     ) -> Vec<Problem> {
         let mut problems = remove_repeats(&mut members);
-        let writer = Writer {
-            force: self.common.force,
-            create_folders: true,
-        };
+        let writer = Writer::new(self.common.force);
         let write = |member: &&Member<'_>| {
             let path = self.folder.join(member.name());
+            let contents = Artifact::new(member.contents(), Medium::Extracted, "");
             writer
-                .write(self.path, &path, member.contents(), Medium::Extracted)
+                .write(Origin::file(self.path), &path, contents)
                 .map(|written| (path, written))
         };
         let sizes = members.iter().map(|member| member.size() as u64);
         let pace = Pace::new(self.common.jobs, sizes, archive_bytes);
         parallel::in_order(&members, pace, write, |result| {
             match result {
-                Ok((path, written)) => outcome.wrote(path, written),
+                Ok((path, written)) => problems.extend(outcome.wrote(path, written)),
                 Err(problem) => problems.push(problem),
             }
             ControlFlow::Continue(())

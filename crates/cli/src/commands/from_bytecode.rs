@@ -1,6 +1,6 @@
 //! `disasm`, `decompile`, `info` and `graph`.
 
-use crate::batch::{Product, Tally, Task};
+use crate::batch::{Product, Setting, Tally, Task};
 use crate::console::Abilities;
 use crate::files::{self, Artifact, Comment, Medium};
 use crate::{codes, render};
@@ -14,7 +14,7 @@ impl Task for Disassemble {
     const DONE: &str = "Disassembled";
     const READS: &[Kind] = &[Kind::Bytecode];
 
-    fn run(&self, input: Input<'_>) -> Report<Listing> {
+    fn run(&self, input: Input<'_>, _: Setting) -> Report<Listing> {
         bytewright::disassemble(input)
     }
 
@@ -45,7 +45,7 @@ impl Task for Decompile {
     const DONE: &str = "Decompiled";
     const READS: &[Kind] = &[Kind::Bytecode];
 
-    fn run(&self, input: Input<'_>) -> Report<Decompiled> {
+    fn run(&self, input: Input<'_>, _: Setting) -> Report<Decompiled> {
         bytewright::decompile(input)
     }
 
@@ -97,7 +97,7 @@ impl Task for Inspect {
     const NEEDS_HEADING: bool = false;
     const TAKES_ARCHIVES: bool = true;
 
-    fn run(&self, input: Input<'_>) -> Report<Info> {
+    fn run(&self, input: Input<'_>, _: Setting) -> Report<Info> {
         bytewright::info(input)
     }
 
@@ -123,7 +123,7 @@ impl Task for Graph {
         }
     }
 
-    fn run(&self, input: Input<'_>) -> Report<String> {
+    fn run(&self, input: Input<'_>, _: Setting) -> Report<String> {
         bytewright::graph(input, &self.0)
     }
 

@@ -1,10 +1,11 @@
 //! `compile`, `check` and `asm`.
 
-use crate::batch::{CHECKED, Product, Tally, Task};
+use crate::batch::{CHECKED, Product, Setting, Tally, Task};
 use crate::console::Abilities;
 use crate::files::{Artifact, Medium};
-use bytewright::{CompileOptions, Format, Input, Kind, Report, Script};
+use bytewright::{CompileOptions, Format, Header, Input, Kind, Report, Script};
 use bytewright_core::escape;
+use bytewright_gs2::host::{self, FileKind};
 use std::path::Path;
 
 pub(super) struct Compile(pub(super) CompileOptions);
@@ -18,8 +19,8 @@ impl Task for Compile {
         Product::Bytecode
     }
 
-    fn run(&self, input: Input<'_>) -> Report<Vec<Script>> {
-        bytewright::compile(input, &self.0)
+    fn run(&self, input: Input<'_>, setting: Setting) -> Report<Vec<Script>> {
+        bytewright::compile(input, &adapted(&self.0, input, setting))
     }
 
     fn artifacts(
@@ -49,8 +50,29 @@ impl Task for Compile {
     }
 }
 
+fn adapted(options: &CompileOptions, input: Input<'_>, setting: Setting) -> CompileOptions {
+    let mut options = options.clone();
+    options.gs2_default = setting.gs2_default;
+    // A server sends the code of NPCs and animations without a header.
+    if options.header == Some(Header::FromFile)
+        && setting.is_found
+        && let FileKind::Npc | FileKind::Level | FileKind::Animation =
+            host::classify(input.name(), input.bytes())
+    {
+        options.header = None;
+    }
+    options
+}
+
 pub(crate) fn compiled(script: Script, format: Format) -> Artifact {
+    let why_empty = script.deployed_bytecode.map(|file| {
+        format!(
+            "the weapon's `BYTECODE` line makes the server load `{}` in place of a script, so that file may be the only copy",
+            escape::excerpt(&file)
+        )
+    });
     Artifact {
+        why_empty,
         npc: script.npc,
         ..Artifact::new(
             script.bytecode,
@@ -71,8 +93,8 @@ impl Task for Check {
         Product::Nothing
     }
 
-    fn run(&self, input: Input<'_>) -> Report<()> {
-        bytewright::check(input, &self.0)
+    fn run(&self, input: Input<'_>, setting: Setting) -> Report<()> {
+        bytewright::check(input, &adapted(&self.0, input, setting))
     }
 
     fn artifacts(&self, _: Input<'_>, (): (), _: &Path, _: Abilities) -> Vec<Artifact> {
@@ -91,7 +113,7 @@ impl Task for Assemble {
         Product::Bytecode
     }
 
-    fn run(&self, input: Input<'_>) -> Report<Vec<u8>> {
+    fn run(&self, input: Input<'_>, _: Setting) -> Report<Vec<u8>> {
         bytewright::assemble(input)
     }
 

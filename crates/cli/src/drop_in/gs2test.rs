@@ -62,11 +62,7 @@ fn run(request: &Request, console: &mut Console) -> bool {
         |done| {
             done.print(console);
             errors += usize::from(!done.succeeded);
-            if console.is_closed() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            ControlFlow::Continue(())
         },
     );
     console.result(

@@ -5,7 +5,7 @@ mod listing;
 use crate::console::Console;
 use crate::{files, interrupt, render};
 use bytewright::Input;
-use bytewright_core::Diagnostics;
+use bytewright_core::{Diagnostics, encoding};
 use bytewright_soulfu::bytecode::Module;
 use clap::{ColorChoice, Parser};
 use std::ffi::OsString;
@@ -53,7 +53,12 @@ fn analyse(path: &Path, console: &mut Console) -> bool {
         return false;
     }
     let mut found = Diagnostics::default();
-    let bytes = files::read(path).map_err(|problem| found.push(*problem));
+    let binary = |bytes: Vec<u8>| {
+        encoding::spelt_out_bytecode(&bytes).map_or(Ok(bytes), |error| Err(error.into()))
+    };
+    let bytes = files::read(path)
+        .and_then(binary)
+        .map_err(|problem| found.push(*problem));
     if let Some(module) = bytes
         .as_ref()
         .ok()

@@ -2,6 +2,7 @@
 
 use super::{Problem, cannot_read};
 use bytewright::{Input, Kind};
+use bytewright_core::encoding;
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read, Seek};
 use std::path::Path;
@@ -14,6 +15,16 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Problem> {
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     read_within_limit(file, size, path)
+}
+
+/// Reads a text that other inputs depend on. Each of them reports a problem, so it names the `role`.
+pub(crate) fn read_companion(path: &Path, role: &str) -> Result<Vec<u8>, Problem> {
+    let readable =
+        |text: Vec<u8>| encoding::unmarked_utf16(&text).map_or(Ok(text), |error| Err(error.into()));
+    read(path).and_then(readable).map_err(|mut problem| {
+        problem.message = format!("in {role}: {}", problem.message);
+        problem
+    })
 }
 
 pub(crate) fn read_stdin() -> Result<Vec<u8>, Problem> {

@@ -1,116 +1,178 @@
-//! Decides whether an output may take the place of what is there.
+//! Writes outputs, but none in the place of something that would be lost.
 
-use super::seal::{self, Comment};
-use super::{Problem, atomic, cause, problem, read, shown};
+use super::{
+    Artifact, Medium, Problem, atomic, cause, identity, name_of, problem, read, seal, shown,
+};
 use crate::{codes, interrupt};
-use bytewright::{Input, Kind};
+use bytewright::{Input, Mod};
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fs::{self, Metadata};
 use std::io;
-use std::path::Path;
-
-/// Something that a command made from one input.
-pub(crate) struct Artifact {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) medium: Medium,
-    pub(crate) extension: &'static str,
-    /// Its number, if the input is a level.
-    pub(crate) npc: Option<u32>,
-}
-
-impl Artifact {
-    pub(crate) fn new(bytes: impl Into<Vec<u8>>, medium: Medium, extension: &'static str) -> Self {
-        Self {
-            bytes: bytes.into(),
-            medium,
-            extension,
-            npc: None,
-        }
-    }
-}
-
-/// What an output is, which decides what it may replace.
-#[derive(Clone, Copy)]
-pub(crate) enum Medium {
-    /// Bytecode from source. It replaces any bytecode but the official Graal compiler's.
-    Compiled,
-    /// Bytecode from assembly. It replaces any bytecode.
-    Assembled,
-    /// Text. It replaces our own earlier text, if that is unedited.
-    Text(Comment),
-    /// A member of an archive. It replaces nothing.
-    Extracted,
-}
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Written {
     Anew,
+    /// As `Anew`, but the file lost its owner or its other hard links, as this says.
+    Detached(&'static str),
     /// The file already held these bytes, and keeps its modification time.
     Unchanged,
 }
 
+impl Written {
+    /// What the user should know about the output at `path`.
+    pub(crate) fn warning(self, path: &Path) -> Option<Problem> {
+        let Self::Detached(effect) = self else {
+            return None;
+        };
+        let message = format!("`{}` was replaced, but {effect}", shown(path));
+        let warning = problem(codes::OUTPUT_DETACHED, message);
+        Some(
+            warning
+                .with_help("only a file that you may write to can be changed in place")
+                .into(),
+        )
+    }
+}
+
+/// What an output was made from.
 #[derive(Clone, Copy)]
+pub(crate) struct Origin<'a> {
+    pub(crate) path: &'a Path,
+    /// The mod of a SoulFu script.
+    pub(crate) within: Option<&'a Mod>,
+}
+
+impl<'a> Origin<'a> {
+    pub(crate) fn file(path: &'a Path) -> Self {
+        Self { path, within: None }
+    }
+
+    fn sibling(self, name: &'a str, bytes: &'a [u8]) -> Input<'a> {
+        let input = Input::new(name, bytes);
+        self.within.map_or(input, |within| input.with_mod(within))
+    }
+}
+
+/// Writes all the outputs of a run.
 pub(crate) struct Writer {
-    pub(crate) force: bool,
-    pub(crate) create_folders: bool,
+    force: bool,
+    create_folders: bool,
+    /// For each file with several hard links, the first output that led to it, and its checksum.
+    linked: Mutex<HashMap<(u64, u64), (PathBuf, u32)>>,
 }
 
 impl Writer {
-    /// Writes what was made from the file `input` to `path`.
+    pub(crate) fn new(force: bool) -> Self {
+        Self {
+            force,
+            create_folders: true,
+            linked: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn without_creating_folders(mut self) -> Self {
+        self.create_folders = false;
+        self
+    }
+
     pub(crate) fn write(
-        self,
-        input: &Path,
+        &self,
+        origin: Origin<'_>,
         path: &Path,
-        bytes: Vec<u8>,
-        medium: Medium,
+        mut artifact: Artifact,
     ) -> Result<Written, Problem> {
-        let bytes = &match medium {
-            Medium::Text(comment) => seal::sealed(bytes, comment),
-            _ => bytes,
-        };
+        if let Medium::Text(comment) = artifact.medium {
+            artifact.bytes = seal::sealed(artifact.bytes, comment);
+        }
         let failed = |error| cannot_write(path, &error);
         let (target, metadata) = match fs::symlink_metadata(path) {
             Ok(link) if link.is_symlink() => follow(path).map_err(failed)?,
             Ok(metadata) => (Cow::Borrowed(path), metadata),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return self.create(path, bytes).map_err(failed);
+                return self.create(path, &artifact.bytes).map_err(failed);
             }
             Err(error) => return Err(failed(error)),
         };
         if !metadata.is_file() {
             // A device or a pipe is written to, not replaced. A folder gives the right error.
             interrupt::watch();
-            return fs::write(path, bytes)
+            return fs::write(path, artifact.bytes)
                 .map(|()| Written::Anew)
                 .map_err(failed);
         }
-        let old = read(path);
-        if old.as_deref().is_ok_and(|old| old == bytes) {
+        interrupt::watch_if_large(metadata.len());
+        let old = read(path).ok();
+        if let Some(old) = old.as_ref().filter(|&old| *old != artifact.bytes) {
+            artifact.keep_header_of(old);
+        }
+        self.claim(path, &metadata, &artifact.bytes)?;
+        if old.as_ref() == Some(&artifact.bytes) {
             return Ok(Written::Unchanged);
         }
-        if !self.force {
-            let objection = match old {
-                _ if same_file(input, path) => Some("it is the input"),
-                Ok(old) => objection(&old, medium),
-                Err(_) => Some("it cannot be read, so there is no telling what it holds"),
-            };
-            if let Some(reason) = objection {
-                return Err(would_overwrite(path, reason));
-            }
+        if !self.force
+            && let Some(reason) = objection(origin, path, old.as_deref(), &artifact)
+        {
+            return Err(would_overwrite(path, &reason));
         }
-        atomic::replace(&target, bytes, Some(metadata.permissions())).map_err(failed)?;
-        Ok(Written::Anew)
+        let lost = identity::replace(&target, &artifact.bytes, &metadata).map_err(failed)?;
+        Ok(lost.map_or(Written::Anew, Written::Detached))
     }
 
-    fn create(self, path: &Path, bytes: &[u8]) -> io::Result<Written> {
-        match atomic::replace(path, bytes, None) {
+    fn create(&self, path: &Path, bytes: &[u8]) -> io::Result<Written> {
+        let attempt = || atomic::replace(path, bytes, |_| Ok(()));
+        match attempt() {
             Err(error) if error.kind() == io::ErrorKind::NotFound && self.create_folders => {
                 fs::create_dir_all(path.parent().ok_or(error)?)?;
-                atomic::replace(path, bytes, None)?;
+                attempt()?;
             }
             result => result?,
         }
         Ok(Written::Anew)
+    }
+
+    /// Two outputs that are hard links to one file cannot hold different bytes.
+    fn claim(&self, path: &Path, file: &Metadata, bytes: &[u8]) -> Result<(), Problem> {
+        let Some(id) = identity::shared_id(file) else {
+            return Ok(());
+        };
+        let checksum = crc32fast::hash(bytes);
+        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+        let (first, claimed) = linked
+            .entry(id)
+            .or_insert_with(|| (path.to_owned(), checksum));
+        if *claimed == checksum {
+            return Ok(());
+        }
+        let message = format!(
+            "the outputs `{}` and `{}` differ, but are hard links to one file",
+            shown(first),
+            shown(path)
+        );
+        let error = problem(codes::OUTPUT_CLASH, message);
+        Err(error
+            .with_help("delete one of them, and run the command again")
+            .into())
+    }
+}
+
+/// Why the file at `path`, which holds `old`, must not be replaced, if it must not.
+fn objection(
+    origin: Origin<'_>,
+    path: &Path,
+    old: Option<&[u8]>,
+    new: &Artifact,
+) -> Option<String> {
+    let name = name_of(path);
+    match old {
+        _ if same_file(origin.path, path) => Some("it is the input".into()),
+        None => Some("it cannot be read, so there is no telling what it holds".into()),
+        Some(old) => new.objection(
+            origin.sibling(&name, old),
+            origin.sibling(&name, &new.bytes),
+        ),
     }
 }
 
@@ -130,27 +192,6 @@ pub(crate) fn same_file(first: &Path, second: &Path) -> bool {
         .ok()
         .zip(fs::canonicalize(second).ok());
     pair.is_some_and(|(first, second)| first == second)
-}
-
-/// Why a file that holds `old` must not be replaced, if it must not.
-fn objection(old: &[u8], new: Medium) -> Option<&'static str> {
-    let as_input = Input::new("", old);
-    let is_official = || {
-        bytewright::info(as_input)
-            .output
-            .is_some_and(|info| info.official == Some(true))
-    };
-    match new {
-        _ if old.is_empty() => None,
-        Medium::Text(comment) if seal::is_unbroken(old, comment) => None,
-        Medium::Text(_) => Some("it was edited, or is not our own output of this kind"),
-        Medium::Extracted => Some("it differs from the archive's copy"),
-        _ if as_input.kind() != Kind::Bytecode => Some("it is not bytecode"),
-        Medium::Compiled if is_official() => {
-            Some("it looks like the official Graal compiler's bytecode, which cannot be made again")
-        }
-        Medium::Compiled | Medium::Assembled => None,
-    }
 }
 
 fn would_overwrite(path: &Path, reason: &str) -> Problem {

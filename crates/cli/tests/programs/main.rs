@@ -2,7 +2,9 @@
 
 #[cfg(unix)]
 mod interrupts;
+mod losses;
 mod mishaps;
 mod sandbox;
+mod servers;
 mod session;
 mod text_forms;

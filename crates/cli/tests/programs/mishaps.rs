@@ -165,9 +165,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 mod unix {
     use super::*;
     use std::fs::{self, Permissions};
-    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
-    use std::os::unix::process::CommandExt;
-    use std::process::Command;
+    use std::os::unix::fs::{PermissionsExt, symlink};
 
     /// A limit on the size of files fails a write half way, as a full disk does.
     #[test]
@@ -188,28 +186,12 @@ mod unix {
 
     #[test]
     fn a_read_only_folder_is_reported() {
-        const NOBODY: u32 = 65534;
         let sandbox = Sandbox::new();
         sandbox.write("locked/a.gs2", SCRIPT);
-        let set_mode = |name, mode| {
-            fs::set_permissions(sandbox.path(name), Permissions::from_mode(mode)).unwrap()
-        };
-        set_mode("locked", 0o555);
-        let mut command = sandbox.command("bytewright compile locked");
-        // Nothing is read-only to the superuser, so another user runs a copy that it can reach.
-        if fs::metadata(sandbox.path(".")).unwrap().uid() == 0 {
-            assert!(sandbox.shell("cp \"$0\" copy").status.success());
-            set_mode(".", 0o755);
-            set_mode("copy", 0o755);
-            set_mode("locked/a.gs2", 0o644);
-            command = Command::new(sandbox.path("copy"));
-            command
-                .args(["compile", "locked"])
-                .current_dir(sandbox.path("."));
-            command.uid(NOBODY).gid(NOBODY);
-        }
-        let output = command.output().unwrap();
-        set_mode("locked", 0o755);
+        sandbox.set_mode("locked/a.gs2", 0o644);
+        sandbox.set_mode("locked", 0o555);
+        let output = sandbox.unprivileged("compile locked");
+        sandbox.set_mode("locked", 0o755);
         assert_has(
             &messages(&output, 1),
             "cannot write `locked/a.gs2bc`: permission denied",

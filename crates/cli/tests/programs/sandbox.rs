@@ -7,6 +7,9 @@ use tempfile::TempDir;
 
 pub(crate) const SCRIPT: &str = "function onCreated() {\n  this.count = 1;\n}\n";
 
+#[cfg(unix)]
+pub(crate) const NOBODY: u32 = 65534;
+
 pub(crate) struct Sandbox(TempDir);
 
 impl Sandbox {
@@ -71,6 +74,46 @@ impl Sandbox {
         let mut command = Command::new("sh");
         command.args(["-c", line, env!("CARGO_BIN_EXE_bytewright")]);
         command.current_dir(&self.0).output().unwrap()
+    }
+
+    /// Runs a command that must succeed, and returns its standard output.
+    #[track_caller]
+    pub(crate) fn stdout(&self, line: &str) -> Vec<u8> {
+        let output = self.command(line).output().unwrap();
+        messages(&output, 0);
+        output.stdout
+    }
+
+    /// Whether the tests run as the superuser, to whom nothing is forbidden.
+    #[cfg(unix)]
+    pub(crate) fn is_superuser(&self) -> bool {
+        std::os::unix::fs::MetadataExt::uid(&fs::metadata(&self.0).unwrap()) == 0
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn set_mode(&self, name: &str, mode: u32) {
+        let mode = std::os::unix::fs::PermissionsExt::from_mode(mode);
+        fs::set_permissions(self.path(name), mode).unwrap();
+    }
+
+    /// Runs `bytewright` without privileges: the superuser has `NOBODY` run a copy that it can reach.
+    #[cfg(unix)]
+    pub(crate) fn unprivileged(&self, arguments: &str) -> Output {
+        use std::os::unix::process::CommandExt;
+        if !self.is_superuser() {
+            return self
+                .command(&format!("bytewright {arguments}"))
+                .output()
+                .unwrap();
+        }
+        assert!(
+            self.shell("cp \"$0\" copy && chmod 755 . copy")
+                .status
+                .success()
+        );
+        let mut command = Command::new(self.path("copy"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command.uid(NOBODY).gid(NOBODY).output().unwrap()
     }
 
     /// Runs a command that must exit with `status`, and returns its standard error.

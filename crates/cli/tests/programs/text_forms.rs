@@ -1,16 +1,16 @@
 //! Files as people save them, and text that must not steer the terminal.
 
-use crate::sandbox::{SCRIPT, Sandbox, assert_has};
+use crate::sandbox::{SCRIPT, Sandbox, assert_has, messages};
 use serde_json::{Value, json};
 
 /// The ways of saving `text`, by name.
-fn forms(text: &str) -> [(&'static str, Vec<u8>); 6] {
+fn forms(text: &str) -> [(&'static str, Vec<u8>); 10] {
     let utf16 = |unit: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{text}")
             .replace('\n', "\r\n")
             .encode_utf16()
             .flat_map(unit)
-            .collect()
+            .collect::<Vec<_>>()
     };
     [
         ("plain", text.into()),
@@ -19,6 +19,16 @@ fn forms(text: &str) -> [(&'static str, Vec<u8>); 6] {
         ("marked", format!("\u{FEFF}{text}").into()),
         ("utf16le", utf16(u16::to_le_bytes)),
         ("utf16be", utf16(u16::to_be_bytes)),
+        ("dos", format!("{text}\x1A").into()),
+        ("padded", format!("{text}\x1A\x1A\r\n").into()),
+        (
+            "utf16 dos",
+            [utf16(u16::to_be_bytes), vec![0, 0x1A]].concat(),
+        ),
+        (
+            "utf16 joined",
+            [utf16(u16::to_le_bytes), vec![0x1A]].concat(),
+        ),
     ]
 }
 
@@ -75,6 +85,83 @@ fn every_form_of_a_text_gives_the_same_diagnostic() {
     assert_eq!(rendered.len(), 1, "{rendered:#?}");
     assert_has(&rendered[0], "a.gs2:2:13\n");
     assert_has(&rendered[0], "b = \"é🗡\" @ );");
+}
+
+/// Everything that a command which must fail prints.
+fn complaint(sandbox: &Sandbox, line: &str) -> String {
+    let output = sandbox.command(line).output().unwrap();
+    messages(&output, 1) + str::from_utf8(&output.stdout).unwrap()
+}
+
+#[test]
+fn utf_16_without_its_mark_is_named_as_the_cause() {
+    let soulfu = "Spawn()\n  int lives\n";
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        for (name, text, line) in [
+            ("a.gs2", SCRIPT, "bytewright compile a.gs2"),
+            ("a", SCRIPT, "bytewright check a"),
+            ("a.txt", SCRIPT, "bytewright check ."),
+            ("a.txt", SCRIPT, "gs2test a.txt"),
+            (
+                "a.nw",
+                "GLEVNW01\nNPC - 1 1\nhide();\nNPCEND\n",
+                "bytewright compile .",
+            ),
+            (
+                "a.gs2asm",
+                ".format gs2 1\nOP_RET\n",
+                "bytewright asm a.gs2asm",
+            ),
+            ("A.SRC", soulfu, "bytewright compile A.SRC"),
+            (
+                "mod/DEFINE.TXT",
+                "#define LIVES 3\n",
+                "bytewright compile mod",
+            ),
+        ] {
+            let sandbox = Sandbox::new();
+            sandbox.write("mod/B.SRC", soulfu);
+            sandbox.write(name, text.encode_utf16().flat_map(unit).collect::<Vec<_>>());
+            assert_has(
+                &complaint(&sandbox, line),
+                "UTF-16 without a byte-order mark",
+            );
+        }
+    }
+}
+
+#[test]
+fn bytecode_spelt_out_as_text_is_named_as_the_cause() {
+    let sandbox = Sandbox::new();
+    for (text, cause) in [
+        ("000000010000000400000000\n00000002\n", "hexadecimal text"),
+        ("00 00 00 01 00 00 00 04 0A FF\r\n", "hexadecimal text"),
+        (
+            "0x00, 0x00, 0x00, 0x01, 0x00, 0x00, 0x00, 0x04",
+            "hexadecimal text",
+        ),
+        (
+            "00000000: 0000 0001 0000 0004  ........\n",
+            "a hexadecimal dump",
+        ),
+        (
+            "\u{FEFF}AAAAAQAAAAQAAAAAAAAAAg\r\nAAAA+/Cg==\r\n",
+            "base64 text",
+        ),
+    ] {
+        for (command, name) in [
+            ("bytewright disasm", "a.gs2bc"),
+            ("bytewright decompile", "a.txt"),
+            ("bytewright check", "a.hex"),
+            ("bytewright info", "A.RUN"),
+            ("gs2test -d", "a.gs2bc"),
+            ("soulfu_analyser", "A.RUN"),
+        ] {
+            sandbox.write(name, text);
+            let said = complaint(&sandbox, &format!("{command} {name}"));
+            assert_has(&said, &format!("expected bytecode, found {cause}"));
+        }
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::listing;
 use super::request::{Request, Target};
 use crate::batch::output_path;
 use crate::console::{Abilities, Console};
-use crate::files::{self, Artifact, Comment, Medium, Problem, Writer};
+use crate::files::{self, Artifact, Comment, Medium, Origin, Problem};
 use crate::{codes, commands, render};
 use bytewright::{
     CompileOptions, Diagnostic, Format, Input, Kind, Mode, Place, Report, Severity, Warnings,
@@ -138,13 +138,10 @@ fn convert(
                 output_path(named.parent().unwrap_or(named), named, &artifact)
             }
         };
-        let writer = Writer {
-            force: request.force,
-            create_folders: false,
-        };
-        writer
-            .write(path, &target, artifact.bytes, artifact.medium)
-            .map(|_| target)
+        let written = request
+            .writer
+            .write(Origin::file(path), &target, artifact)?;
+        Ok::<_, Problem>((target, written))
     };
 
     let mut report = if request.disassemble {
@@ -154,10 +151,18 @@ fn convert(
     };
     let artifacts = report.output.take().unwrap_or_default();
     let mut report = report.map(|_| Vec::new());
-    match artifacts.into_iter().map(save).collect() {
-        Ok(paths) => report.output = Some(paths),
-        Err(problem) => files::add_to(&mut report, *problem),
+    let mut paths = Vec::new();
+    for saved in artifacts.into_iter().map(save) {
+        let finding = saved.map_or_else(Some, |(target, written)| {
+            let warning = written.warning(&target);
+            paths.push(target);
+            warning
+        });
+        if let Some(finding) = finding {
+            files::add_to(&mut report, *finding);
+        }
     }
+    report.output = Some(paths);
     report
 }
 

@@ -2,7 +2,7 @@
 
 use crate::files::Problem;
 use bytewright::Kind;
-use bytewright_core::{Diagnostics, escape, limits};
+use bytewright_core::{Diagnostics, encoding, escape, limits};
 use bytewright_gs2::bytecode::{Body, Module, Operand, Outline};
 
 /// Deeper blocks are indented no further, so that the listing stays in proportion to the file.
@@ -13,6 +13,9 @@ const MOST_BYTES: usize = 128 << 20;
 
 pub(super) fn of(file: &[u8]) -> Result<String, Problem> {
     Kind::Bytecode.check_size(file.len() as u64)?;
+    if let Some(error) = encoding::spelt_out_bytecode(file) {
+        return Err(error.into());
+    }
     let mut found = Diagnostics::default();
     let module = Module::read(file, &mut found).unwrap_or_default();
     if let Some(error) = found.finish().0.into_iter().find(|found| found.is_error()) {

@@ -1,5 +1,6 @@
 //! Makes sense of the original's command line, in which a second file may be an output.
 
+use crate::files::Writer;
 use clap::Parser;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +35,7 @@ pub(super) struct Request {
     pub(super) target: Target,
     pub(super) disassemble: bool,
     pub(super) verbose: bool,
-    pub(super) force: bool,
+    pub(super) writer: Writer,
 }
 
 pub(super) enum Target {
@@ -94,7 +95,7 @@ impl Request {
             target,
             disassemble,
             verbose,
-            force,
+            writer: Writer::new(force).without_creating_folders(),
         })
     }
 
