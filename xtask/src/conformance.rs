@@ -75,6 +75,18 @@ fn has_no_finding(input: Input<'_>) -> Result<()> {
     }
 }
 
+/// Any error will not do: a file that is merely unreadable has one too.
+fn has_error(input: Input<'_>, code: &str) -> Result<()> {
+    let found = check(input).diagnostics;
+    ensure!(
+        found
+            .iter()
+            .any(|found| found.is_error() && found.code.name == code),
+        "no `{code}` error"
+    );
+    Ok(())
+}
+
 fn same(ours: &[u8], expected: &[u8]) -> Result<()> {
     let agreed = ours
         .iter()

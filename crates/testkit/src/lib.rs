@@ -12,4 +12,5 @@ pub mod reference;
 mod scalar;
 pub mod scaling;
 pub mod shrink;
+pub mod soulfu;
 pub mod syntax;

@@ -118,7 +118,9 @@ fn main() -> Result<ExitCode> {
 
 fn parse_seeds(text: &str) -> Result<Range<u64>> {
     let (start, end) = text.split_once("..").context("expected START..END")?;
-    Ok(start.parse()?..end.parse()?)
+    let seeds = start.parse()?..end.parse()?;
+    ensure!(!seeds.is_empty(), "the range holds no seed");
+    Ok(seeds)
 }
 
 impl Scripts {
@@ -158,6 +160,10 @@ fn against_reference(gs2test: &Path, scripts: &Scripts) -> Result<bool> {
         Ok(())
     });
     println!("comparisons, those made while shrinking included: {outcomes:?}");
+    ensure!(
+        !holds || outcomes.contains_key(&Outcome::Same),
+        "the reference compiled no script, so nothing was compared"
+    );
     Ok(holds)
 }
 

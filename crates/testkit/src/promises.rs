@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use bytewright::{
-    Archive, CompileOptions, Format, GraphOptions, Input, Kind, Mode, Notation, Place, Report,
+    Archive, CompileOptions, Format, GraphOptions, Input, Kind, Mod, Mode, Notation, Place, Report,
     Verdict,
 };
 use bytewright_core::SourceText;
@@ -13,7 +13,7 @@ use bytewright_core::SourceText;
 use bytewright_core::Diagnostics;
 use bytewright_gs2::bytecode::Module;
 
-use crate::{behaviour, gs2, official};
+use crate::{behaviour, gs2, official, soulfu};
 
 /// Everything that holds for GS2 source, in both modes, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
@@ -168,7 +168,7 @@ pub fn assembly(format: Format, text: &[u8]) -> Result<()> {
 
 /// Everything that holds for bytecode, through every command that reads it.
 pub fn bytecode(format: Format, file: &[u8]) -> Result<()> {
-    through_every_command(as_bytecode(format, file))
+    through_every_command(as_bytecode(format, file), &Mod::default())
 }
 
 /// Everything that holds for an archive, and for each of its members.
@@ -181,6 +181,12 @@ pub fn archive(file: &[u8]) -> Result<()> {
         return Ok(());
     };
     let surroundings = archive.to_mod();
+    // Where a script's source and bytecode disagree, recovered source would find other callees.
+    let without_source = Mod::new(
+        (archive.members().iter())
+            .filter(|member| !member.name().ends_with(".SRC"))
+            .map(|member| (member.name(), member.contents())),
+    );
     for member in archive.members() {
         let name = member.name();
         ensure!(
@@ -189,12 +195,12 @@ pub fn archive(file: &[u8]) -> Result<()> {
         );
         let contents = member.contents();
         let input = Input::new(name, &contents).with_mod(&surroundings);
-        match input.kind() {
-            Kind::Bytecode => through_every_command(input)?,
-            _ => well_formed(
-                &bytewright::check(input, &CompileOptions::default()),
-                &contents,
-            )?,
+        well_formed(
+            &bytewright::check(input, &CompileOptions::default()),
+            &contents,
+        )?;
+        if input.kind() == Kind::Bytecode {
+            through_every_command(input, &without_source)?;
         }
     }
     Ok(())
@@ -209,7 +215,8 @@ fn as_bytecode(format: Format, file: &[u8]) -> Input<'_> {
     Input::new(name, file).with_format(format)
 }
 
-fn through_every_command(input: Input<'_>) -> Result<()> {
+fn through_every_command(input: Input<'_>, within: &Mod) -> Result<()> {
+    let input = input.with_mod(within);
     let file = input.bytes();
     round_trip(input)?;
     well_formed(&bytewright::check(input, &CompileOptions::default()), file)?;
@@ -224,7 +231,7 @@ fn through_every_command(input: Input<'_>) -> Result<()> {
             "a graph holds a control character"
         );
     }
-    true_verdict(input).map(drop)
+    true_verdict_within(input, within).map(drop)
 }
 
 /// A readable file's listing assembles to the same bytes. Returns whether the file is readable.
@@ -264,7 +271,12 @@ pub fn round_trip(input: Input<'_>) -> Result<bool> {
 
 /// Decompiles, and tests any claim of identical bytes by compiling the text as a user would.
 pub fn true_verdict(input: Input<'_>) -> Result<Option<Verdict>> {
-    let report = bytewright::decompile(input);
+    true_verdict_within(input, &Mod::default())
+}
+
+/// As [`true_verdict`], for a file of a SoulFu mod.
+pub fn true_verdict_within(input: Input<'_>, within: &Mod) -> Result<Option<Verdict>> {
+    let report = bytewright::decompile(input.with_mod(within));
     well_formed(&report, input.bytes())?;
     let Some(decompiled) = report.output else {
         return Ok(None);
@@ -286,25 +298,10 @@ pub fn true_verdict(input: Input<'_>) -> Result<Option<Verdict>> {
             again.strip_suffix(b"\n") == segments
                 && decompiled.trailer_differs == (again != module.container)
         }
-        _ => recompiles_as_soulfu(input, &decompiled.text),
+        _ => soulfu::compiles_to(&decompiled.text, input, within),
     };
     ensure!(is_true, "an identical verdict is false\n{text}");
     Ok(Some(decompiled.verdict))
-}
-
-/// The verdict on a linked file is about its unlinked form, and calls need their callees, so only
-/// a file that stands alone can be tested from outside.
-fn recompiles_as_soulfu(input: Input<'_>, source: &[u8]) -> bool {
-    let stands_alone = bytewright::info(input).output.is_some_and(|info| {
-        info.linked == Some(false)
-            && info
-                .functions
-                .iter()
-                .all(|function| function.calls.is_empty())
-    });
-    let again = bytewright::compile(Input::new("SCRIPT.SRC", source), &CompileOptions::default());
-    let is_same = |script: &bytewright::Script| script.bytecode == input.bytes();
-    !stands_alone || input.name() != "SCRIPT.RUN" || again.output.iter().flatten().any(is_same)
 }
 
 /// A failure has a reason, every place lies in the input, and every message is safe to print.

@@ -1,7 +1,7 @@
 //! The GS2 figures.
 
 use super::{
-    Score, check, compiled, drop_ins, has_no_finding, output, partner, rows, same,
+    Score, check, compiled, drop_ins, has_error, has_no_finding, output, partner, rows, same,
     survives_the_workbench,
 };
 use crate::workspace::{File, Programs, read, read_all};
@@ -22,16 +22,36 @@ const BROKEN: &[(&str, Option<u32>)] = &[
 
 /// Official files that decompile to their known source, and still behave otherwise afterwards,
 /// because the official compiler does something with that source that ours does not.
-const INEXPRESSIBLE: &[(&str, &str)] = &[
-    (
-        "pairs/plane-empty-params.gs2bc",
-        "a parameter named `params` is bound to the argument array's own opcode",
-    ),
-    (
-        "pairs/universe-events.gs2bc",
-        "`onServerListerConnect` is also listed as a function of `universe`",
-    ),
+const INEXPRESSIBLE: &[&str] = &[
+    // A parameter named `params` is bound to the argument array's own opcode.
+    "pairs/plane-empty-params.gs2bc",
+    // `onServerListerConnect` is also listed as a function of `universe`.
+    "pairs/universe-events.gs2bc",
 ];
+
+/// Official sources with GS1 commands, which we refuse.
+const WITH_GS1: &[&str] = &[
+    "gs1/bomb-translations.gs2",
+    "gs1/bomb.gs2",
+    "gs1/call-cache-at-threshold.gs2",
+    "gs1/call-cache-below-threshold.gs2",
+];
+
+/// Official sources that compile here, to code that behaves otherwise. `docs/gs2-migration.md` has
+/// the kinds of difference.
+const COMPILED_OTHERWISE: &[&str] = &[
+    "gs1/logical-branches.gs2",
+    "pairs/image-size-arguments.gs2",
+    "pairs/image-sizes.gs2",
+    "pairs/legacy-string-cast.gs2",
+    "pairs/plane-empty-params.gs2",
+    "pairs/shop-cache.gs2",
+    "pairs/universe-events.gs2",
+    "pairs/unused-builtins.gs2",
+];
+
+/// The most functions that the test interpreter may leave unfinished. Those can show no difference.
+const MOST_UNFINISHED: usize = 2;
 
 struct Corpus {
     sources: Vec<File>,
@@ -140,14 +160,16 @@ fn correctness(corpus: &Corpus, folder: &Path, score: &mut Score) -> Result<()> 
         |source| is_refused(source, fault_of(source).flatten()),
     );
 
-    score.all(
+    score.all_but(
+        WITH_GS1,
         "sources of the official compiler's pairs compile",
         &corpus.official_sources,
         builds_clean,
     );
-    score.note(
+    score.all_but(
+        COMPILED_OTHERWISE,
         "and no function behaves otherwise than in the official bytecode",
-        &corpus.official_sources,
+        (corpus.official_sources.iter()).filter(|source| !WITH_GS1.contains(&&*source.name)),
         |source| {
             behaves_alike(
                 &partner(source, &corpus.official)?.bytes,
@@ -204,10 +226,7 @@ fn workbench(corpus: &Corpus, programs: &Programs, score: &mut Score) {
     score.all(
         "stack underflows in the reference's bytecode are caught",
         corpus.labelled(&corpus.reference, |_, stack| stack == "underflow"),
-        |file| {
-            ensure!(!check(file.input()).is_ok(), "no error");
-            Ok(())
-        },
+        |file| has_error(file.input(), "stack-underflow"),
     );
 }
 
@@ -247,15 +266,12 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
         &corpus.official,
         |file| is_clean(&rebuilt(file)?),
     );
-    let is_expressible = |file: &&File| !INEXPRESSIBLE.iter().any(|(name, _)| *name == file.name);
-    score.all(
+    score.all_but(
+        INEXPRESSIBLE,
         "and no function behaves otherwise afterwards",
-        corpus.official.iter().filter(is_expressible),
+        &corpus.official,
         |file| behaves_alike(&file.bytes, &rebuilt(file)?),
     );
-    for (name, cause) in INEXPRESSIBLE {
-        println!("               (not counted, as it differs: {name}: {cause})");
-    }
     let comparisons: Vec<_> = corpus
         .official
         .iter()
@@ -266,8 +282,12 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
         .iter()
         .map(|comparison| comparison.unfinished.len())
         .sum();
-    println!(
-        "               ({alike} functions ran alike in the test interpreter; it could not finish {unfinished})"
+    let functions = alike + unfinished;
+    score.at_least(
+        functions.saturating_sub(MOST_UNFINISHED).max(1),
+        "of their functions that show no difference ran to the end",
+        alike,
+        functions,
     );
 }
 
@@ -310,7 +330,10 @@ fn is_refused(source: &File, line: Option<u32>) -> Result<()> {
         .iter()
         .find(|found| found.is_error())
         .context("no error")?;
-    if let (Some(line), bytewright::Place::Text(span)) = (line, &first.place) {
+    let bytewright::Place::Text(span) = first.place else {
+        bail!("the first error has no line");
+    };
+    if let Some(line) = line {
         let found = source.input().locator().locate(span.start).line;
         ensure!(
             found == line,

@@ -21,21 +21,56 @@ impl Score {
         files: impl IntoIterator<Item = &'a File>,
         test: impl Fn(&File) -> Result<()>,
     ) {
-        let count = Count::of(files, test);
-        let is_short = count.files == 0 || !count.failures.is_empty();
-        count.print(if is_short { "FAIL" } else { "ok" }, claim);
-        self.figures += 1;
-        self.shortfalls += usize::from(is_short);
+        self.all_but(&[], claim, files, test);
     }
 
-    /// A figure that is worth knowing, but is no promise.
-    pub(super) fn note<'a>(
-        &self,
+    /// A figure that all must meet but the `known` exceptions. Those must still miss it, so that
+    /// the floor rises with every gain.
+    pub(super) fn all_but<'a>(
+        &mut self,
+        known: &[&str],
         claim: &str,
         files: impl IntoIterator<Item = &'a File>,
         test: impl Fn(&File) -> Result<()>,
     ) {
-        Count::of(files, test).print("note", claim);
+        let (mut count, mut passes, mut surprises) = (0, 0, 0);
+        let mut remarks = Vec::new();
+        for file in files {
+            let (result, is_known) = (test(file), known.contains(&&*file.name));
+            count += 1;
+            passes += usize::from(result.is_ok());
+            surprises += usize::from(result.is_ok() == is_known);
+            remarks.extend(match (result, is_known) {
+                (Ok(()), false) => None,
+                (Ok(()), true) => Some(format!(
+                    "{}: passes, so it is no exception any more",
+                    file.name
+                )),
+                (Err(cause), false) => Some(format!("{}: {cause:#}", file.name)),
+                (Err(cause), true) => Some(format!("(known) {}: {cause:#}", file.name)),
+            });
+        }
+        self.record(count > 0 && surprises == 0, passes, count, claim);
+        for remark in remarks {
+            println!("                 {remark:.160}");
+        }
+    }
+
+    /// A figure that is met by `least` of its `count` cases.
+    pub(super) fn at_least(&mut self, least: usize, claim: &str, passes: usize, count: usize) {
+        self.record(
+            passes >= least,
+            passes,
+            count,
+            &format!("{claim} (at least {least})"),
+        );
+    }
+
+    fn record(&mut self, is_reached: bool, passes: usize, count: usize, claim: &str) {
+        let verdict = if is_reached { "ok" } else { "FAIL" };
+        println!("{verdict:>4} {passes:>4}/{count:<4} {claim}");
+        self.figures += 1;
+        self.shortfalls += usize::from(!is_reached);
     }
 
     /// Returns whether every figure was reached.
@@ -46,37 +81,5 @@ impl Score {
             self.figures
         );
         self.shortfalls == 0
-    }
-}
-
-struct Count {
-    files: usize,
-    failures: Vec<String>,
-}
-
-impl Count {
-    fn of<'a>(
-        files: impl IntoIterator<Item = &'a File>,
-        test: impl Fn(&File) -> Result<()>,
-    ) -> Self {
-        let results: Vec<_> = files
-            .into_iter()
-            .map(|file| test(file).map_err(|cause| format!("{}: {cause:#}", file.name)))
-            .collect();
-        Self {
-            files: results.len(),
-            failures: results.into_iter().filter_map(Result::err).collect(),
-        }
-    }
-
-    fn print(&self, verdict: &str, claim: &str) {
-        println!(
-            "{verdict:>4} {:>4}/{:<4} {claim}",
-            self.files - self.failures.len(),
-            self.files
-        );
-        for failure in &self.failures {
-            println!("                 {failure:.160}");
-        }
     }
 }

@@ -1,8 +1,8 @@
 //! The SoulFu figures.
 
 use super::{
-    Options, Score, check, compiled, drop_ins, has_no_finding, output, partner, rows, same,
-    survives_the_workbench,
+    Options, Score, check, compiled, drop_ins, has_error, has_no_finding, output, partner, rows,
+    same, survives_the_workbench,
 };
 use crate::workspace::{File, Programs, read, read_all};
 use anyhow::{Context, Result, bail, ensure};
@@ -18,6 +18,9 @@ const STRAY_JUMPS: [&str; 2] = ["CSQUIRE", "MREGEN"];
 
 /// The game's scripts in which ssc passes an int for a float.
 const MISCOMPILED_BY_SSC: [&str; 2] = ["PFALL", "PSPLASH"];
+
+/// The verifier's error for that.
+const STRAY_CONVERSION: &str = "wrong-operand-type";
 
 pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> Result<()> {
     score.section("SoulFu: the sample mod");
@@ -67,7 +70,7 @@ pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> 
     score.all(
         "ssc's stray conversion is caught",
         &read_all(&folder.join("ssc"), ".RUN")?,
-        |file| has_errors(file, &within, true),
+        |file| has_only(Some(STRAY_CONVERSION), file, &within),
     );
     score.all(
         "sound files decompile to source that comes back identical",
@@ -156,7 +159,7 @@ pub(super) fn game(
     score.all(
         "the verifier finds the two stray jumps, and no other error",
         &built,
-        |file| has_errors(file, &bare, STRAY_JUMPS.contains(&file.stem())),
+        |file| has_only(stray_jump(file), file, &bare),
     );
     score.all(
         "files decompile to source that comes back identical",
@@ -178,15 +181,15 @@ pub(super) fn game(
     }
     if let Some(ssc) = &options.ssc {
         let theirs = drop_ins::ssc_compile(ssc, &[sources, defines].concat())?;
-        let is_faulty = |file: &File| {
-            [STRAY_JUMPS, MISCOMPILED_BY_SSC]
-                .concat()
+        let conversion = |file: &File| {
+            MISCOMPILED_BY_SSC
                 .contains(&file.stem())
+                .then_some(STRAY_CONVERSION)
         };
         score.all(
             "in ssc's build it also finds the two stray conversions",
             &theirs,
-            |file| has_errors(file, &bare, is_faulty(file)),
+            |file| has_only(stray_jump(file).or(conversion(file)), file, &bare),
         );
     }
     Ok(())
@@ -203,7 +206,7 @@ fn build(source: &File, within: &Mod) -> Result<Vec<u8>> {
 fn has_finding_on_line(input: Input<'_>, line: u32) -> Result<()> {
     let locator = input.locator();
     let is_there = |found: &Diagnostic| match found.place {
-        Place::Text(span) => locator.locate(span.start).line == line,
+        Place::Text(span) => !found.is_error() && locator.locate(span.start).line == line,
         _ => false,
     };
     let found = check(input).diagnostics;
@@ -211,11 +214,17 @@ fn has_finding_on_line(input: Input<'_>, line: u32) -> Result<()> {
     Ok(())
 }
 
-fn has_errors(file: &File, within: &Mod, expected: bool) -> Result<()> {
-    match output(check(file.input().with_mod(within))) {
-        Err(_) if expected => Ok(()),
-        Ok(()) if expected => bail!("no error"),
-        result => result,
+fn stray_jump(file: &File) -> Option<&'static str> {
+    STRAY_JUMPS.contains(&file.stem()).then_some("stray-jump")
+}
+
+/// The verifier must give the error with the `expected` code, and no other.
+fn has_only(expected: Option<&str>, file: &File, within: &Mod) -> Result<()> {
+    let input = file.input().with_mod(within);
+    let is_unexpected = |found: &Diagnostic| found.is_error() && Some(found.code.name) != expected;
+    match check(input).diagnostics.into_iter().find(is_unexpected) {
+        Some(error) => bail!("{}: {}", error.code.name, error.message),
+        None => expected.map_or(Ok(()), |code| has_error(input, code)),
     }
 }
 

@@ -4,6 +4,7 @@
 mod interrupts;
 mod losses;
 mod mishaps;
+mod neighbours;
 mod sandbox;
 mod servers;
 mod session;

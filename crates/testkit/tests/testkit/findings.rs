@@ -1,10 +1,11 @@
 //! Inputs that fuzzing and the generators have found faults with.
 
 use bytewright::{Format, Input, Mode};
-use bytewright_testkit::promises;
+use bytewright_testkit::{gs2, promises};
 
 use crate::positions::Reference::Silent;
 use crate::positions::{expression, statements};
+use crate::valid;
 
 #[test]
 fn a_string_whose_site_is_no_push_keeps_its_place_in_the_table() {
@@ -20,8 +21,9 @@ fn a_bar_in_brackets_does_not_close_a_range() {
 
 #[test]
 fn a_lambda_does_not_take_the_name_of_a_function() {
-    let source = b"public function function_100_1() { f = function () { g(); }; }";
-    promises::default_output_verifies(source).unwrap();
+    let source = "public function function_100_1() { f = function () { g(); }; }";
+    let found = gs2::compile(source.as_bytes(), Mode::Corrected).diagnostics;
+    assert!(found.iter().any(|error| error.code.name == "name-taken"));
 }
 
 #[test]
@@ -37,9 +39,9 @@ fn awkward_control_flow_decompiles() {
         "for (;; a.add(1)) continue;",
         "do continue; while (a && b);",
     ] {
-        promises::output_decompiles(source.as_bytes(), Mode::Corrected).expect(source);
+        promises::output_decompiles(valid(source), Mode::Corrected).expect(source);
     }
     for source in ["if (f(a || b ? c : d)) g();", "if (a ? b && c : d) f();"] {
-        promises::output_decompiles(source.as_bytes(), Mode::Compat).expect(source);
+        promises::output_decompiles(valid(source), Mode::Compat).expect(source);
     }
 }

@@ -8,6 +8,8 @@ use bytewright_testkit::syntax::{Flavour, source};
 use bytewright_testkit::{gs2, promises};
 use fastrand::Rng;
 
+use crate::valid;
+
 const SEEDS: u64 = 250;
 const FLAVOURS: [Flavour; 4] = [
     Flavour::Wild,
@@ -32,6 +34,7 @@ fn holds(flavours: &[Flavour], mut check: impl FnMut(&[u8]) -> anyhow::Result<()
 fn most_generated_scripts_compile() {
     for (flavour, mode, percent) in [
         (Flavour::Wild, Mode::Compat, 80),
+        (Flavour::Wild, Mode::Corrected, 60),
         (Flavour::Extended, Mode::Corrected, 70),
         (Flavour::Ordinary, Mode::Corrected, 100),
     ] {
@@ -42,6 +45,29 @@ fn most_generated_scripts_compile() {
             count * 100 >= SEEDS * percent,
             "{flavour:?}: {count} of {SEEDS}"
         );
+    }
+}
+
+/// A new thread has compiled nothing before.
+#[test]
+fn a_result_does_not_depend_on_what_was_compiled_before() {
+    let generated = FLAVOURS
+        .iter()
+        .flat_map(|&flavour| (0..SEEDS / 5).map(move |seed| source(flavour, seed)));
+    // These use one name in different roles, which is what a table left over would mix up.
+    let namesakes = [
+        "enum level {EASY, HARD}; if (level.HARD) f();",
+        "x = level.HARD; y = EASY;",
+        "const HARD = 5; function level() { x = HARD; }",
+    ];
+    let mut scripts: Vec<_> = generated.chain(namesakes.map(Vec::from)).collect();
+    Rng::with_seed(0).shuffle(&mut scripts);
+    for script in scripts.iter().chain(scripts.iter().rev()) {
+        for mode in [Mode::Corrected, Mode::Compat] {
+            let compile = || gs2::compile(script, mode);
+            let alone = std::thread::scope(|scope| scope.spawn(compile).join().unwrap());
+            assert!(compile() == alone, "{mode:?}: {}", script.escape_ascii());
+        }
     }
 }
 
@@ -107,7 +133,7 @@ fn official_style_decompiles_to_the_same_meaning() {
         "for (i = 0; i < 3; i++) { if (a) { if (b) f(); } else if (c && d) continue; else break; g(); }",
         "for (v : list) { switch (v) { case 1: f(); case 2: continue; default: g(); } h(); }",
     ] {
-        promises::official_style_keeps_its_meaning(script.as_bytes()).expect(script);
+        promises::official_style_keeps_its_meaning(valid(script)).expect(script);
     }
 }
 
