@@ -8,9 +8,9 @@ mod output;
 mod places;
 
 use crate::{Decompiled, Info, Input, Listing, Report, Script};
+use bytewright_core::text::uniform as text;
 use places::{Places, Point};
 use serde::Serialize;
-use std::borrow::Cow;
 
 /// The output of one of the library's commands. No other type can implement this.
 pub trait Output: output::Shaped {}
@@ -65,11 +65,4 @@ struct ReportShape<'a> {
     diagnostics: Vec<diagnostic::Shape<'a>>,
     #[serde(flatten)]
     output: Option<output::Shape<'a>>,
-}
-
-fn text(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(
-        |_| bytes.iter().copied().map(char::from).collect(),
-        Cow::Borrowed,
-    )
 }

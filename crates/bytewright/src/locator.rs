@@ -1,12 +1,12 @@
 //! Byte offsets to lines and columns.
 
 use crate::{Format, Input};
-use bytewright_core::SourceText;
+use bytewright_core::{SourceText, text};
 use std::borrow::Cow;
 use std::fmt;
 
 /// The distance between two stored locations, which bounds the work of one look-up.
-const STRIDE: usize = 256;
+const STRIDE: usize = 1024;
 
 /// A place in a text, as people and editors count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -81,32 +81,27 @@ impl fmt::Debug for Locator<'_> {
 }
 
 /// Walks on to the first character that starts at or after `target`.
-fn advance(
-    text: &[u8],
-    (mut at, mut location): (usize, Location),
-    target: usize,
-) -> (usize, Location) {
-    while at < target {
-        let byte = text[at];
-        let length = if byte.is_ascii() {
-            1
-        } else {
-            character_length(&text[at..])
-        };
-        at += length;
-        location.utf16 += if length == 4 { 2 } else { 1 };
-        if byte == b'\n' || (byte == b'\r' && text.get(at) != Some(&b'\n')) {
-            (location.line, location.column) = (location.line + 1, 1);
-        } else if byte != b'\r' {
-            location.column += 1;
-        }
-    }
-    (at, location)
-}
-
-fn character_length(text: &[u8]) -> usize {
-    let first = text[..text.len().min(4)].utf8_chunks().next();
-    first
-        .and_then(|chunk| chunk.valid().chars().next())
-        .map_or(1, char::len_utf8)
+fn advance(bytes: &[u8], (at, from): (usize, Location), target: usize) -> (usize, Location) {
+    let end = text::next_boundary(bytes, target.max(at));
+    let passed = text::mixed(&bytes[at..end]);
+    let line_ends = memchr::memchr2_iter(b'\n', b'\r', &bytes[at..end])
+        .filter(|index| !bytes[at + index..].starts_with(b"\r\n"));
+    // Of a CRLF that is cut in two, the CR neither ends the line nor takes a column.
+    let is_cut = bytes[end..].starts_with(b"\n");
+    let whole = passed
+        .strip_suffix('\r')
+        .filter(|_| is_cut)
+        .unwrap_or(&passed);
+    let (first_column, last_line) = match whole.rfind(['\n', '\r']) {
+        Some(line_end) => (1, &whole[line_end + 1..]),
+        None => (from.column, whole),
+    };
+    // A character of four bytes takes two units.
+    let units = passed.chars().count() + passed.bytes().filter(|&byte| byte >= 0xF0).count();
+    let location = Location {
+        line: from.line + line_ends.count() as u32,
+        column: first_column + last_line.chars().count() as u32,
+        utf16: from.utf16 + units as u32,
+    };
+    (end, location)
 }

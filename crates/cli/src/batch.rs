@@ -86,13 +86,13 @@ pub(crate) fn run<T: Task>(
         || roots
             .iter()
             .any(|root| matches!(root.content, Content::Folder));
-    if is_batch && !common.quiet {
-        console.start_progress(plan.jobs.len());
-    }
     let held_bytes = roots.iter().map(Root::bytes_held).sum();
     let pace = Pace::new(common.jobs, plan.jobs.iter().map(Job::size), held_bytes);
     let only_prints = matches!(destination, Destination::Stdout);
     let mut reporter = Reporter::new(console, common).only_printing(only_prints);
+    if is_batch && !common.quiet {
+        reporter.start_progress(plan.jobs.len());
+    }
     let add = |reporter: &mut Reporter<'_>, outcome| {
         reporter.add(outcome);
         if reporter.is_unread() {

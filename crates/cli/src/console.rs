@@ -1,6 +1,5 @@
 //! Standard output and standard error, which may be terminals, pipes that close or disks that fill.
 
-use crate::progress::Progress;
 use crate::{files, interrupt, render};
 use anstream::AutoStream;
 use clap::ColorChoice;
@@ -21,7 +20,6 @@ pub(crate) struct Abilities {
 /// Results go to standard output, and messages to standard error.
 pub(crate) struct Console {
     pub(crate) abilities: Abilities,
-    progress: Option<Progress>,
     /// Why standard output takes no more.
     failure: Option<io::Error>,
 }
@@ -39,7 +37,6 @@ impl Console {
                 coloured_messages: coloured(|| AutoStream::choice(&io::stderr())),
                 results_on_terminal: io::stdout().is_terminal(),
             },
-            progress: None,
             failure: None,
         }
     }
@@ -50,9 +47,6 @@ impl Console {
             return;
         }
         prepare_to_wait(bytes.len());
-        if self.abilities.results_on_terminal {
-            self.erase_progress();
-        }
         // Old Windows consoles need colours translated. Anywhere else the bytes must pass untouched.
         let translate = self.abilities.results_on_terminal && self.abilities.coloured_results;
         let stdout = io::stdout().lock();
@@ -67,7 +61,6 @@ impl Console {
     /// Writes to standard error.
     pub(crate) fn message(&mut self, text: &str) {
         if !text.is_empty() {
-            self.erase_progress();
             prepare_to_wait(text.len());
             write_stderr(text);
         }
@@ -84,25 +77,6 @@ impl Console {
     /// Whether standard output takes no more.
     pub(crate) fn is_closed(&self) -> bool {
         self.failure.is_some()
-    }
-
-    /// Shows a progress bar, if standard error is a terminal.
-    pub(crate) fn start_progress(&mut self, files: usize) {
-        if io::stderr().is_terminal() {
-            self.progress = Some(Progress::new(files));
-        }
-    }
-
-    pub(crate) fn advance_progress(&mut self) {
-        if let Some(bar) = self.progress.as_mut().and_then(Progress::advance) {
-            write_stderr(&bar);
-        }
-    }
-
-    pub(crate) fn erase_progress(&mut self) {
-        if let Some(blank) = self.progress.as_mut().and_then(Progress::erase) {
-            write_stderr(&blank);
-        }
     }
 
     /// Ends the run. A reader that has seen enough and closed the pipe is no failure.

@@ -12,7 +12,6 @@ pub mod drop_in;
 mod files;
 mod interrupt;
 mod parallel;
-mod progress;
 mod render;
 
 use arguments::Arguments;

@@ -15,6 +15,7 @@ mod reader;
 mod source;
 mod span;
 pub mod suggest;
+pub mod text;
 mod verdict;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Place, Related, Severity};

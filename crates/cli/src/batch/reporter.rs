@@ -5,8 +5,9 @@ use super::{Outcome, Tally};
 use crate::arguments::Common;
 use crate::console::Console;
 use crate::render;
+use indicatif::ProgressBar;
 use serde::Serialize;
-use std::io::BufWriter;
+use std::io::{self, BufWriter, IsTerminal};
 
 const STREAM_BYTES: usize = 64 << 10;
 
@@ -16,6 +17,7 @@ pub(crate) struct Reporter<'a> {
     tally: Tally,
     has_results: bool,
     only_prints: bool,
+    progress: Option<ProgressBar>,
     /// What became of the first output, for a run that has no other.
     first_output: Option<String>,
 }
@@ -31,6 +33,7 @@ impl<'a> Reporter<'a> {
             tally: Tally::default(),
             has_results: false,
             only_prints: false,
+            progress: None,
             first_output: None,
         }
     }
@@ -39,6 +42,16 @@ impl<'a> Reporter<'a> {
     pub(super) fn only_printing(mut self, only_prints: bool) -> Self {
         self.only_prints = only_prints;
         self
+    }
+
+    /// Shows a progress bar on a terminal, unless the results scroll by there.
+    pub(super) fn start_progress(&mut self, files: usize) {
+        let prints_results = self.only_prints || self.common.json;
+        if io::stderr().is_terminal()
+            && !(prints_results && self.console.abilities.results_on_terminal)
+        {
+            self.progress = Some(ProgressBar::new(files as u64));
+        }
     }
 
     /// Whether further work is pointless. Files are written and checked whether or not anyone reads on.
@@ -56,8 +69,12 @@ impl<'a> Reporter<'a> {
         if self.is_unread() {
             return;
         }
-        self.console.message(&outcome.messages);
-        self.console.advance_progress();
+        let mut say = || self.console.message(&outcome.messages);
+        match &self.progress {
+            Some(bar) if !outcome.messages.is_empty() => bar.suspend(say),
+            _ => say(),
+        }
+        self.progress.iter().for_each(|bar| bar.inc(1));
         if self.first_output.is_none() {
             self.first_output = outcome
                 .outputs
@@ -83,6 +100,7 @@ impl<'a> Reporter<'a> {
 
     /// Returns whether every input succeeded. `done` starts the summary.
     pub(crate) fn finish(self, done: &str, wants_summary: bool) -> bool {
+        self.progress.iter().for_each(ProgressBar::finish_and_clear);
         let is_unread = self.is_unread();
         let Self {
             console,
@@ -90,7 +108,6 @@ impl<'a> Reporter<'a> {
             tally,
             ..
         } = self;
-        console.erase_progress();
         if common.json {
             console.result(&[b"\n],\"summary\":", &*render::json(&tally), b"}\n"].concat());
         } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !is_unread {

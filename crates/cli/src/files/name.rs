@@ -1,6 +1,6 @@
 //! File names as text, although they need not be UTF-8.
 
-use bytewright_core::escape;
+use bytewright_core::{escape, text};
 use std::borrow::Cow;
 use std::path::{self, Path};
 
@@ -18,8 +18,7 @@ pub(crate) fn last_part(file: &Path) -> &[u8] {
     &bytes[separator.map_or(0, |at| at + 1)..]
 }
 
-/// A file's name for the library. Checking it first is several times faster than the lossy way.
+/// A file's name for the library.
 pub(crate) fn name_of(file: &Path) -> Cow<'_, str> {
-    let name = last_part(file);
-    str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed)
+    text::uniform(last_part(file))
 }

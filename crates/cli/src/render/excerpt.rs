@@ -1,7 +1,7 @@
 //! Cuts one line out of a script and makes it fit to show.
 
 use bytewright::Span;
-use bytewright_core::{SourceText, escape};
+use bytewright_core::{SourceText, escape, text};
 use std::ops::Range;
 
 /// How much of a long line is shown before the place, and from the place on.
@@ -26,18 +26,15 @@ impl<'a> Excerpt<'a> {
         let mut range = line.clone();
         if line.len() > BYTES_BEFORE + BYTES_AFTER {
             let offset = (offset as usize).clamp(line.start, line.end);
-            let start = character_start(all, offset.saturating_sub(BYTES_BEFORE)).max(line.start);
-            range = start..character_start(all, offset + BYTES_AFTER).clamp(start, line.end);
+            let start =
+                text::next_boundary(all, offset.saturating_sub(BYTES_BEFORE)).max(line.start);
+            range = start..text::next_boundary(all, offset + BYTES_AFTER).clamp(start, line.end);
         }
         let mark = |is_cut| if is_cut { CUT } else { "" };
         let (before, after) = (mark(range.start > line.start), mark(range.end < line.end));
         let bytes = &all[range.clone()];
         Self {
-            text: before
-                .chars()
-                .chain(characters(bytes))
-                .chain(after.chars())
-                .collect(),
+            text: [before, &harmless(bytes), after].concat(),
             bytes,
             range,
             margin: before.len(),
@@ -53,36 +50,14 @@ impl<'a> Excerpt<'a> {
         let place = |offset: u32| {
             let within =
                 (offset as usize).clamp(self.range.start, self.range.end) - self.range.start;
-            let length: usize = characters(&self.bytes[..within]).map(char::len_utf8).sum();
+            let length = harmless(&self.bytes[..within]).len();
             self.text.floor_char_boundary(self.margin + length)
         };
         place(span.start)..place(span.end.max(span.start))
     }
 }
 
-/// Steps back over UTF-8 continuation bytes.
-fn character_start(bytes: &[u8], offset: usize) -> usize {
-    let starts = |&at: &usize| bytes.get(at).is_none_or(|byte| byte & 0xC0 != 0x80);
-    (offset.saturating_sub(3)..=offset)
-        .rfind(starts)
-        .unwrap_or(offset)
-}
-
-/// A byte that is not UTF-8 is shown as Latin-1.
-fn characters(bytes: &[u8]) -> impl Iterator<Item = char> {
-    bytes
-        .utf8_chunks()
-        .flat_map(|chunk| {
-            chunk
-                .valid()
-                .chars()
-                .chain(chunk.invalid().iter().copied().map(char::from))
-        })
-        .map(|character| {
-            if character != '\t' && escape::is_unsafe(character) {
-                char::REPLACEMENT_CHARACTER
-            } else {
-                character
-            }
-        })
+fn harmless(bytes: &[u8]) -> String {
+    let is_harmful = |character| character != '\t' && escape::is_unsafe(character);
+    text::mixed(bytes).replace(is_harmful, "\u{FFFD}")
 }
