@@ -87,7 +87,7 @@ pub(crate) fn run<T: Task>(
             .iter()
             .any(|root| matches!(root.content, Content::Folder));
     let held_bytes = roots.iter().map(Root::bytes_held).sum();
-    let pace = Pace::new(common.jobs, plan.jobs.iter().map(Job::size), held_bytes);
+    let pace = Pace::new(common.jobs, &plan.jobs, Job::size, held_bytes);
     let only_prints = matches!(destination, Destination::Stdout);
     let mut reporter = Reporter::new(console, common).only_printing(only_prints);
     if is_batch && !common.quiet {

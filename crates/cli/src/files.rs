@@ -12,6 +12,6 @@ mod write;
 pub(crate) use artifact::{Artifact, Medium};
 pub(crate) use name::{last_part, name_of, shown};
 pub(crate) use problem::{Problem, add_to, cannot_read, cause, failure, problem};
-pub(crate) use read::{entries, read, read_companion, read_stdin, size_of};
+pub(crate) use read::{entries, read, read_companion, read_sized, read_stdin, size_of};
 pub(crate) use seal::Comment;
 pub(crate) use write::{Origin, Writer, Written, same_file};

@@ -30,15 +30,16 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    /// The pace for items of these `sizes`, while `held_bytes` of archives are in memory.
+    /// The pace for these `items`, while `held_bytes` of archives are in memory.
     ///
-    /// `sizes` is read only if several threads are in question.
-    pub(crate) fn new(
+    /// Their `size` is asked only if several threads are in question.
+    pub(crate) fn new<Item: Sync>(
         wanted_threads: Option<NonZeroUsize>,
-        sizes: impl ExactSizeIterator<Item = u64>,
+        items: &[Item],
+        size: impl Fn(&Item) -> u64 + Sync,
         held_bytes: u64,
     ) -> Self {
-        let threads = match sizes.len() {
+        let threads = match items.len() {
             0 | 1 => 1,
             items => wanted_threads
                 .or_else(|| thread::available_parallelism().ok())
@@ -47,7 +48,7 @@ impl Pace {
         };
         let unreported = match threads {
             1 => 1,
-            _ => (BYTES_IN_WORK / sizes.fold(1, u64::max)).max(1) as usize,
+            _ => (BYTES_IN_WORK / largest(items, size)).max(1) as usize,
         };
         let affordable = BYTES_FOR_THREADS
             .saturating_sub(held_bytes)
@@ -61,6 +62,19 @@ impl Pace {
     pub(crate) fn is_one_at_a_time(self) -> bool {
         self.threads == 1
     }
+}
+
+/// The largest size, and at least 1. Each takes a system call, and all work waits for the answer,
+/// so a second thread asks half of them. More threads might not fit beside a large file.
+fn largest<Item: Sync>(items: &[Item], size: impl Fn(&Item) -> u64 + Sync) -> u64 {
+    let of = |part: &[Item]| part.iter().map(&size).fold(1, u64::max);
+    let (first, second) = items.split_at(items.len() / 2);
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || of(second));
+        let own = of(first);
+        let helped = helper.ok().and_then(|helper| helper.join().ok());
+        own.max(helped.unwrap_or_else(|| of(second)))
+    })
 }
 
 /// Calls `work` on every item, and `report` on each result in the order of the items, until it breaks.

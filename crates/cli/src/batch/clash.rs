@@ -16,13 +16,18 @@ pub(super) struct Clashes(BTreeMap<PathBuf, [PathBuf; 2]>);
 /// `outputs_of` is slow, so it is asked only about inputs with like names and one output folder.
 pub(super) fn find(plan: &Plan<'_>, outputs_of: impl Fn(&Job<'_>) -> Vec<PathBuf>) -> Clashes {
     let mut clashes = Clashes::default();
+    // Folders that are one place get one number.
+    let mut numbers = FxHashMap::<PathBuf, usize>::default();
     let mut places = vec![None; plan.folders.len()];
     for alike in groups_of_like_names(&plan.jobs) {
-        let mut by_place = BTreeMap::<PathBuf, Vec<&Job<'_>>>::new();
+        let mut by_place = BTreeMap::<usize, Vec<&Job<'_>>>::new();
         for job in alike {
-            let place =
-                places[job.folder].get_or_insert_with(|| place(&plan.folder_of(job).output));
-            by_place.entry(place.clone()).or_default().push(job);
+            let number = places[job.folder].get_or_insert_with(|| {
+                *numbers
+                    .entry(place(&plan.folder_of(job).output))
+                    .or_insert(job.folder)
+            });
+            by_place.entry(*number).or_default().push(job);
         }
         for rivals in by_place.values().filter(|rivals| rivals.len() > 1) {
             clashes.add_among(rivals, &outputs_of);

@@ -6,6 +6,7 @@ use crate::files::{self, Problem};
 use bytewright::{Kind, Member};
 use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 pub(super) struct Job<'a> {
     pub(super) path: PathBuf,
@@ -17,10 +18,17 @@ pub(super) struct Job<'a> {
 }
 
 pub(super) enum Source<'a> {
-    File,
+    /// A file, and its size once someone has asked.
+    File(OnceLock<u64>),
     Memory(&'a [u8]),
     Member(Member<'a>),
     Failed(Problem),
+}
+
+impl Source<'_> {
+    pub(super) fn file() -> Self {
+        Self::File(OnceLock::new())
+    }
 }
 
 impl Job<'_> {
@@ -37,7 +45,7 @@ impl Job<'_> {
     pub(super) fn size(&self) -> u64 {
         match &self.source {
             _ if self.expectation == Expectation::NoScript => 0,
-            Source::File => files::size_of(&self.path),
+            Source::File(size) => *size.get_or_init(|| files::size_of(&self.path)),
             Source::Memory(bytes) => bytes.len() as u64,
             Source::Member(member) => member.size() as u64,
             Source::Failed(_) => 0,
@@ -50,7 +58,7 @@ impl Job<'_> {
         folder: &'s Folder<'_>,
     ) -> Result<Cow<'s, [u8]>, Problem> {
         match &self.source {
-            Source::File => {
+            Source::File(_) => {
                 // The mod has read its scripts already, to learn their functions.
                 let is_script_of_mod = folder.is_mod()
                     && bytewright::by_extension(name)
@@ -58,7 +66,7 @@ impl Job<'_> {
                 if is_script_of_mod && let Some(bytes) = folder.as_mod()?.file(name) {
                     return Ok(bytes.into());
                 }
-                files::read(&self.path).map(Cow::Owned)
+                files::read_sized(&self.path, self.size()).map(Cow::Owned)
             }
             Source::Memory(bytes) => Ok(Cow::Borrowed(bytes)),
             Source::Member(member) => Ok(member.contents().into()),

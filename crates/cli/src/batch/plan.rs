@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
             let before = plan.jobs.len();
             match &root.content {
                 Content::Folder => plan.add_tree(root.path),
-                Content::File => plan.add_named(root.path, root.path.parent(), Source::File),
+                Content::File => plan.add_named(root.path, root.path.parent(), Source::file()),
                 Content::Stream(bytes) => plan.add_named(root.path, None, Source::Memory(bytes)),
                 Content::Archive {
                     path,
@@ -176,7 +176,7 @@ impl<'a> Plan<'a> {
                 path: entry.into_path(),
                 folder,
                 expectation,
-                source: Source::File,
+                source: Source::file(),
             });
         }
     }

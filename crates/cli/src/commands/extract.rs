@@ -118,8 +118,8 @@ impl Extraction<'_> {
                 .write(Origin::file(self.path), &path, contents)
                 .map(|written| (path, written))
         };
-        let sizes = members.iter().map(|member| member.size() as u64);
-        let pace = Pace::new(self.common.jobs, sizes, archive_bytes);
+        let size = |member: &&Member<'_>| member.size() as u64;
+        let pace = Pace::new(self.common.jobs, &members, size, archive_bytes);
         parallel::in_order(&members, pace, write, |result| {
             match result {
                 Ok((path, written)) => problems.extend(outcome.wrote(path, written)),

@@ -57,7 +57,7 @@ fn run(request: &Request, console: &mut Console) -> bool {
     let mut errors = 0;
     parallel::in_order(
         &jobs,
-        Pace::new(None, inputs.iter().map(|input| files::size_of(input)), 0),
+        Pace::new(None, &inputs, |input| files::size_of(input), 0),
         |&(input, rival)| process(request, input, None, rival, abilities),
         |done| {
             done.print(console);

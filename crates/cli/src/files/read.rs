@@ -11,9 +11,12 @@ use std::path::Path;
 const HEAD_BYTES: u64 = 128;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Problem> {
-    let failed = |error| cannot_read(path, &error);
-    let file = File::open(path).map_err(failed)?;
-    let size = file.metadata().map_err(failed)?.len();
+    read_sized(path, size_of(path))
+}
+
+/// Reads a file that had `size` a moment ago.
+pub(crate) fn read_sized(path: &Path, size: u64) -> Result<Vec<u8>, Problem> {
+    let file = File::open(path).map_err(|error| cannot_read(path, &error))?;
     read_within_limit(file, size, path)
 }
 

@@ -1,7 +1,7 @@
 //! Writes outputs, but none in the place of something that would be lost.
 
 use super::{
-    Artifact, Medium, Problem, atomic, cause, identity, name_of, problem, read, seal, shown,
+    Artifact, Medium, Problem, atomic, cause, identity, name_of, problem, read_sized, seal, shown,
 };
 use crate::{codes, interrupt};
 use bytewright::{Input, Mod};
@@ -104,7 +104,7 @@ impl Writer {
                 .map_err(failed);
         }
         interrupt::watch_if_large(metadata.len());
-        let old = read(path).ok();
+        let old = read_sized(path, metadata.len()).ok();
         if let Some(old) = old.as_ref().filter(|&old| *old != artifact.bytes) {
             artifact.keep_header_of(old);
         }
