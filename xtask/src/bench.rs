@@ -1,7 +1,7 @@
 //! Measures the release build beside the programs that it replaces.
 //!
-//! Instruction counts repeat, and need valgrind. Clock times vary with the machine, so they are
-//! given as ratios from one run. Peak memory needs GNU time.
+//! The clock decides. Its times vary with the machine, so they are given as ratios from one run.
+//! Instruction counts repeat, and serve as a floor; they need valgrind. Peak memory needs GNU time.
 
 mod gs2;
 mod measure;
@@ -46,6 +46,7 @@ struct Bench<'a> {
     in_ram: TempDir,
     on_disk: TempDir,
     misses: usize,
+    unmeasured: usize,
 }
 
 /// Returns whether every target that could be measured was met.
@@ -62,12 +63,16 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
         in_ram: scratch(&options.ram_disk)?,
         on_disk: scratch(&options.disk.clone().unwrap_or_else(std::env::temp_dir))?,
         misses: 0,
+        unmeasured: 0,
     };
     gs2::run(&mut bench)?;
     if let Some(datadir) = &options.game {
         soulfu::run(&mut bench, datadir)?;
     }
-    println!("\ntargets missed: {}", bench.misses);
+    println!(
+        "\ntargets missed: {}; not measured: {}",
+        bench.misses, bench.unmeasured
+    );
     Ok(bench.misses == 0)
 }
 
@@ -91,6 +96,7 @@ impl Bench<'_> {
             row(what, value, unit),
             if is_missed { "  MISSED" } else { "" }
         );
+        self.unmeasured += usize::from(value.is_none());
         self.misses += usize::from(is_missed);
     }
 }

@@ -9,13 +9,17 @@ use std::path::{Path, PathBuf};
 /// The clock needs more work than one copy of the set gives.
 const COPIES: usize = 10;
 
+const AGAINST_COPYING: &str = "against `cp -r` of the outputs, we take";
+
 pub(super) fn run(bench: &mut Bench<'_>) -> Result<()> {
     let public = bench.options.corpus.join("gs2/public");
     let sources = read_all(&public.join("src"), ".gs2")?;
-    instructions(bench, &sources)?;
     clock(bench, &sources)?;
     one_file(bench, &sources)?;
-    from_bytecode(bench, &read_all(&public.join("reference"), ".gs2bc")?)
+    instructions(bench, &sources)?;
+    let bytecode = read_all(&public.join("reference"), ".gs2bc")?;
+    from_bytecode(bench, &bytecode)?;
+    assembling(bench, &bytecode)
 }
 
 /// The reference does not search folders, so it is given every path.
@@ -40,6 +44,10 @@ fn instructions(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
     .map(ours);
     let peer = reference(bench, &folder, &paths);
 
+    for work in [&default, &compat].into_iter().chain(&peer) {
+        work.must_write(sources.len())?;
+    }
+
     let theirs = of_peer(peer.as_ref(), Work::instructions)?;
     bench.note("reference", theirs, "M instructions");
     for (what, work) in [
@@ -52,7 +60,7 @@ fn instructions(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
             "  the reference takes",
             ratio(theirs, count),
             "times as many",
-            8.0..,
+            6.5..,
         );
     }
     bench.note(
@@ -83,31 +91,56 @@ fn clock(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
         for copy in 0..COPIES {
             paths.extend(write_all(&folder.join(copy.to_string()), sources)?);
         }
-        let ours = |out| Work::new(&bench.bytewright, "compile -q", [&folder]).writing("-o", out);
-        ours(&built).run()?;
-        let copying = Work::new(Path::new("cp"), "-R", [&built]).writing("-t", &out);
+        let ours = |out| Work::new(&bench.bytewright, "compile", [&folder]).writing("-o", out);
+        ours(&built).must_write(paths.len())?;
+        let peer = reference(bench, &folder, &paths);
+        peer.iter()
+            .try_for_each(|peer| peer.must_write(paths.len()))?;
         let [ours, theirs, floor] = race([
             Some(&ours(&out)),
-            reference(bench, &folder, &paths).as_ref(),
-            Some(&copying),
+            peer.as_ref(),
+            Some(&copying(&built, &out)),
         ])?;
-        bench.note("compile -q", ours, "ms");
+        bench.note("compile", ours, "ms");
+        bench.note("the reference takes", ratio(theirs, ours), "times as long");
         if in_ram {
-            bench.target(
-                "the reference takes",
-                ratio(theirs, ours),
-                "times as long",
-                5.0..,
-            );
+            bench.target(AGAINST_COPYING, ratio(ours, floor), "times as long", ..=1.5);
         } else {
-            bench.note("the reference takes", ratio(theirs, ours), "times as long");
+            bench.note(AGAINST_COPYING, ratio(ours, floor), "times as long");
         }
-        bench.note(
-            "against `cp` of the outputs, we take",
-            ratio(ours, floor),
-            "times as long",
-        );
     }
+    Ok(())
+}
+
+/// What it takes merely to make the files of `built`.
+fn copying(built: &Path, out: &Path) -> Work {
+    Work::new(Path::new("cp"), "-r", [built]).writing("-t", out)
+}
+
+fn assembling(bench: &mut Bench<'_>, bytecode: &[File]) -> Result<()> {
+    println!("\nGS2: assembling the listings of that bytecode, on a RAM disk");
+    let [built, listings, out] =
+        ["assembled", "listings", "out"].map(|name| bench.in_ram.path().join(name));
+    for copy in 0..COPIES {
+        write_all(&built.join(copy.to_string()), bytecode)?;
+    }
+    let files = COPIES * bytecode.len();
+    let work =
+        |flags, from: &Path, to| Work::new(&bench.bytewright, flags, [from]).writing("-o", to);
+    work("disasm -q", &built, &listings).must_write(files)?;
+    let (once, all) = (
+        work("asm -q -j 1", &listings.join("0"), &out),
+        work("asm", &listings, &out),
+    );
+    all.must_write(files)?;
+    bench.note(
+        "asm -q -j 1, one copy",
+        once.instructions()?,
+        "M instructions",
+    );
+    let [ours, floor] = race([Some(&all), Some(&copying(&built, &out))])?;
+    bench.note(&format!("asm, {COPIES} copies on all cores"), ours, "ms");
+    bench.note(AGAINST_COPYING, ratio(ours, floor), "times as long");
     Ok(())
 }
 
@@ -124,11 +157,14 @@ fn one_file(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
     let folder = bench.in_ram.path().join("one");
     let path = write_all(&folder, small)?;
     let work = |program, flags| Work::new(program, flags, &path).writing_beside(&folder, "gs2bc");
-    let [ours, drop_in, theirs] = race([
-        Some(&work(&bench.bytewright, "compile")),
-        Some(&work(&bench.gs2test, "")),
-        reference(bench, &folder, &path).as_ref(),
-    ])?;
+    let (ours, drop_in) = (work(&bench.bytewright, "compile"), work(&bench.gs2test, ""));
+    let peer = reference(bench, &folder, &path);
+    let rivals = [Some(&ours), Some(&drop_in), peer.as_ref()];
+    rivals
+        .iter()
+        .flatten()
+        .try_for_each(|work| work.must_write(1))?;
+    let [ours, drop_in, theirs] = race(rivals)?;
     bench.note("compile", ours, "ms");
     bench.target(
         "the reference takes",

@@ -95,6 +95,34 @@ impl Work {
         Ok(started.elapsed().as_secs_f64())
     }
 
+    /// Runs it once, and makes sure that it did its work. The reference exits with 0 even if not.
+    pub(super) fn must_write(&self, files: usize) -> Result<()> {
+        self.run()?;
+        let written = self.output_files()?.len();
+        let program = self.commands[0][0].display();
+        ensure!(
+            written == files,
+            "{program} wrote {written} files, not {files}"
+        );
+        Ok(())
+    }
+
+    fn output_files(&self) -> Result<Vec<PathBuf>> {
+        let (folder, extension) = match &self.outputs {
+            Outputs::None => return Ok(Vec::new()),
+            Outputs::Folder(folder) => (folder, None),
+            Outputs::Beside(folder, extension) => (folder, Some(OsStr::new(extension))),
+        };
+        let mut files = Vec::new();
+        for entry in WalkDir::new(folder) {
+            let path = entry?.into_path();
+            if path.is_file() && (extension.is_none() || path.extension() == extension) {
+                files.push(path);
+            }
+        }
+        Ok(files)
+    }
+
     /// Millions of instructions, if valgrind is installed.
     pub(super) fn instructions(&self) -> Result<Option<f64>> {
         Ok(self.under(Gauge::Instructions)?.map(|count| count / 1e6))
@@ -140,14 +168,7 @@ impl Work {
                 }
                 fs::create_dir(folder)?;
             }
-            Outputs::Beside(folder, extension) => {
-                for entry in WalkDir::new(folder) {
-                    let path = entry?.into_path();
-                    if path.extension() == Some(extension.as_ref()) {
-                        fs::remove_file(path)?;
-                    }
-                }
-            }
+            Outputs::Beside(..) => self.output_files()?.iter().try_for_each(fs::remove_file)?,
         }
         Ok(())
     }

@@ -14,7 +14,8 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
     println!("\nSoulFu: compiling the game on one core");
     let compile =
         |out| Work::new(&bench.bytewright, "compile -q -j 1", [&folder]).writing("-o", out);
-    compile(&built).run()?;
+    let scripts = read_all(&folder, ".SRC")?.len();
+    compile(&built).must_write(scripts)?;
     let ours = compile(&out);
     let ssc = bench
         .options
