@@ -14,22 +14,25 @@ pub struct Line<'a> {
 
 /// The statements of a text. A label before an instruction comes as a statement of its own.
 pub fn lines<'a>(text: &'a SourceText<'_>) -> impl Iterator<Item = Line<'a>> {
-    text.lines().flat_map(|line| {
-        let nothing = tokens(text.bytes(), line.end..line.end);
-        let mut rest = tokens(text.bytes(), line);
-        std::iter::from_fn(move || {
-            let head = rest
-                .find(|token| !matches!(token.kind, TokenKind::Annotation | TokenKind::Comment))?;
-            let mut operands = nothing.clone();
-            if head.kind != TokenKind::Label {
-                std::mem::swap(&mut operands, &mut rest);
-            }
-            Some(Line {
+    let nothing = || tokens(text.bytes(), 0..0);
+    let (mut lines, mut rest) = (text.lines(), nothing());
+    std::iter::from_fn(move || {
+        loop {
+            let Some(head) = rest.next() else {
+                rest = tokens(text.bytes(), lines.next()?);
+                continue;
+            };
+            let operands = match head.kind {
+                TokenKind::Annotation | TokenKind::Comment => continue,
+                TokenKind::Label => nothing(),
+                _ => std::mem::replace(&mut rest, nothing()),
+            };
+            return Some(Line {
                 head,
                 operands,
                 end: head.span.end,
-            })
-        })
+            });
+        }
     })
 }
 

@@ -59,7 +59,8 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
-        self.rest = &self.rest[self.rest.iter().position(|&byte| !is_separator(byte))?..];
+        self.rest = &self.rest[run(self.rest, &SEPARATOR)..];
+        self.rest.first()?;
         let (kind, length) = self.measure();
         self.at_start = false;
         self.seen_head |= !matches!(kind, TokenKind::Annotation | TokenKind::Label);
@@ -77,14 +78,8 @@ impl<'a> Iterator for Tokens<'a> {
 impl Tokens<'_> {
     fn measure(&self) -> (TokenKind, usize) {
         let rest = self.rest;
-        let run = |belongs: fn(u8) -> bool| {
-            rest.iter()
-                .position(|&byte| !belongs(byte))
-                .unwrap_or(rest.len())
-        };
         if self.at_start {
-            let length =
-                run(|byte| byte.is_ascii_hexdigit() || matches!(byte, b' ' | b'\t' | b'.'));
+            let length = run(rest, &IN_ANNOTATION);
             if rest.get(length) == Some(&b'|') {
                 return (TokenKind::Annotation, length + 1);
             }
@@ -99,7 +94,7 @@ impl Tokens<'_> {
             }
             _ => {}
         }
-        let length = run(|byte| !is_separator(byte) && byte != b';' && byte != b'"');
+        let length = run(rest, &IN_WORD);
         let kind = match &rest[..length] {
             [b'0'..=b'9' | b'-', ..] | [b'.', b'0'..=b'9', ..] if self.seen_head => {
                 TokenKind::Number
@@ -113,8 +108,27 @@ impl Tokens<'_> {
     }
 }
 
-fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b',')
+/// For each byte, whether it is in a set.
+type ByteSet = [bool; 256];
+
+static SEPARATOR: ByteSet = set_of(b" \t,", true);
+static IN_ANNOTATION: ByteSet = set_of(b"0123456789abcdefABCDEF \t.", true);
+static IN_WORD: ByteSet = set_of(b" \t,;\"", false);
+
+/// The set of these bytes, or of all the others.
+const fn set_of(mut bytes: &[u8], are_members: bool) -> ByteSet {
+    let mut set = [!are_members; 256];
+    while let [byte, rest @ ..] = bytes {
+        set[*byte as usize] = are_members;
+        bytes = rest;
+    }
+    set
+}
+
+/// How many bytes at the start of `text` are in the set.
+fn run(text: &[u8], set: &ByteSet) -> usize {
+    let end = text.iter().position(|&byte| !set[usize::from(byte)]);
+    end.unwrap_or(text.len())
 }
 
 fn closing_quote(literal: &[u8]) -> Option<usize> {
@@ -142,8 +156,10 @@ impl Token<'_> {
         };
         let mut bytes = Vec::with_capacity(end);
         let mut rest = &self.text[1..end];
-        while !rest.is_empty() {
-            let (byte, length) = first_byte(rest).ok_or_else(|| {
+        while let Some(plain) = memchr::memchr(b'\\', rest) {
+            bytes.extend_from_slice(&rest[..plain]);
+            rest = &rest[plain..];
+            let (byte, length) = unescape(rest).ok_or_else(|| {
                 let at = self.span.start as usize + end - rest.len();
                 Diagnostic::at(
                     codes::ASM_SYNTAX,
@@ -155,6 +171,7 @@ impl Token<'_> {
             bytes.push(byte);
             rest = &rest[length..];
         }
+        bytes.extend_from_slice(rest);
         Ok(bytes)
     }
 
@@ -187,8 +204,8 @@ impl Token<'_> {
     }
 }
 
-/// The first byte of a string's contents, and the length of its spelling.
-fn first_byte(contents: &[u8]) -> Option<(u8, usize)> {
+/// The byte that the escape at the start of `contents` stands for, and the length of its spelling.
+fn unescape(contents: &[u8]) -> Option<(u8, usize)> {
     let hex = |digit: u8| char::from(digit).to_digit(16);
     Some(match *contents {
         [b'\\', b'n', ..] => (b'\n', 2),
@@ -196,7 +213,6 @@ fn first_byte(contents: &[u8]) -> Option<(u8, usize)> {
         [b'\\', b't', ..] => (b'\t', 2),
         [b'\\', byte @ (b'\\' | b'"'), ..] => (byte, 2),
         [b'\\', b'x', high, low, ..] => ((hex(high)? * 16 + hex(low)?) as u8, 4),
-        [b'\\', ..] | [] => return None,
-        [byte, ..] => (byte, 1),
+        _ => return None,
     })
 }
