@@ -17,9 +17,12 @@ pub fn nearest<'a>(
     let allowed = (name.len() / 3).clamp(1, 3);
     let (wanted, own) = (lower(name), letters(name));
     // One edit takes at most one letter away and brings one in.
+    let shares_letters = |other: u128| {
+        let (gone, new) = (own & !other, other & !own);
+        gone.count_ones().max(new.count_ones()) as usize <= allowed
+    };
     let may_be_near = |candidate: &&[u8]| {
-        candidate.len().abs_diff(name.len()) <= allowed
-            && (letters(candidate) ^ own).count_ones() as usize <= 2 * allowed
+        candidate.len().abs_diff(name.len()) <= allowed && shares_letters(letters(candidate))
     };
     let likely = candidates
         .into_iter()
