@@ -21,7 +21,7 @@ use crate::bytecode::Properties;
 use crate::surroundings::{FunctionTable, Scope, stem};
 use crate::syntax::{self, Header, Macros, Source};
 use crate::{Surroundings, archive, codes};
-use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, escape};
+use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Span, escape};
 use generator::generate;
 
 /// What to make besides the bytecode.
@@ -38,6 +38,8 @@ pub struct Script {
     pub bytecode: Vec<u8>,
     /// Where each stretch of instructions comes from.
     pub source_map: Vec<SourceMark>,
+    /// From [`compile_traced`]: each token that gave code, after the offset of that code.
+    pub tokens: Vec<(u16, Span)>,
 }
 
 /// Compiles a script. Its `file_name` resolves the calls in which it names itself.
@@ -47,6 +49,35 @@ pub fn compile(
     file_name: Option<&str>,
     surroundings: &Surroundings,
     options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Script> {
+    let detail = Detail {
+        source_map: options.source_map,
+        tokens: false,
+    };
+    compile_with(source, file_name, surroundings, detail, diagnostics)
+}
+
+/// As [`compile`], with a source map and [`Script::tokens`]. It parses every line, so it is also
+/// the measure of the shortcut: both must give the same bytes, source map and diagnostics.
+pub fn compile_traced(
+    source: &[u8],
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+    diagnostics: &mut Diagnostics,
+) -> Option<Script> {
+    let detail = Detail {
+        source_map: true,
+        tokens: true,
+    };
+    compile_with(source, file_name, surroundings, detail, diagnostics)
+}
+
+fn compile_with(
+    source: &[u8],
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+    detail: Detail,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script> {
     if let Some(file_name) = file_name {
@@ -69,16 +100,16 @@ pub fn compile(
         macros,
         scope,
         surroundings,
-        options,
+        detail,
     };
-    let script = generate(&context, true, diagnostics);
-    let script = script.filter(|_| diagnostics.errors() == errors_before)?;
-    debug_assert_eq!(
-        generate(&context, false, &mut Diagnostics::default()).as_ref(),
-        Some(&script),
-        "the shortcut changes nothing but the speed"
-    );
-    Some(script)
+    generate(&context, diagnostics).filter(|_| diagnostics.errors() == errors_before)
+}
+
+/// Which optional parts of a [`Script`] to fill in.
+#[derive(Clone, Copy)]
+struct Detail {
+    source_map: bool,
+    tokens: bool,
 }
 
 /// What is known about a script before its first statement is read.
@@ -88,7 +119,7 @@ struct Context<'a> {
     macros: &'a Macros,
     scope: &'a Scope<'a>,
     surroundings: &'a Surroundings,
-    options: &'a Options,
+    detail: Detail,
 }
 
 impl<'a> Context<'a> {

@@ -24,6 +24,8 @@ pub(super) struct Emitter<'a> {
     functions: FxHashMap<&'a [u8], (usize, Span)>,
     /// Offsets in the code with their offsets in the source, if a source map is wanted.
     marks: Option<Vec<(usize, u32)>>,
+    /// Offsets in the code with the tokens that gave it, if those are wanted.
+    tokens: Option<Vec<(usize, Span)>>,
 }
 
 /// A string in a statement.
@@ -47,7 +49,8 @@ impl<'a> Emitter<'a> {
             strings: Vec::with_capacity(lines / 4),
             jumps: Vec::with_capacity(lines / 2),
             functions: FxHashMap::with_capacity_and_hasher(functions, Default::default()),
-            marks: context.options.source_map.then(Vec::new),
+            marks: context.detail.source_map.then(Vec::new),
+            tokens: context.detail.tokens.then(Vec::new),
         }
     }
 
@@ -101,6 +104,14 @@ impl<'a> Emitter<'a> {
     pub(super) fn mark(&mut self, at: usize, span: Span) {
         if let Some(marks) = &mut self.marks {
             marks.push((at, span.start));
+        }
+    }
+
+    /// Notes that the next code comes from the token at `span`.
+    #[inline]
+    pub(super) fn trace(&mut self, span: Span) {
+        if let Some(tokens) = &mut self.tokens {
+            tokens.push((self.code.len(), span));
         }
     }
 
@@ -161,7 +172,9 @@ impl<'a> Emitter<'a> {
         }
         let bytecode = write::file(&slots, &functions, &strings, &self.code);
         let source_map = self.marks.map(|marks| source_map(&bytecode, &marks));
+        let tokens = self.tokens.into_iter().flatten();
         Some(Script {
+            tokens: tokens.map(|(at, span)| (offset(at), span)).collect(),
             bytecode,
             source_map: source_map.unwrap_or_default(),
         })

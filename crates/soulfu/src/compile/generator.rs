@@ -14,7 +14,6 @@ use bytewright_core::{Diagnostic, Diagnostics, Place, Span};
 /// The RUN file, which is meaningless if errors were reported. Gives `None` if it is too large.
 pub(super) fn generate<'a>(
     context: &'a Context<'a>,
-    takes_shortcut: bool,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script> {
     let generator = Generator {
@@ -30,7 +29,7 @@ pub(super) fn generate<'a>(
         typing: Typing::new(),
         body: Body::new(Type::Int, None, Assigned::default()),
     };
-    let script = generator.script(takes_shortcut);
+    let script = generator.script();
     if script.is_none() {
         let error = too_large(Place::File).with_help("move some functions to another script");
         diagnostics.push(error);
@@ -70,11 +69,13 @@ impl Body {
 
 impl Generator<'_, '_> {
     /// Gives `None` if the script is too large.
-    fn script(mut self, takes_shortcut: bool) -> Option<Script> {
+    fn script(mut self) -> Option<Script> {
         let source = self.context.source;
         if source.has_too_many_lines() {
             return None;
         }
+        // The shortcut makes no tokens.
+        let takes_shortcut = !self.context.detail.tokens;
         for &line in &source.lines {
             if line.follows_comment {
                 self.parser.expander.pass_over(0, true);

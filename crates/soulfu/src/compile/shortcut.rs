@@ -2,8 +2,8 @@
 //!
 //! Nearly all statements meet none of the game's odd rules, and for them those rules come to
 //! ordinary precedence. This gives up at the first sign of anything else, and so of any error or
-//! warning; the parser then takes the line. It changes the speed and nothing more, which builds
-//! with debug assertions check for every script.
+//! warning; the parser then takes the line. It changes the speed and nothing more: the tests
+//! and the fuzzer compare every script's bytes and diagnostics with those of the parser alone.
 
 mod expression;
 

@@ -98,6 +98,7 @@ impl Generator<'_, '_> {
         let (nodes, written) = (script.emitted(statement), script.written(statement));
         for (node, typed) in nodes.iter().zip(&self.typing.nodes) {
             let token = node.token;
+            emitter.trace(token.span);
             match token.kind {
                 Kind::String => emitter.push_string(string_value(token.text), token.span),
                 Kind::If | Kind::While => emitter.emit(typed.op, Operand::Jump(0)),

@@ -9,6 +9,18 @@ fn read(bytes: &[u8]) -> Outcome<Archive<'_>> {
     Outcome::of(|diagnostics| Archive::read(bytes, diagnostics))
 }
 
+/// The name and contents of each member.
+fn files(archive: &Archive<'_>) -> Vec<(String, Vec<u8>)> {
+    let members = archive.members().iter();
+    members
+        .map(|member| (member.name.clone(), archive.contents(member)))
+        .collect()
+}
+
+fn packed_files() -> Vec<(String, Vec<u8>)> {
+    files(&read(&sample("mod.sdf")).clean())
+}
+
 #[test]
 fn members_are_the_files_that_were_packed() {
     for name in ["mod.sdf", "mod-plain.sdf"] {
@@ -46,7 +58,7 @@ fn a_cut_archive_gives_what_is_left() {
     let bytes = sample("mod.sdf");
     let outcome = read(&bytes[..bytes.len() - 1]);
     assert_eq!(outcome.codes(), ["damaged-file"]);
-    assert_eq!(outcome.value.unwrap().members().len(), 28);
+    assert_eq!(files(&outcome.value.unwrap()), packed_files()[..28]);
     for length in 0..INDEX + 30 * 16 {
         assert_eq!(read(&bytes[..length]).codes(), ["damaged-file"], "{length}");
     }
@@ -82,7 +94,7 @@ fn a_lying_entry_costs_no_other_member() {
     let outcome = read(&bytes);
     assert_eq!(outcome.codes(), ["damaged-file"]);
     assert!(outcome.findings[0].message.starts_with(&liar));
-    assert_eq!(outcome.value.unwrap().members().len(), 28);
+    assert_eq!(files(&outcome.value.unwrap()), packed_files()[1..]);
 }
 
 #[test]
@@ -92,7 +104,7 @@ fn a_wrong_count_is_reported_and_the_members_are_still_read() {
         bytes[32..34].copy_from_slice(count);
         let outcome = read(&bytes);
         assert_eq!(outcome.codes(), ["damaged-file"]);
-        assert_eq!(outcome.value.unwrap().members().len(), 29);
+        assert_eq!(files(&outcome.value.unwrap()), packed_files());
     }
 }
 

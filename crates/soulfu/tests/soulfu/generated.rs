@@ -3,7 +3,7 @@
 use crate::support::*;
 use bytewright_core::Verdict;
 use bytewright_soulfu::archive::Archive;
-use bytewright_soulfu::bytecode::Module;
+use bytewright_soulfu::bytecode::{Linkage, Module, Operand, Outline};
 use bytewright_soulfu::{Surroundings, graph};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -113,6 +113,21 @@ fn damaged(files: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// The file with zeros for all that a linker writes, made without the crate's own writer.
+fn unlinked(module: &Module<'_>) -> Vec<u8> {
+    let mut bytes = module.bytes.to_vec();
+    bytes[..32].fill(0);
+    for instruction in &module.instructions {
+        let code = &mut bytes[instruction.offset.into()..instruction.end()];
+        if matches!(instruction.operand, Operand::Call(_)) {
+            code[1..17].fill(0);
+        } else if instruction.string.is_some() {
+            code.copy_from_slice(&[0xe5, 0, 0, 0, 0]);
+        }
+    }
+    bytes
+}
+
 fn assert_verifies_and_decompiles(bytes: &[u8]) {
     verified(bytes, "TEST", &MOD).clean();
     let result = decompiled(bytes, "TEST", &MOD).clean();
@@ -151,23 +166,32 @@ proptest! {
         let read = Outcome::of(|diagnostics| Module::read(&bytes, diagnostics));
         let is_readable = !read.findings.iter().any(|finding| finding.is_error());
         let Some(module) = read.value else { return Ok(()) };
-        assert!(graph::graphs(&module, &MOD).len() >= module.functions.len());
-        assert!(verified(&bytes, "TEST", &MOD).value.is_some());
+        assert_eq!(graph::graphs(&module, &MOD).len(), Outline::of(&module).bodies.len());
+        let is_sound = !verified(&bytes, "TEST", &MOD).findings.iter().any(|finding| finding.is_error());
+        assert!(is_readable || !is_sound);
         let text = listing(&bytes, &MOD);
         if is_readable {
             assert_eq!(assembled(&text).clean(), bytes);
         }
         let result = decompiled(&bytes, "TEST", &MOD).value.unwrap();
-        if result.verdict == Verdict::Identical {
-            assert_eq!(compiled(&result.text).value.map(|again| again.len()), Some(bytes.len()));
-        }
+        let is_same = |again: Vec<u8>| again == bytes || (module.linkage() != Linkage::Unlinked && again == unlinked(&module));
+        assert_eq!(result.verdict == Verdict::Identical, compiled(&result.text).value.is_some_and(is_same));
     }
 
     #[test]
-    fn a_damaged_archive_gives_only_whole_members(bytes in damaged(vec![sample("mod.sdf")[..2000].to_vec()])) {
-        if let Some(archive) = Outcome::of(|diagnostics| Archive::read(&bytes, diagnostics)).value {
-            Surroundings::of_archive(&archive, None);
-            assert!(archive.members().iter().all(|member| archive.contents(member).len() == member.size));
+    fn a_damaged_index_spoils_no_other_member(at in 64..64 + 29 * 16_usize, byte: u8) {
+        let (sound, mut bytes) = (sample("mod.sdf"), sample("mod.sdf"));
+        // The first byte of the index says whether the archive is obfuscated.
+        bytes[at.max(65)] = byte;
+        let original = Outcome::of(|diagnostics| Archive::read(&sound, diagnostics)).clean();
+        let read = Outcome::of(|diagnostics| Archive::read(&bytes, diagnostics));
+        let archive = read.value.unwrap();
+        Surroundings::of_archive(&archive, None);
+        for member in original.members().iter().filter(|member| member.number as usize != (at - 64) / 16) {
+            match archive.members().iter().find(|other| *other == member) {
+                Some(kept) => assert_eq!(archive.contents(kept), original.contents(member)),
+                None => assert!(read.findings.iter().any(|finding| finding.message.contains(&member.name))),
+            }
         }
     }
 }

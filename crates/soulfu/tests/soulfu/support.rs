@@ -132,15 +132,24 @@ pub(crate) fn compiled(source: impl AsRef<[u8]>) -> Outcome<Vec<u8>> {
     compiled_as("TEST", source.as_ref(), &MOD)
 }
 
+/// Every script of every test also shows that the shortcut changes nothing but the speed.
+#[track_caller]
 pub(crate) fn compiled_as(
     name: &str,
     source: &[u8],
     surroundings: &Surroundings,
 ) -> Outcome<Vec<u8>> {
-    let options = compile::Options::default();
-    Outcome::of(|diagnostics| {
-        Some(compile::compile(source, Some(name), surroundings, &options, diagnostics)?.bytecode)
-    })
+    let (name, options) = (Some(name), compile::Options { source_map: true });
+    let quick = Outcome::of(|found| compile::compile(source, name, surroundings, &options, found));
+    let parsed = Outcome::of(|found| compile::compile_traced(source, name, surroundings, found));
+    assert_eq!(quick.findings, parsed.findings);
+    let [value, expected] =
+        [quick.value, parsed.value].map(|it| it.map(|script| (script.bytecode, script.source_map)));
+    assert_eq!(value, expected);
+    Outcome {
+        value: value.map(|(bytecode, _)| bytecode),
+        findings: quick.findings,
+    }
 }
 
 /// A script with one function, whose body is `lines`.
