@@ -14,6 +14,7 @@ fn shortcut_changes_nothing(source: &[u8]) {
     let (mut found, mut expected) = (Diagnostics::default(), Diagnostics::default());
     let quick = compile::compile(source, None, &surroundings, &options, &mut found);
     let parsed = compile::compile_traced(source, None, &surroundings, &mut expected);
-    assert_eq!(quick.map(|it| it.bytecode), parsed.map(|it| it.bytecode));
+    let essence = |script: compile::Script| (script.bytecode, script.regroupings);
+    assert_eq!(quick.map(essence), parsed.map(essence));
     assert_eq!(found.finish(), expected.finish());
 }

@@ -2,7 +2,7 @@
 
 use crate::{Input, Kind, Mod, Report};
 use bytewright_core::Diagnostics;
-use bytewright_soulfu::{Surroundings, archive as inner};
+use bytewright_soulfu::archive as inner;
 use std::fmt;
 use std::sync::Arc;
 
@@ -65,12 +65,22 @@ impl<'a> Archive<'a> {
 
     /// The mod that its scripts form, with the archive's own `DEFINE.TXT`.
     pub fn to_mod(&self) -> Mod {
-        Mod::of_archive(Surroundings::of_archive(&self.inner, None))
+        Mod::of_archive(&self.inner, None)
     }
 
     /// As [`to_mod`](Self::to_mod), but with this text as `DEFINE.TXT`.
     pub fn to_mod_with_defines(&self, defines: &[u8]) -> Mod {
-        Mod::of_archive(Surroundings::of_archive(&self.inner, Some(defines)))
+        Mod::of_archive(&self.inner, Some(defines))
+    }
+
+    /// Reports what keeps the game from using an archive as a whole: missing or hidden members,
+    /// too many of them, wrong line ends. Its scripts are for [`check`](crate::check).
+    pub fn check(input: Input<'a>) -> Report<()> {
+        input.run(&[Kind::Archive], |diagnostics| {
+            let archive = inner::Archive::read(input.bytes(), diagnostics)?;
+            // What a damaged archive lacks has been reported.
+            (diagnostics.errors() == 0).then(|| archive.check(diagnostics))
+        })
     }
 }
 
@@ -90,7 +100,7 @@ impl Member<'_> {
         self.archive.contents(self.entry())
     }
 
-    fn entry(&self) -> &inner::Member {
+    pub(crate) fn entry(&self) -> &inner::Member {
         &self.archive.members()[self.index]
     }
 }

@@ -1,13 +1,16 @@
 //! Finds the mistakes in any kind of input.
 
 use crate::assemble::assembled;
-use crate::{CompileOptions, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile};
+use crate::{
+    CompileOptions, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile, soulfu_mod,
+};
 use bytewright_core::{Diagnostics, SourceText, asm};
 use bytewright_gs2 as gs2;
-use bytewright_soulfu::{self as soulfu, Surroundings};
 use std::cell::LazyCell;
 
 /// Reports the mistakes in source, assembly or a `DEFINE.TXT`, or verifies bytecode.
+///
+/// For SoulFu it also looks for what goes wrong only in the running game, which [`compile`] does not.
 ///
 /// Assembly is assembled and then verified. `options` concern only source.
 ///
@@ -32,12 +35,17 @@ pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
             match input.kind() {
                 Kind::Bytecode => verify(input, input.bytes(), diagnostics)?,
                 Kind::Assembly => verify(input, &assembled(input, diagnostics)?, diagnostics)?,
-                Kind::Defines => drop(Surroundings::with_defines(input.bytes(), diagnostics)),
+                Kind::Defines => soulfu_mod::check::defines(input, diagnostics),
+                _ if input.format() == Format::SoulFu => {
+                    soulfu_mod::check::source(input, diagnostics);
+                }
                 _ => drop(compile::scripts(input, options, diagnostics)),
             }
             (diagnostics.errors() == 0).then_some(())
         },
     );
+    soulfu_mod::inherited::remove(input, &mut report, |original| check(original, options));
+    report.output = report.is_ok().then_some(());
     if input.kind() == Kind::Assembly {
         point_at_lines(input.bytes(), &mut report.diagnostics);
     }
@@ -71,16 +79,7 @@ fn verify(input: Input<'_>, bytecode: &[u8], diagnostics: &mut Diagnostics) -> O
                 .filter(|_| diagnostics.errors() == 0)?;
             gs2::verify::verify(&module, diagnostics);
         }
-        Format::SoulFu => {
-            let module = soulfu::bytecode::Module::read(bytecode, diagnostics)
-                .filter(|_| diagnostics.errors() == 0)?;
-            soulfu::verify::verify(
-                &module,
-                input.script_name(),
-                input.surroundings(),
-                diagnostics,
-            );
-        }
+        Format::SoulFu => soulfu_mod::check::bytecode(input, bytecode, diagnostics)?,
     }
     Some(())
 }

@@ -1,6 +1,6 @@
 //! Source to bytecode.
 
-use crate::{Format, Input, Kind, Report};
+use crate::{Format, Input, Kind, Report, soulfu_mod};
 use bytewright_core::Diagnostics;
 use bytewright_gs2::compile as gs2;
 use bytewright_soulfu::compile as soulfu;
@@ -93,10 +93,12 @@ pub struct SourceMark {
 /// assert_eq!(report.output.unwrap()[0].npc, Some(2));
 /// ```
 pub fn compile(input: Input<'_>, options: &CompileOptions) -> Report<Vec<Script>> {
-    input.run(&[Kind::Source, Kind::Other], |diagnostics| {
+    let mut report = input.run(&[Kind::Source, Kind::Other], |diagnostics| {
         let scripts = scripts(input, options, diagnostics);
         (diagnostics.errors() == 0 || !scripts.is_empty()).then_some(scripts)
-    })
+    });
+    soulfu_mod::inherited::remove(input, &mut report, |original| compile(original, options));
+    report
 }
 
 pub(crate) fn scripts(
@@ -158,21 +160,10 @@ fn soulfu_script(
     options: &CompileOptions,
     diagnostics: &mut Diagnostics,
 ) -> Option<Script> {
-    let around = input.within().around(input.kind());
-    if let Some(error) = &around.bad_defines {
-        diagnostics.push(error.clone());
-        return None;
-    }
     let options = soulfu::Options {
         source_map: options.source_map,
     };
-    let script = soulfu::compile(
-        input.bytes(),
-        input.script_name(),
-        &around.surroundings,
-        &options,
-        diagnostics,
-    )?;
+    let script = soulfu_mod::check::compiled(input, &options, diagnostics)?;
     Some(Script {
         npc: None,
         bytecode: script.bytecode,

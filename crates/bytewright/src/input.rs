@@ -167,6 +167,15 @@ impl<'a> Input<'a> {
         error
     }
 
+    /// The same file as another mod has it.
+    pub(crate) fn version_in(self, within: &'a Mod, bytes: &'a [u8]) -> Self {
+        Self {
+            bytes,
+            within: Some(within),
+            ..self
+        }
+    }
+
     /// The name by which a SoulFu script's neighbours know it.
     pub(crate) fn script_name(&self) -> Option<&'a str> {
         Some(detect::base_name(self.name)).filter(|name| !name.is_empty())

@@ -59,6 +59,7 @@ mod input;
 pub mod json;
 mod locator;
 mod loss;
+mod pack;
 mod report;
 mod soulfu_mod;
 
@@ -77,8 +78,11 @@ pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};
 pub use loss::{Loss, loss};
+pub use pack::{PackOptions, Packed, PackedFile, pack};
 pub use report::Report;
 pub use soulfu_mod::Mod;
+#[doc(hidden)]
+pub use soulfu_mod::check::may_be_patched;
 
 pub use bytewright_core::asm::TokenKind;
 pub use bytewright_core::{

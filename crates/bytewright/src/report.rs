@@ -39,6 +39,17 @@ impl<T> Report<T> {
         self.errors == 0
     }
 
+    /// Keeps only the diagnostics that `is_wanted` accepts, and takes the others off the counts.
+    pub fn retain(&mut self, mut is_wanted: impl FnMut(&Diagnostic) -> bool) {
+        for dropped in self.diagnostics.extract_if(.., |it| !is_wanted(it)) {
+            let count = match dropped.is_error() {
+                true => &mut self.errors,
+                false => &mut self.warnings,
+            };
+            *count = count.saturating_sub(1);
+        }
+    }
+
     /// The same diagnostics with another output.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Report<U> {
         let Self {

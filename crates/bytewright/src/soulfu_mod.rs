@@ -1,11 +1,16 @@
 //! What surrounds a SoulFu script.
 
+pub(crate) mod check;
+pub(crate) mod inherited;
+
 use crate::{Diagnostic, Format, Input, Kind, Place, Warnings, by_extension, codes, detect};
 use bytewright_core::Diagnostics;
-use bytewright_soulfu::Surroundings;
+use bytewright_soulfu::archive::{Archive, MemberName};
+use bytewright_soulfu::compatibility::Base;
+use bytewright_soulfu::{Members, Surroundings};
 use std::collections::HashMap;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 /// Scripts are kept whole up to this total, and searched for functions only when an input needs that.
 const KEPT_BYTES: usize = 32 << 20;
@@ -31,6 +36,13 @@ pub struct Mod {
     overflow: HashMap<Kind, Surroundings>,
     is_whole: bool,
     is_archive: bool,
+    /// Whether its sources are checked along with its bytecode.
+    is_checked_together: bool,
+    /// All that its folder holds, if that was given.
+    members: Option<Members>,
+    base: Option<Arc<Mod>>,
+    /// Indexes into `files`, by the names that they have in an archive.
+    by_member: OnceLock<HashMap<MemberName, usize>>,
     // Where a script's source and its bytecode disagree, each kind of input goes by its own kind.
     around_source: OnceLock<Box<Around>>,
     around_bytecode: OnceLock<Box<Around>>,
@@ -50,14 +62,16 @@ impl Mod {
     /// counts. Without a `DEFINE.TXT`, the properties are the game's.
     pub fn new(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
         let mut new = Self::default();
-        let mut total = 0_usize;
+        let (mut total, mut has_defines) = (0_usize, false);
         for (name, bytes) in files {
             let (name, bytes): (String, Vec<u8>) = (name.into(), bytes.into());
             let Some((Format::SoulFu, kind)) = by_extension(&name) else {
                 continue;
             };
             total = total.saturating_add(bytes.len());
-            if total <= KEPT_BYTES || kind == Kind::Defines {
+            let is_first_defines =
+                kind == Kind::Defines && !std::mem::replace(&mut has_defines, true);
+            if total <= KEPT_BYTES || is_first_defines {
                 new.files.push((name, bytes));
             } else {
                 let functions = new.overflow.entry(kind).or_default();
@@ -82,6 +96,42 @@ impl Mod {
         self
     }
 
+    /// Gives the name of every file in the mod's folder, images and sounds too. With them,
+    /// [`check`](crate::check) finds the `FILE:` strings that name nothing.
+    #[must_use]
+    pub fn with_members(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let members = self.members.get_or_insert_default();
+        for name in names {
+            members.add_file(detect::base_name(name.as_ref()));
+        }
+        self.resurveyed()
+    }
+
+    /// Puts the mod on top of another, such as the game's [`Archive`](crate::Archive), which
+    /// supplies the `DEFINE.TXT`, scripts and members that it lacks.
+    ///
+    /// A finding that the base's version of a script has too is then not reported, and a change
+    /// that breaks the base's other scripts is an error.
+    #[must_use]
+    pub fn with_base(mut self, base: impl Into<Arc<Self>>) -> Self {
+        self.base = Some(base.into());
+        self.resurveyed()
+    }
+
+    /// Declares that every source is checked too. A RUN file that is just what its source compiles
+    /// to then does not repeat the hazards of that source.
+    #[must_use]
+    pub fn checked_together(mut self) -> Self {
+        self.is_checked_together = true;
+        self
+    }
+
+    fn resurveyed(mut self) -> Self {
+        self.around_source.take();
+        self.around_bytecode.take();
+        self
+    }
+
     /// The contents of a file given to [`Mod::new`] under exactly this name, if it was kept. This
     /// spares the command line a second reading.
     #[doc(hidden)]
@@ -93,16 +143,55 @@ impl Mod {
         (found == name).then_some(bytes)
     }
 
-    pub(crate) fn of_archive(surroundings: Surroundings) -> Self {
-        let around = Around {
-            surroundings,
-            bad_defines: None,
-        };
+    /// The mod in an archive. Given `defines` take the place of the archive's own.
+    pub(crate) fn of_archive(archive: &Archive<'_>, defines: Option<&[u8]>) -> Self {
+        let is_script = |name: &str| by_extension(name).is_some_and(|(it, _)| it == Format::SoulFu);
+        let scripts = archive.members().iter().filter(|it| is_script(&it.name));
+        let scripts = scripts.map(|member| (member.name.as_str(), archive.contents(member)));
+        let defines = defines.map(|text| ("DEFINE.TXT", text.to_vec()));
         Self {
+            is_whole: true,
             is_archive: true,
-            around_bytecode: Box::new(around).into(),
-            ..Self::default()
+            members: Some(Members::of(archive)),
+            ..Self::new(defines.into_iter().chain(scripts))
         }
+    }
+
+    /// The first of its own scripts that is packed under this name.
+    pub(crate) fn member(&self, name: MemberName) -> Option<(&str, &[u8])> {
+        let by_member = self.by_member.get_or_init(|| {
+            let files = self.files.iter().enumerate().rev();
+            let named =
+                |(index, (name, _)): (usize, &(String, _))| Some((member_name(name)?, index));
+            files.filter_map(named).collect()
+        });
+        let (name, bytes) = &self.files[*by_member.get(&name)?];
+        Some((name, bytes))
+    }
+
+    /// Its own file with the stem of `name` and this extension.
+    pub(crate) fn partner(&self, name: &str, extension: &str) -> Option<(&str, &[u8])> {
+        self.member(member_name(name)?.with_extension(extension))
+    }
+
+    /// The text of its `DEFINE.TXT`, or of its base's.
+    pub fn defines(&self) -> Option<&[u8]> {
+        let own = self.files_of(Kind::Defines).next().map(|(_, text)| text);
+        own.or_else(|| self.base.as_ref()?.defines())
+    }
+
+    /// Its base, with the compiled scripts that go into the game as they are.
+    pub(crate) fn kept_base(&self) -> Option<Base<'_>> {
+        let base = self.base.as_ref()?;
+        let is_kept = |(name, _): &(&str, _)| {
+            self.partner(name, "SRC")
+                .or(self.partner(name, "RUN"))
+                .is_none()
+        };
+        Some(Base {
+            surroundings: &base.around(Kind::Bytecode).surroundings,
+            kept: base.files_of(Kind::Bytecode).filter(is_kept).collect(),
+        })
     }
 
     pub(crate) fn around(&self, kind: Kind) -> &Around {
@@ -117,23 +206,42 @@ impl Mod {
     }
 
     fn survey(&self, preferred_first: [Kind; 2]) -> Box<Around> {
-        let mut around = match self.files_of(Kind::Defines).next() {
-            Some((_, defines)) => read_defines(defines),
-            None => Around {
-                surroundings: Surroundings::default(),
-                bad_defines: None,
-            },
-        };
+        let mut found = Diagnostics::new(Warnings::None);
+        let defines = self.defines();
+        let mut surroundings = read_defines(defines, &mut found);
+        if let Some(base) = self.kept_base() {
+            base.check_properties(&surroundings, &mut found);
+        }
         for kind in preferred_first {
             for (name, bytes) in self.files_of(kind) {
-                add_script(&mut around.surroundings, kind, name, bytes);
+                add_script(&mut surroundings, kind, name, bytes);
             }
             if let Some(functions) = self.overflow.get(&kind) {
-                around.surroundings.add_scripts_of(functions);
+                surroundings.add_scripts_of(functions);
             }
         }
-        around.surroundings.set_whole(self.is_whole);
-        Box::new(around)
+        if let Some(mut members) = self.members.clone() {
+            let base = self.base.as_ref().map(|base| base.around(Kind::Bytecode));
+            base.and_then(|base| base.surroundings.members())
+                .inspect(|inherited| members.add_all(inherited));
+            surroundings.set_members(members);
+        }
+        if let Some(base) = &self.base {
+            surroundings.add_scripts_of(&base.around(Kind::Bytecode).surroundings);
+        }
+        surroundings.set_whole(self.is_whole);
+        // The game reads only the properties of a packed DEFINE.TXT.
+        let first_error = found
+            .finish()
+            .0
+            .into_iter()
+            .next()
+            .filter(|_| !self.is_archive);
+        Box::new(Around {
+            surroundings,
+            bad_defines: first_error
+                .map(|error| blame_defines(defines.unwrap_or_default(), &error)),
+        })
     }
 
     fn files_of(&self, kind: Kind) -> impl Iterator<Item = (&str, &[u8])> {
@@ -162,19 +270,20 @@ fn add_script(surroundings: &mut Surroundings, kind: Kind, name: &str, bytes: &[
     }
 }
 
-fn read_defines(defines: &[u8]) -> Around {
-    let mut found = Diagnostics::new(Warnings::None);
-    let surroundings = match Kind::Defines.check_size(defines.len() as u64) {
-        Ok(()) => Surroundings::with_defines(defines, &mut found),
+fn member_name(path: &str) -> Option<MemberName> {
+    MemberName::of_file(detect::base_name(path)).ok()
+}
+
+fn read_defines(defines: Option<&[u8]>, found: &mut Diagnostics) -> Surroundings {
+    let Some(defines) = defines else {
+        return Surroundings::default();
+    };
+    match Kind::Defines.check_size(defines.len() as u64) {
+        Ok(()) => Surroundings::with_defines(defines, found),
         Err(error) => {
             found.push(*error);
             Surroundings::default()
         }
-    };
-    let first_error = found.finish().0.into_iter().next();
-    Around {
-        surroundings,
-        bad_defines: first_error.map(|error| blame_defines(defines, &error)),
     }
 }
 

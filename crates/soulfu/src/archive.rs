@@ -1,7 +1,18 @@
 //! The game's archive, `datafile.sdf`: a header, an index and the members' uncompressed data.
 
+mod name;
+mod rules;
+mod startup;
+mod write;
+
+pub use name::{MemberName, Unfit};
+pub use rules::{MAX_MEMBER_BYTES, check_index, listed};
+pub use startup::check_startup;
+pub use write::{imported_text, write};
+
+pub(crate) use name::{DECODED, STEM_BYTES};
+
 use bytewright_core::{Diagnostic, Diagnostics, Place, ReadError, Reader, codes, limits};
-use std::fmt::Write;
 
 const MAGIC: &[u8] = b"----------------SOULFU DATA FILE";
 
@@ -11,18 +22,9 @@ const ROW_BYTES: usize = 16;
 /// What ends the index.
 const RULE: [u8; ROW_BYTES] = [b'-'; ROW_BYTES];
 
-/// An entry keeps this many characters of a member's name.
-pub(crate) const STEM_BYTES: usize = 8;
-
 /// The most entries of an index. The game can link only the first 65,535, and the limit keeps the
 /// memory for an archive of nothing but entries within bounds.
 const MAX_ENTRIES: usize = 1 << 18;
-
-/// The extension of each type of member. Type 0 marks a deleted one.
-const EXTENSIONS: [&str; 16] = [
-    "", "TXT", "JPG", "OGG", "RGB", "RAW", "SRF", "MUS", "DAT", "SRC", "RUN", "PCX", "LAN", "DDD",
-    "RDY", "TIL",
-];
 
 /// What obfuscation adds to each byte of an index entry, and to each byte of data.
 const ENTRY_KEY: [u8; ROW_BYTES] = [
@@ -45,6 +47,8 @@ pub struct Member {
     pub number: u32,
     /// Its name with extension. Bytes that are unsafe in a file name are written as `%XX`.
     pub name: String,
+    /// Its name as the index has it.
+    pub stored_name: MemberName,
     /// Its type, such as `RUN`.
     pub extension: &'static str,
     /// Where its data starts in the archive.
@@ -94,19 +98,11 @@ impl<'a> Archive<'a> {
         &self.members
     }
 
-    /// The first member with this name, in any letter case.
-    pub(crate) fn find(&self, name: &str) -> Option<&Member> {
-        self.members
-            .iter()
-            .find(|member| member.name.eq_ignore_ascii_case(name))
-    }
-
     /// A member's data. Text gets LF for the NUL that ends its lines in an archive.
     pub fn contents(&self, member: &Member) -> Vec<u8> {
-        let key = if self.obfuscated { DATA_KEY } else { 0 };
-        let stored = self.bytes.get(member.offset..member.end());
-        let data = stored
-            .unwrap_or_default()
+        let key = self.data_key();
+        let data = self
+            .stored(member)
             .iter()
             .map(|byte| byte.wrapping_sub(key));
         match member.extension {
@@ -115,6 +111,22 @@ impl<'a> Archive<'a> {
                 .collect(),
             _ => data.collect(),
         }
+    }
+
+    /// Whether a member's data has this byte in it.
+    fn holds(&self, member: &Member, byte: u8) -> bool {
+        self.stored(member)
+            .contains(&byte.wrapping_add(self.data_key()))
+    }
+
+    fn stored(&self, member: &Member) -> &'a [u8] {
+        self.bytes
+            .get(member.offset..member.end())
+            .unwrap_or_default()
+    }
+
+    fn data_key(&self) -> u8 {
+        if self.obfuscated { DATA_KEY } else { 0 }
     }
 
     fn read_index(
@@ -182,14 +194,12 @@ impl<'a> Archive<'a> {
             entry = std::array::from_fn(|at| entry[at].wrapping_sub(ENTRY_KEY[at]));
         }
         let word = |at: usize| u32::from_be_bytes(entry.as_chunks().0[at]) as usize;
-        let extension = EXTENSIONS[usize::from(entry[4] & 0x0f)];
-        let stem = entry[ROW_BYTES - STEM_BYTES..]
-            .split(|&byte| byte == 0)
-            .next()?;
-        (!extension.is_empty()).then(|| Member {
+        let stored_name = MemberName::stored(&entry[ROW_BYTES - STEM_BYTES..], entry[4] & 0x0f)?;
+        Some(Member {
             number: number as u32,
-            name: format!("{}.{extension}", safe_stem(stem)),
-            extension,
+            name: stored_name.to_string(),
+            stored_name,
+            extension: stored_name.extension(),
             offset: data_start.saturating_add(word(0)),
             size: word(1) & 0x00ff_ffff,
         })
@@ -236,28 +246,4 @@ fn read_header(reader: &mut Reader<'_>) -> Result<usize, ReadError> {
                 "the header does not give the number of members",
             )
         })
-}
-
-/// A stem that names a plain file in the output folder on every system.
-pub(crate) fn safe_stem(stem: &[u8]) -> String {
-    let is_device = matches!(
-        stem.to_ascii_uppercase().as_slice(),
-        b"CON"
-            | b"PRN"
-            | b"AUX"
-            | b"NUL"
-            | [b'C', b'O', b'M', b'0'..=b'9']
-            | [b'L', b'P', b'T', b'0'..=b'9']
-    );
-    let mut safe = String::new();
-    for (at, &byte) in stem.iter().enumerate() {
-        let is_plain = byte.is_ascii_graphic() && !br#"/\:*?"<>|%."#.contains(&byte);
-        if is_plain && !(is_device && at == 0) {
-            safe.push(byte.into());
-        } else {
-            // Writing to a string cannot fail.
-            let _ = write!(safe, "%{byte:02X}");
-        }
-    }
-    if safe.is_empty() { "%00".into() } else { safe }
 }

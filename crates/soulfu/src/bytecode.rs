@@ -16,7 +16,7 @@ pub use opcode::Op;
 pub use outline::{Body, Outline};
 pub use reference::{ReferenceRow, reference_rows};
 
-pub(crate) use instruction::LOCALS;
+pub(crate) use instruction::{LOCALS, property_push};
 pub(crate) use link::FILE_PREFIX;
 pub(crate) use module::{UNUSED_SITE, too_large};
 pub(crate) use opcode::Follows;
@@ -24,3 +24,6 @@ pub(crate) use properties::Properties;
 
 /// The size of the largest RUN file, whose offsets are 16 bits wide.
 pub(crate) const MAX_FILE_BYTES: usize = u16::MAX as usize;
+
+/// A call with more arguments of one type overruns a buffer in the game.
+pub(crate) const MAX_PARAMETERS: usize = 16;

@@ -40,6 +40,9 @@ pub struct Script {
     pub source_map: Vec<SourceMark>,
     /// From [`compile_traced`]: each token that gave code, after the offset of that code.
     pub tokens: Vec<(u16, Span)>,
+    /// The chains that group to the right. That is the language's rule, but also a
+    /// [`hazard`](crate::hazard), which only the parser can see.
+    pub regroupings: Vec<Diagnostic>,
 }
 
 /// Compiles a script. Its `file_name` resolves the calls in which it names itself.

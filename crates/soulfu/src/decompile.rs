@@ -1,28 +1,19 @@
 //! Recovers source from a RUN file, and compiles it again to see whether it is right.
 //!
 //! This inverts the game's compiler and trusts the order of the code. The passes are:
-//! [`infer`] the signatures of callees that are not at hand; find where each [`statement`]
-//! ends; nest the statements in [`blocks`]; build the tree in the [`lifter`]; give the locals
-//! [`names`]; print the tree.
+//! find the [`structure`](crate::structure) of statements and expressions; nest the statements in
+//! [`blocks`]; build the tree in the [`lifter`]; give the locals [`names`]; print the tree.
 
 mod blocks;
-mod infer;
 mod lifter;
 mod names;
-mod statement;
 
-use crate::bytecode::{Linkage, Module, Outline};
-use crate::surroundings::{FunctionTable, Scope};
+use crate::bytecode::{Linkage, Module};
+use crate::structure::Program;
 use crate::syntax::{self, string_token};
 use crate::{Surroundings, compile};
 use bytewright_core::{Decompiled, Diagnostics, Verdict, Warnings};
 use lifter::Lifter;
-
-/// Why a function cannot be written as source, and the index of the instruction that shows it.
-struct Obstacle {
-    instruction: usize,
-    reason: &'static str,
-}
 
 /// Decompiles a file, linked or not. Its `file_name` resolves the calls in which it names itself.
 pub fn decompile(
@@ -32,20 +23,15 @@ pub fn decompile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Decompiled> {
     let module = Module::read(bytes, diagnostics)?;
-    let outline = Outline::of(&module);
-    let scope = Scope::new(
-        surroundings,
-        file_name,
-        FunctionTable::of_bytecode(&module.functions),
-    );
-    let assumed = infer::signatures(&module, &scope, surroundings.properties());
+    let program = Program::new(&module, file_name, surroundings);
+    let (outline, assumed) = (&program.outline, &program.assumed);
     let strings: Vec<_> = module
         .strings
         .iter()
         .map(|string| string_token(string.text))
         .collect();
 
-    let mut lifter = Lifter::new(&module, &strings, &scope, &assumed);
+    let mut lifter = Lifter::new(&program, &strings);
     for number in 0..module.functions.len() {
         lifter.function(
             number,
@@ -67,7 +53,7 @@ pub fn decompile(
             .map(|(name, variable)| (name.as_bytes(), *variable))
             .collect();
     }
-    let source = syntax::print(&script, &assumed, &comments, surroundings.properties());
+    let source = syntax::print(&script, assumed, &comments, surroundings.properties());
 
     let complete = is_structured && outline.bodies.iter().all(|body| body.function.is_some());
     let verdict = if recompiles_to(&source, &module, file_name, surroundings) {

@@ -9,12 +9,15 @@ pub mod archive;
 pub mod asm;
 pub mod bytecode;
 pub mod codes;
+pub mod compatibility;
 pub mod compile;
 pub mod decompile;
 pub mod graph;
+pub mod hazard;
+mod structure;
 mod surroundings;
 mod syntax;
 pub mod verify;
 mod words;
 
-pub use surroundings::Surroundings;
+pub use surroundings::{Members, Surroundings};

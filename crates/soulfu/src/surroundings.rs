@@ -3,11 +3,11 @@
 mod callees;
 mod members;
 
-pub(crate) use callees::{FunctionTable, Lookup, Scope};
-pub(crate) use members::Members;
+pub(crate) use callees::{Callee, FunctionTable, Lookup, Scope};
+pub use members::Members;
+pub(crate) use members::names_script;
 
-use crate::archive::Archive;
-use crate::bytecode::{MAX_FILE_BYTES, Module, Properties};
+use crate::bytecode::{Module, Properties};
 use crate::syntax::{self, Defines, ShortText};
 use bytewright_core::{Diagnostics, SourceText};
 use rustc_hash::FxHashMap;
@@ -58,33 +58,6 @@ impl Surroundings {
         }
     }
 
-    /// The mod in an archive. A `define_txt` takes the place of the archive's own.
-    pub fn of_archive(archive: &Archive<'_>, define_txt: Option<&[u8]>) -> Self {
-        let own = archive
-            .find("DEFINE.TXT")
-            .map(|member| archive.contents(member));
-        let mut surroundings = define_txt
-            .or(own.as_deref())
-            .map_or_else(Self::default, |text| {
-                Self::with_defines(text, &mut Diagnostics::default())
-            });
-        for member in archive.members() {
-            if member.extension == "RUN" && member.size <= MAX_FILE_BYTES {
-                surroundings.add_bytecode(&member.name, &archive.contents(member));
-            }
-        }
-        // Nearly every source has its bytecode, and then need not be unpacked.
-        for member in archive.members() {
-            if member.extension == "SRC" && !surroundings.scripts.contains_key(&stem(&member.name))
-            {
-                surroundings.add_source(&member.name, &archive.contents(member));
-            }
-        }
-        surroundings.members = Some(Members::of(archive));
-        surroundings.whole = true;
-        surroundings
-    }
-
     /// Makes the functions of a source file callable, unless a script of its name is known already.
     pub fn add_source(&mut self, file_name: &str, source: &[u8]) {
         self.add(stem(file_name), || {
@@ -129,6 +102,11 @@ impl Surroundings {
         self.whole && self.table_bytes <= MAX_TABLE_BYTES
     }
 
+    /// The functions of the script with this upper-case stem.
+    pub(crate) fn script(&self, stem: &[u8]) -> Option<&FunctionTable> {
+        self.scripts.get(stem)
+    }
+
     /// The mod's properties.
     pub(crate) fn properties(&self) -> &Properties {
         &self.defines.properties
@@ -138,8 +116,13 @@ impl Surroundings {
         &self.defines
     }
 
-    /// The members of the mod's archive, if it is in one.
-    pub(crate) fn members(&self) -> Option<&Members> {
+    /// Says which members the mod has, so that a `FILE:` string for any other is a hazard.
+    pub fn set_members(&mut self, members: Members) {
+        self.members = Some(members);
+    }
+
+    /// The members of the mod, if they are known.
+    pub fn members(&self) -> Option<&Members> {
         self.members.as_ref()
     }
 }

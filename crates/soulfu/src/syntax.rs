@@ -28,7 +28,7 @@ pub(crate) use expand::{Expander, MAX_TOKENS, Usual};
 pub(crate) use header::{Header, ShortText, assumed_headers, headers, type_named};
 pub(crate) use lexer::operator_at;
 pub(crate) use literal::{plain_string, short_number, string_token, string_value};
-pub(crate) use macros::Macros;
+pub(crate) use macros::{Macros, macro_text};
 pub(crate) use parser::{MAX_LEVEL, Parsed, Parser};
 pub(crate) use printer::{Comment, print};
 pub use source::looks_like;

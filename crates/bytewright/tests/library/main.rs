@@ -3,4 +3,5 @@
 mod detection;
 mod limits;
 mod locations;
+mod packing;
 mod surface;

@@ -245,6 +245,7 @@ impl Listing<'_> {
         let number = linked.or_else(|| members.find(text));
         _ = match number.zip(number.and_then(|number| members.name(number))) {
             Some((number, name)) => write!(self.out, " ; member {number} is {name}"),
+            None if members.has_linked(text) => Ok(()),
             None => write!(self.out, " ; not in the archive"),
         };
     }

@@ -70,7 +70,7 @@ impl Lister<'_> {
             .for_each(|byte| hex(out, byte));
     }
 
-    fn variable(self, out: &mut String, variable: Variable) {
+    pub(crate) fn variable(self, out: &mut String, variable: Variable) {
         let local = |out: &mut String, letter: char, number: u8| {
             out.push(letter);
             out.push(char::from(b'0' + number / 10));

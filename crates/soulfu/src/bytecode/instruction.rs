@@ -174,6 +174,11 @@ fn read_variable(first: u8, reader: &mut Reader<'_>) -> Result<Option<Variable>,
     })
 }
 
+/// The code that pushes a property.
+pub(crate) fn property_push(base: u8, index: u8) -> [u8; 2] {
+    [push::PROPERTY + base, index]
+}
+
 impl Operand<'_> {
     /// An int in its shortest encoding.
     pub(crate) fn int(value: i32) -> Self {

@@ -97,7 +97,7 @@ impl Op {
     }
 
     /// The opcode's number; for a push, the lowest of them.
-    pub fn byte(self) -> u8 {
+    pub const fn byte(self) -> u8 {
         self.0
     }
 
@@ -169,6 +169,24 @@ impl Op {
             Type::Int => Self::TOINT,
             Type::Float => Self::TOFLOAT,
         }
+    }
+
+    pub(crate) fn is_comparison(self) -> bool {
+        (Self::ISEQUAL.0..=Self::ISLESSER.0).contains(&self.int_twin().0)
+    }
+
+    /// Whether it gives an object, or 0 if there is none.
+    pub(crate) fn may_find_nothing(self) -> bool {
+        matches!(
+            self,
+            Self::SPAWN
+                | Self::FINDTARGET
+                | Self::FINDOWNER
+                | Self::FINDBINDING
+                | Self::FINDBYINDEX
+                | Self::FINDPARTICLE
+                | Self::FINDWINDOW
+        )
     }
 
     pub(crate) fn is_return(self) -> bool {

@@ -5,7 +5,8 @@
 
 use super::{Operand, Type, Variable};
 use crate::words::{Word, Words};
-use bytewright_core::escape;
+use bytewright_core::{Span, escape};
+use std::fmt;
 
 /// The game keeps this many characters of a property's name.
 const NAME_BYTES: usize = 7;
@@ -17,8 +18,44 @@ pub(crate) struct Property {
     pub(crate) name: String,
     /// How it is stored: `F` float; `I`, `W`, `B` int of 32, 16 or 8 bits; `S`, `T` text.
     pub(crate) kind: char,
+    /// Where it is in the object, if DEFINE.TXT is at hand.
+    offset: Option<u32>,
+    /// Its line in DEFINE.TXT.
+    pub(crate) span: Span,
     /// Whether the name can be written, and then means this property and no earlier one.
     is_nameable: bool,
+}
+
+/// As on its `#proper` line.
+impl fmt::Display for Property {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.name, self.kind.escape_default())?;
+        self.offset
+            .map_or(Ok(()), |offset| write!(out, " {offset}"))
+    }
+}
+
+impl Property {
+    /// Whether code for an `older` property works with this one in its place: it is the same field
+    /// under another name, or has the same name and takes the same kind of value.
+    pub(crate) fn can_replace(&self, older: &Self) -> bool {
+        let class = |kind| match kind {
+            'F' => 'F',
+            'S' | 'T' => 'S',
+            _ => 'I',
+        };
+        (self.offset.is_some() && (self.kind, self.offset) == (older.kind, older.offset))
+            || (self.name == older.name && class(self.kind) == class(older.kind))
+    }
+
+    /// How many bits a store keeps, if it cuts an int.
+    pub(crate) fn bits(&self) -> Option<u32> {
+        match self.kind {
+            'B' => Some(8),
+            'W' => Some(16),
+            _ => None,
+        }
+    }
 }
 
 /// A mod's properties, by number.
@@ -40,13 +77,19 @@ impl Properties {
             .split_ascii_whitespace()
             .filter_map(|entry| entry.split_once(':'))
         {
-            table.add(name.as_bytes(), kind.as_bytes()[0]);
+            table.add(name.as_bytes(), kind.as_bytes()[0], None, Span::default());
         }
         table
     }
 
     /// Gives a property the next number, unless all 256 are taken.
-    pub(crate) fn add(&mut self, name: &[u8], kind: u8) -> Option<u8> {
+    pub(crate) fn add(
+        &mut self,
+        name: &[u8],
+        kind: u8,
+        offset: Option<u32>,
+        span: Span,
+    ) -> Option<u8> {
         let index = u8::try_from(self.list.len()).ok()?;
         let name = name[..name.len().min(NAME_BYTES)].to_ascii_uppercase();
         let is_word = name.first().is_some_and(|first| !first.is_ascii_digit())
@@ -57,6 +100,8 @@ impl Properties {
             is_nameable: is_word && self.find(&name).is_none(),
             name: escape::printable(&name),
             kind: kind.to_ascii_uppercase().into(),
+            offset,
+            span,
         });
         self.by_name.add(Word::new(&name), index);
         Some(index)

@@ -174,6 +174,7 @@ impl<'a> Emitter<'a> {
         let source_map = self.marks.map(|marks| source_map(&bytecode, &marks));
         let tokens = self.tokens.into_iter().flatten();
         Some(Script {
+            regroupings: Vec::new(),
             tokens: tokens.map(|(at, span)| (offset(at), span)).collect(),
             bytecode,
             source_map: source_map.unwrap_or_default(),

@@ -96,8 +96,13 @@ impl Generator<'_, '_> {
             self.blocks.report_open(self.diagnostics);
         }
         let lists_as_used = self.parser.expander.strings_are_certain();
-        self.emitter
-            .finish(self.context, lists_as_used, self.diagnostics)
+        let script = self
+            .emitter
+            .finish(self.context, lists_as_used, self.diagnostics)?;
+        Some(Script {
+            regroupings: self.parser.regroupings,
+            ..script
+        })
     }
 
     /// Parses and compiles a line. Gives `None` if the script is too large.

@@ -1,7 +1,7 @@
 //! Turns the jumps of a function into `if`, `else` and `while`, and gives each statement a level.
 
-use super::Obstacle;
 use crate::bytecode::{Instruction, Op, Operand};
+use crate::structure::Obstacle;
 use crate::syntax::{Kind, MAX_LEVEL};
 use std::ops::Range;
 

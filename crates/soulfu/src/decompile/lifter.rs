@@ -1,17 +1,15 @@
 //! Builds the compiler's syntax tree, one function after another.
 
-use super::statement::{self, Statements};
-use super::{Obstacle, blocks};
+use super::blocks;
 use crate::asm::Lister;
 use crate::bytecode::{Instruction, Module, Op, Operand, Properties, Type};
 use crate::codes;
-use crate::surroundings::Scope;
+use crate::structure::{Obstacle, Program, Statements};
 use crate::syntax::{
-    Comment, Function, Header, Kind, MAX_LEVEL, MAX_TOKENS, Node, Script, Statement, Token,
+    Comment, Function, Kind, MAX_LEVEL, MAX_TOKENS, Node, Script, Statement, Token,
 };
 use bytewright_core::codes::NOT_STRUCTURED;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, escape};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::fmt::Write;
 use std::ops::Range;
@@ -20,8 +18,7 @@ pub(super) struct Lifter<'a> {
     module: &'a Module<'a>,
     /// A token for each entry of the string table.
     strings: &'a [Vec<u8>],
-    scope: &'a Scope<'a>,
-    assumed_arities: FxHashMap<&'a [u8], usize>,
+    program: &'a Program<'a>,
     script: Script<'a>,
     comments: Vec<Comment>,
     /// The end of the code of each statement that opens no block, with its index.
@@ -38,20 +35,12 @@ struct Stray {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn new(
-        module: &'a Module<'a>,
-        strings: &'a [Vec<u8>],
-        scope: &'a Scope<'a>,
-        assumed: &'a [Header],
-    ) -> Self {
+    pub(super) fn new(program: &'a Program<'a>, strings: &'a [Vec<u8>]) -> Self {
+        let module = program.module;
         Self {
             module,
             strings,
-            scope,
-            assumed_arities: assumed
-                .iter()
-                .map(|header| (header.name.as_slice(), header.signature.len() - 1))
-                .collect(),
+            program,
             script: Script {
                 nodes: Vec::with_capacity(module.instructions.len() * 5 / 4),
                 ..Script::default()
@@ -122,10 +111,7 @@ impl<'a> Lifter<'a> {
             &self.module.instructions[body.clone()],
             self.module.functions[number].result(),
         )?;
-        let found = statement::find(code, |name| match self.scope.callee(name) {
-            Some(callee) => callee.parameters.len(),
-            None => self.assumed_arities.get(name).copied().unwrap_or_default(),
-        })?;
+        let found = self.program.statements(code)?;
         let node_count = |at: usize| {
             usize::from(!found.is_implied[at]) + usize::from(kind_of(&code[at]).is_store())
         };

@@ -71,6 +71,14 @@ impl FunctionTable {
         table
     }
 
+    pub(crate) fn get(&self, name: &[u8]) -> Option<&Callee> {
+        self.0.get(name)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.0.keys().map(|name| name.as_slice())
+    }
+
     /// Roughly the bytes that the table takes.
     pub(super) fn memory(&self) -> usize {
         let entries = self.0.iter();
@@ -125,6 +133,15 @@ impl<'a> Scope<'a> {
             Lookup::Found(callee) => Some(callee),
             _ => None,
         }
+    }
+
+    /// The stem of the file that a call leads into, unless it stays in this one.
+    pub(crate) fn file_of<'s>(&self, name: &'s [u8]) -> Option<&'s [u8]> {
+        let file = match split_call(name).0 {
+            None if self.own.0.contains_key(name) => return None,
+            file => file.unwrap_or(GENERIC),
+        };
+        (self.own_stem.as_deref() != Some(file)).then_some(file)
     }
 
     /// Where a function that was not found should have been.

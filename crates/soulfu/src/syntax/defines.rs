@@ -36,10 +36,12 @@ impl Defines {
                 .take_while(|(shape, _)| *shape != Shape::Comment)
                 .map(|(shape, range)| source.spelling(shape, range));
             let fault = match (words.next(), words.next(), words.next()) {
-                (Some(name), Some(kind), Some(_offset)) => match properties.add(name, kind[0]) {
-                    Some(_) => continue,
-                    None => "there is room for only 256 properties, so this one is ignored",
-                },
+                (Some(name), Some(kind), Some(offset)) => {
+                    match properties.add(name, kind[0], number(offset), span) {
+                        Some(_) => continue,
+                        None => "there is room for only 256 properties, so this one is ignored",
+                    }
+                }
                 _ => "a property needs a name, a type and an offset, so this line is ignored",
             };
             diagnostics.push(Diagnostic::at(codes::IGNORED_TEXT, span, fault));
@@ -57,4 +59,8 @@ impl Defines {
             && type_named(word).is_none()
             && self.macros.get(Word::new(word)).is_none()
     }
+}
+
+fn number(digits: &[u8]) -> Option<u32> {
+    str::from_utf8(digits).ok()?.parse().ok()
 }

@@ -39,13 +39,15 @@ pub(super) struct Emitted {
     pub(super) reach: u8,
 }
 
-/// A way in which a flat run comes out wrong, with the index of the operator that suffers.
+/// A way in which a run comes out wrong, with the index of the operator that suffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Trap {
     /// It should have bound more tightly than the operator before it.
     LostGroup(usize),
     /// It is emitted before the operand to its right.
     EarlyOperator(usize),
+    /// It stands left of another operator of its rank, but runs after that.
+    Regrouped(usize),
 }
 
 /// Orders lines. It is kept between them to reuse its memory.
@@ -196,10 +198,27 @@ impl Grouping {
                 tokens[other].kind = Kind::Operator(if is_add { Op::SUBTRACT } else { Op::ADD });
             }
         }
+        if matches!(rank, Rank::Bitwise | Rank::Logical) {
+            self.check_regrouping(tokens, at, right.clone());
+        }
         self.run(tokens, left);
         self.run(tokens, right);
         if rank != Rank::Comma {
             self.emit(at, 0);
+        }
+    }
+
+    /// Grouping to the right does no harm in a chain of one associative operator, nor after a
+    /// `||`, where C does the same.
+    fn check_regrouping(&mut self, tokens: &[Token<'_>], at: usize, right: Range<usize>) {
+        let mut later = right.filter(|&other| self.keys[other] == self.keys[at]);
+        let is_harmful = match tokens[at].kind {
+            Kind::Operator(Op::LOGICALOR) => false,
+            Kind::Operator(Op::BITWISELEFT | Op::BITWISERIGHT) => later.next().is_some(),
+            first => later.any(|other| tokens[other].kind != first),
+        };
+        if is_harmful {
+            self.trap.get_or_insert(Trap::Regrouped(at));
         }
     }
 

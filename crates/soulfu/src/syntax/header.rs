@@ -63,7 +63,7 @@ impl Header {
         opening(&mut words(text, span)).is_some()
     }
 
-    fn read(text: &[u8], span: Span) -> Option<Self> {
+    pub(crate) fn read(text: &[u8], span: Span) -> Option<Self> {
         let mut words = words(text, span);
         let (result, name) = opening(&mut words)?;
         let mut signature = ShortText::new();

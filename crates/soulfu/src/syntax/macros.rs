@@ -6,11 +6,12 @@
 use super::lexer::{Lexer, Shape};
 use super::literal::{self, MAX_TOKEN_BYTES, Meaning};
 use super::messages::Oddity;
-use super::{Kind, Source};
+use super::{Defines, Kind, Source};
 use crate::bytecode::Op;
 use crate::codes;
 use crate::words::{KEY_BYTES, Word, Words};
-use bytewright_core::{Diagnostic, Diagnostics, Span};
+use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span, escape};
+use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// The most macros at one time. Variables count, since the game keeps them in the same table.
@@ -95,6 +96,44 @@ impl Macros {
             macros.text.extend([0; KEY_BYTES]);
         }
         macros
+    }
+
+    /// Warns of each `#define` that is ignored although it says something else than the first.
+    pub(crate) fn check_repeats(source: &Source<'_>, outer: &Self, diagnostics: &mut Diagnostics) {
+        let own = Self::read(source, "#define", outer, &mut Diagnostics::default());
+        let mut firsts = FxHashMap::default();
+        let mut body = Vec::new();
+        for line in source.directives("#define") {
+            let Some((shape, range)) = Lexer::new(source.text, line.range()).next() else {
+                continue;
+            };
+            let name = Word::new(source.spelling(shape, range.clone()));
+            let span = Span::new(range.start, range.end);
+            let Some(winner) = outer.get(name).or(own.get(name)) else {
+                continue;
+            };
+            let first = own
+                .get(name)
+                .map(|_| *firsts.entry(name.text).or_insert(span));
+            own.expand_body(source, range.end..line.end as usize, outer, &mut body);
+            if first == Some(span) || winner.means(&body) {
+                continue;
+            }
+            diagnostics.push_with(codes::SHADOWED_DEFINE, || {
+                let message = format!(
+                    "`{}` is defined {} already, so this line is ignored and it stays `{}`",
+                    source.excerpt(span),
+                    first.map_or("in DEFINE.TXT", |_| "in this file"),
+                    escape::excerpt(winner.text())
+                );
+                let warning = Diagnostic::at(codes::SHADOWED_DEFINE, span, message)
+                    .with_help("choose another name, or change the first definition");
+                match first {
+                    Some(first) => warning.with_related(first, "this one counts"),
+                    None => warning,
+                }
+            });
+        }
     }
 
     #[inline(always)]
@@ -196,6 +235,19 @@ impl<'a> Body<'a> {
         pieces.map(move |piece| (piece.meaning, &self.text()[piece.range.clone()]))
     }
 
+    /// Whether another body has the same tokens, however its numbers are spelt.
+    fn means(self, other: &[u8]) -> bool {
+        let essence = |(kind, _): Meaning, text: &[u8]| match kind {
+            Kind::FloatOne => (Kind::Float(1f32.to_bits()), Vec::new()),
+            Kind::Name | Kind::String => (kind, text.to_vec()),
+            _ => (kind, Vec::new()),
+        };
+        let others = Lexer::new(other, 0..other.len().min(MAX_TOKEN_BYTES))
+            .map(|(shape, at)| essence(literal::meaning(shape, &other[at.clone()]), &other[at]));
+        let own = self.tokens().map(|(meaning, text)| essence(meaning, text));
+        own.eq(others)
+    }
+
     /// The meaning, if it is just a number.
     #[inline]
     pub(super) fn number(self) -> Option<&'a Kind> {
@@ -211,6 +263,20 @@ impl<'a> Body<'a> {
         let is_call = frame == [Kind::Builtin(Op::STRING), Kind::Open, Kind::Close];
         (is_call && matches!(number.meaning, (Kind::Int(_), None))).then_some(&number.meaning.0)
     }
+}
+
+/// What a word stands for in a script, if it is a macro.
+pub(crate) fn macro_text(word: &[u8], script: &[u8], defines: &Defines) -> Option<Vec<u8>> {
+    let (text, outer) = (SourceText::new(script), &defines.macros);
+    let own = Macros::read(
+        &Source::new(&text),
+        "#define",
+        outer,
+        &mut Diagnostics::default(),
+    );
+    let name = word.to_ascii_uppercase();
+    let name = Word::new(&name);
+    Some(outer.get(name).or(own.get(name))?.text().to_vec())
 }
 
 /// Whether a token looks like a name. The game takes any for one, even `5` or `;`.

@@ -2,7 +2,7 @@
 
 use super::grouping::Trap;
 use super::literal::MAX_TOKEN_BYTES;
-use super::{Kind, Line, MAX_TOKENS, Source, Token};
+use super::{Kind, Line, MAX_TOKENS, Rank, Source, Token};
 use crate::codes;
 use bytewright_core::{Diagnostic, Span, escape};
 
@@ -153,6 +153,16 @@ pub(super) fn misgrouped(trap: Trap, tokens: &[Token<'_>]) -> Diagnostic {
             codes::EARLY_OPERATOR,
             "runs before its operand is computed, so it acts on another value",
             "put its operand in parentheses",
+        ),
+        Trap::Regrouped(at) => (
+            at,
+            match tokens[at].kind.rank() {
+                Some(Rank::Logical) => codes::REGROUPED_LOGIC,
+                _ => codes::REGROUPED_BITS,
+            },
+            "runs last, and takes all that follows as its right side: \
+             a chain with parentheses or other operators in it groups to the right",
+            "put the operation that should run first in parentheses",
         ),
     };
     let message = format!("this `{}` {effect}", escape::excerpt(tokens[at].text));

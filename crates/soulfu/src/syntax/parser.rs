@@ -2,7 +2,7 @@
 
 mod declaration;
 
-use super::grouping::Grouping;
+use super::grouping::{Grouping, Trap};
 use super::header::{Margin, USUAL_FUNCTIONS, type_named};
 use super::{
     Defines, Expander, Kind, Line, MAX_PARTS, Macros, Node, Script, Source, Statement, messages,
@@ -17,6 +17,8 @@ pub(crate) const MAX_LEVEL: u32 = u8::MAX as u32 / 2;
 pub(crate) struct Parser<'a> {
     pub(crate) script: Script<'a>,
     pub(crate) expander: Expander<'a>,
+    /// The chains that group to the right.
+    pub(crate) regroupings: Vec<Diagnostic>,
     source: &'a Source<'a>,
     grouping: Grouping,
     /// How many int and float locals the current function has used up.
@@ -49,6 +51,7 @@ impl<'a> Parser<'a> {
                 ..Script::default()
             },
             expander: Expander::new(source, defines, macros),
+            regroupings: Vec::new(),
             source,
             grouping: Grouping::new(),
             declared: [0; 2],
@@ -123,6 +126,9 @@ impl<'a> Parser<'a> {
         match self.grouping.trap {
             _ if has_error => {}
             _ if !is_balanced => self.findings.push(messages::unbalanced(tokens)),
+            Some(trap @ Trap::Regrouped(_)) => {
+                self.regroupings.push(messages::misgrouped(trap, tokens));
+            }
             Some(trap) => self.findings.push(messages::misgrouped(trap, tokens)),
             None => {}
         }

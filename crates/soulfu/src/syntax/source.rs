@@ -91,6 +91,13 @@ impl<'a> Source<'a> {
         Word::part(&self.words[line.span.start as usize..]).0.text
     }
 
+    /// The blanks before the first token of a line, which stands at `start`.
+    pub(crate) fn indent_before(&self, start: u32) -> Span {
+        let before = self.text[..start as usize].iter().rev();
+        let blanks = before.take_while(|it| matches!(it, b' ' | b'\t')).count();
+        Span::new(start as usize - blanks, start as usize)
+    }
+
     pub(super) fn is_after_tab(&self, line: Line) -> bool {
         self.text[..line.span.start as usize].ends_with(b"\t")
     }

@@ -2,8 +2,7 @@
 
 use super::stack::{TypeStack, Value};
 use crate::bytecode::{
-    Body, Call, FILE_PREFIX, Function, Instruction, Module, Op, Operand, Outline, StringEntry,
-    Type, Variable,
+    Body, Call, Function, Instruction, Module, Op, Operand, Outline, StringEntry, Type, Variable,
 };
 use crate::surroundings::{Lookup, Scope};
 use crate::{Surroundings, codes};
@@ -166,18 +165,6 @@ impl<'a> Checker<'a, '_> {
                     text()
                 ),
             );
-        }
-        // The game lets a script name a RUN file that is not there.
-        if let Some(members) = self.surroundings.members()
-            && string.text.starts_with(FILE_PREFIX)
-            && members.find(string.text).is_none()
-            && !string.text.to_ascii_uppercase().ends_with(b".RUN")
-        {
-            let message = format!(
-                "\"{}\" is not in the archive, so the game drops this script",
-                text()
-            );
-            self.report(codes::MISSING_MEMBER, message);
         }
     }
 

@@ -1,12 +1,9 @@
 //! Checks the slots, the function table and the string table.
 
-use crate::bytecode::{Function, Module, Outline, SLOT_NAMES, Type, UNUSED_SITE};
+use crate::bytecode::{Function, MAX_PARAMETERS, Module, Outline, SLOT_NAMES, Type, UNUSED_SITE};
 use crate::codes;
 use bytewright_core::{Diagnostic, Diagnostics, Place, escape};
 use rustc_hash::FxHashSet;
-
-/// A call with more arguments of one type overruns a buffer in the game.
-const MAX_PARAMETERS: usize = 16;
 
 pub(super) fn check(module: &Module<'_>, outline: &Outline, diagnostics: &mut Diagnostics) {
     check_slots(module, diagnostics);

@@ -1,6 +1,5 @@
 use crate::support::*;
-use bytewright_soulfu::Surroundings;
-use bytewright_soulfu::archive::Archive;
+use bytewright_soulfu::archive::{self, Archive, Member};
 
 /// Where the first entry of the index is.
 const INDEX: usize = 64;
@@ -42,15 +41,24 @@ fn members_are_the_files_that_were_packed() {
 }
 
 #[test]
-fn a_file_string_must_name_a_member() {
+fn writing_the_members_gives_the_bytes_of_the_games_packer() {
     let bytes = sample("mod.sdf");
-    let surroundings = Surroundings::of_archive(&read(&bytes).clean(), None);
-    verified(&sample("linked/ASSETS.RUN"), "ASSETS", &surroundings).clean();
-    let script = compiled(function("LogMessage(\"FILE:ABSENT.TXT\")")).clean();
-    assert_eq!(
-        verified(&script, "TEST", &surroundings).codes(),
-        ["missing-member"]
-    );
+    let archive = read(&bytes).clean();
+    let stored = |member: &Member| {
+        let mut data = archive.contents(member);
+        if member.stored_name.is_text() {
+            data.iter_mut()
+                .filter(|it| **it == b'\n')
+                .for_each(|it| *it = 0);
+        }
+        (member.stored_name, data)
+    };
+    let members: Vec<_> = archive.members().iter().map(stored).collect();
+    let members: Vec<_> = members
+        .iter()
+        .map(|(name, data)| (*name, &data[..]))
+        .collect();
+    assert_eq!(archive::write(&members), bytes);
 }
 
 #[test]

@@ -14,7 +14,8 @@ fn linkage(bytes: &[u8]) -> Linkage {
 fn listings_name_everything() {
     let file = sample("mod.sdf");
     let archive = Outcome::of(|diagnostics| Archive::read(&file, diagnostics)).clean();
-    let surroundings = Surroundings::of_archive(&archive, None);
+    let mut surroundings = defines_only();
+    surroundings.set_members(bytewright_soulfu::Members::of(&archive));
     for name in [
         "linked/PROPS",
         "linked/CALLER",

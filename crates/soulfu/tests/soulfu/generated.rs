@@ -4,7 +4,7 @@ use crate::support::*;
 use bytewright_core::Verdict;
 use bytewright_soulfu::archive::Archive;
 use bytewright_soulfu::bytecode::{Linkage, Module, Operand, Outline};
-use bytewright_soulfu::{Surroundings, graph};
+use bytewright_soulfu::{graph, hazard};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -169,6 +169,8 @@ proptest! {
         assert_eq!(graph::graphs(&module, &MOD).len(), Outline::of(&module).bodies.len());
         let is_sound = !verified(&bytes, "TEST", &MOD).findings.iter().any(|finding| finding.is_error());
         assert!(is_readable || !is_sound);
+        let hazards = Outcome::of(|found| { hazard::check_bytecode(&module, Some("TEST"), &MOD, found); Some(()) });
+        assert!(hazards.findings.iter().all(|finding| !finding.is_error()));
         let text = listing(&bytes, &MOD);
         if is_readable {
             assert_eq!(assembled(&text).clean(), bytes);
@@ -186,7 +188,6 @@ proptest! {
         let original = Outcome::of(|diagnostics| Archive::read(&sound, diagnostics)).clean();
         let read = Outcome::of(|diagnostics| Archive::read(&bytes, diagnostics));
         let archive = read.value.unwrap();
-        Surroundings::of_archive(&archive, None);
         for member in original.members().iter().filter(|member| member.number as usize != (at - 64) / 16) {
             match archive.members().iter().find(|other| *other == member) {
                 Some(kept) => assert_eq!(archive.contents(kept), original.contents(member)),

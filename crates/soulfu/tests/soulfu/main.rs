@@ -5,6 +5,7 @@ mod asm;
 mod compile;
 mod decompile;
 mod generated;
+mod hazards;
 mod limits;
 mod support;
 mod verify;

@@ -143,11 +143,11 @@ pub(crate) fn compiled_as(
     let quick = Outcome::of(|found| compile::compile(source, name, surroundings, &options, found));
     let parsed = Outcome::of(|found| compile::compile_traced(source, name, surroundings, found));
     assert_eq!(quick.findings, parsed.findings);
-    let [value, expected] =
-        [quick.value, parsed.value].map(|it| it.map(|script| (script.bytecode, script.source_map)));
+    let [value, expected] = [quick.value, parsed.value]
+        .map(|it| it.map(|script| (script.bytecode, script.source_map, script.regroupings)));
     assert_eq!(value, expected);
     Outcome {
-        value: value.map(|(bytecode, _)| bytecode),
+        value: value.map(|(bytecode, ..)| bytecode),
         findings: quick.findings,
     }
 }

@@ -74,6 +74,9 @@ impl Reader<'_, '_, '_> {
             let mut right = self.expression(rank, op != Op::MODULUS)?;
             // Past an operand with an operator of its own, a chain is sure to group to the right.
             if rank == Rank::Logical && right.form == Form::Binary {
+                if op == Op::LOGICALAND && matches!(self.next, Some((Op::LOGICALOR, ..))) {
+                    return None;
+                }
                 right = self.operators(right, floor)?;
             }
             // Any other chain must be a product or flat, and then it groups to the left.

@@ -5,16 +5,20 @@
 
 use super::Obstacle;
 use crate::bytecode::{Instruction, Op, Operand};
+use smallvec::SmallVec;
 use std::ops::Range;
 
+/// The last instruction of each operand of an expression.
+pub(crate) type Operands = SmallVec<[usize; 8]>;
+
 /// A function's code, understood as expressions. Indexes count from its first instruction.
-pub(super) struct Statements {
+pub(crate) struct Statements {
     /// The instructions of each statement. A `JUMP` is one of its own.
-    pub(super) ranges: Vec<Range<usize>>,
+    pub(crate) ranges: Vec<Range<usize>>,
     /// For each instruction, the first instruction of the expression that it completes.
-    pub(super) starts: Vec<usize>,
+    pub(crate) starts: Vec<usize>,
     /// For each instruction, whether it is a conversion that the compiler adds by itself.
-    pub(super) is_implied: Vec<bool>,
+    pub(crate) is_implied: Vec<bool>,
 }
 
 /// Finds the statements in `code`. `arity` gives the number of arguments of a script function.
@@ -64,6 +68,17 @@ pub(super) fn find(
 }
 
 impl Statements {
+    /// The values that the instruction `at` takes, in order.
+    pub(crate) fn operands(&self, at: usize) -> Operands {
+        let (mut operands, mut end) = (Operands::new(), at);
+        while end > self.starts[at] {
+            operands.push(end - 1);
+            end = self.starts[end - 1];
+        }
+        operands.reverse();
+        operands
+    }
+
     /// Marks the conversions among the `arguments` of `op` that need not be written.
     fn imply_conversions(&mut self, op: Op, arguments: &[usize], code: &[Instruction<'_>]) {
         // The compiler converts a value once, so of two conversions in a row one must stay.
