@@ -78,7 +78,7 @@ pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};
 pub use loss::{Loss, loss};
-pub use pack::{PackOptions, Packed, PackedFile, pack};
+pub use pack::{PackOptions, Packed, PackedFile, is_packable, pack};
 pub use report::Report;
 pub use soulfu_mod::Mod;
 #[doc(hidden)]

@@ -75,6 +75,11 @@ pub fn pack(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &PackOptions
     pack_borrowed(&files.collect::<Vec<_>>(), options)
 }
 
+/// Whether a file of this name can be a member, and so is worth reading.
+pub fn is_packable(name: &str) -> bool {
+    MemberName::of_file(crate::detect::base_name(name)).is_ok()
+}
+
 fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
     let base = options.base.map(|archive| Arc::new(archive.to_mod()));
     let mut within = mod_of(files);
@@ -91,13 +96,23 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
     }
     match reports.iter().filter(|report| !report.is_ok()).count() {
         0 => {
-            check_whole(&contents, &within, &mut found);
+            let script = |name| contents.get(&name).map(|bytes| &**bytes);
+            archive::check_startup(
+                script,
+                &within.around(Kind::Source).surroundings,
+                &mut found,
+            );
             if let Some(old) = options.replaces {
                 check_losses(old, &contents, &mut notes);
             }
         }
         failed => found.push(findings::failed_files(failed)),
     }
+    let index: Vec<_> = contents
+        .iter()
+        .map(|(&name, it)| (name, it.len()))
+        .collect();
+    archive::check_index(&index, &mut found);
     // These come last, so that they cannot crowd out a warning that stops the packing.
     notes.into_iter().for_each(|note| found.push(note));
     let mut archive = Report::new(None, found);
@@ -114,12 +129,11 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
 }
 
 fn mod_of(files: &[(&str, &[u8])]) -> Mod {
-    let is_packed = |name| MemberName::of_file(crate::detect::base_name(name)).is_ok();
     let is_script =
         |name| crate::by_extension(name).is_some_and(|it| it.0 == crate::Format::SoulFu);
     let scripts = files
         .iter()
-        .filter(|(name, _)| is_packed(name) && is_script(name));
+        .filter(|(name, _)| is_packable(name) && is_script(name));
     // A RUN file that its source replaces must not stand in for it as a callee.
     let sources = Mod::new(scripts.clone().map(|&(name, _)| (name, [])));
     let counts = |(name, _): &&(&str, _)| {
@@ -130,16 +144,6 @@ fn mod_of(files: &[(&str, &[u8])]) -> Mod {
     Mod::new(scripts.filter(counts).copied())
         .with_members(names)
         .whole()
-}
-
-fn check_whole(contents: &Contents<'_>, within: &Mod, found: &mut Diagnostics) {
-    let script = |name| contents.get(&name).map(|bytes| &**bytes);
-    archive::check_startup(script, &within.around(Kind::Source).surroundings, found);
-    let index: Vec<_> = contents
-        .iter()
-        .map(|(&name, it)| (name, it.len()))
-        .collect();
-    archive::check_index(&index, found);
 }
 
 fn check_losses(old: &Archive<'_>, contents: &Contents<'_>, notes: &mut Vec<Diagnostic>) {

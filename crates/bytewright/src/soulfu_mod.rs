@@ -220,14 +220,16 @@ impl Mod {
                 surroundings.add_scripts_of(functions);
             }
         }
+        // An archive is complete, and has its base only for comparison.
+        let base = self.base.as_ref().filter(|_| !self.is_archive);
+        let base = base.map(|base| &base.around(Kind::Bytecode).surroundings);
         if let Some(mut members) = self.members.clone() {
-            let base = self.base.as_ref().map(|base| base.around(Kind::Bytecode));
-            base.and_then(|base| base.surroundings.members())
+            base.and_then(Surroundings::members)
                 .inspect(|inherited| members.add_all(inherited));
             surroundings.set_members(members);
         }
-        if let Some(base) = &self.base {
-            surroundings.add_scripts_of(&base.around(Kind::Bytecode).surroundings);
+        if let Some(base) = base {
+            surroundings.add_scripts_of(base);
         }
         surroundings.set_whole(self.is_whole);
         // The game reads only the properties of a packed DEFINE.TXT.

@@ -1,7 +1,7 @@
 //! The command line of `bytewright`. The comments on its items are the help text.
 
-use bytewright::{Code, CompileOptions, Format, Header, Mode, Severity, Side, Warnings};
-use bytewright_core::{Diagnostics, escape, suggest};
+use bytewright::{Code, CompileOptions, Format, Header, Mode, Side, Warnings};
+use bytewright_core::{Diagnostics, escape};
 use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -13,7 +13,7 @@ A PATH is a file, a folder, a SoulFu archive, a member of one, or - for standard
 Examples:
   bytewright compile weapon.gs2              write weapon.gs2bc
   bytewright check server/                   report every mistake on a Graal server
-  bytewright compile mod/ -o build/          build a SoulFu mod
+  bytewright pack mod/ -o datafile.sdf       build a SoulFu mod
   bytewright decompile weapon.gs2bc          print its source
   bytewright disasm datafile.sdf/WMAIN.RUN   list one script of an archive
 
@@ -104,6 +104,8 @@ pub(crate) enum Command {
         #[arg(short, long, value_name = "FOLDER")]
         output: Option<PathBuf>,
     },
+    /// Compile a SoulFu mod, and write the game's archive
+    Pack(Packing),
     /// Print the completion script for a shell
     Completions {
         /// The shell
@@ -131,8 +133,8 @@ pub(crate) struct Common {
     #[arg(long, global = true, value_name = "WHEN", value_enum, default_value_t)]
     pub(crate) color: ColorChoice,
     /// Silence the warnings with these codes, separated by commas
-    #[arg(short = 'A', long, global = true, value_name = "CODE", value_delimiter = ',', value_parser = warning_code)]
-    allow: Vec<String>,
+    #[arg(short = 'A', long, global = true, value_name = "CODE", value_delimiter = ',', value_parser = crate::codes::allowable)]
+    pub(crate) allow: Vec<String>,
     /// Fail a file that has warnings, and write nothing for it
     #[arg(long, global = true)]
     pub(crate) deny_warnings: bool,
@@ -154,6 +156,25 @@ pub(crate) struct Inputs {
     /// SoulFu: take macros and property names from FILE, not from DEFINE.TXT
     #[arg(long, value_name = "FILE")]
     pub(crate) defines: Option<PathBuf>,
+    /// SoulFu: take what the mod lacks from this archive, and report only what the mod brings
+    #[arg(long, value_name = "ARCHIVE")]
+    pub(crate) base: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Packing {
+    /// The mod: its sources, images, sounds and other files
+    pub(crate) folder: PathBuf,
+    /// The archive to write, such as datafile.sdf
+    #[arg(short, long, value_name = "ARCHIVE")]
+    pub(crate) output: PathBuf,
+    /// Take every member that the folder lacks from this archive
+    #[arg(long, value_name = "ARCHIVE")]
+    pub(crate) base: Option<PathBuf>,
+    /// Pack although members are missing that the game or a script needs
+    #[arg(long)]
+    pub(crate) allow_missing: bool,
 }
 
 #[derive(Args)]
@@ -281,20 +302,5 @@ impl Dialect {
             SideName::All => Side::All,
         });
         options
-    }
-}
-
-fn warning_code(name: &str) -> Result<String, String> {
-    let codes = bytewright::codes().chain(crate::codes::ALL.iter().copied());
-    let warnings = codes.filter(|code| code.severity == Severity::Warning);
-    match suggest::nearest(name.as_bytes(), warnings.map(|code| code.name.as_bytes())) {
-        Some(code) if code == name.as_bytes() => Ok(name.to_owned()),
-        Some(code) => Err(format!(
-            "no warning has this code; did you mean `{}`?",
-            escape::printable(code)
-        )),
-        None => {
-            Err("no warning has this code; a warning shows its own as `warning[CODE]`".to_owned())
-        }
     }
 }

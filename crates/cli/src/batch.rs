@@ -11,6 +11,7 @@ mod request;
 mod root;
 mod server;
 mod stale;
+mod surroundings;
 mod tally;
 mod task;
 mod worker;
@@ -20,12 +21,14 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plan::select_members;
 pub(crate) use reporter::Reporter;
 pub(crate) use root::{Content, Root};
+pub(crate) use surroundings::{base_archive, read_base};
 pub(crate) use tally::{CHECKED, Tally};
 pub(crate) use task::{Product, Setting, Task};
 
 use crate::arguments::{Common, Inputs, WrongUsage};
 use crate::console::Console;
 use crate::parallel::{self, Pace};
+use crate::project::Projects;
 use crate::{files, interrupt};
 use destination::Destination;
 use job::Job;
@@ -33,6 +36,7 @@ use plan::Plan;
 use request::Request;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use surroundings::Surroundings;
 use worker::Worker;
 
 /// Returns whether every input succeeded.
@@ -48,20 +52,19 @@ pub(crate) fn run<T: Task>(
             "no input: give a PATH, or `-` for standard input".into(),
         ));
     }
-    let paths = inputs.paths.iter().chain(&inputs.defines);
+    let paths = inputs
+        .paths
+        .iter()
+        .chain(&inputs.defines)
+        .chain(&inputs.base);
     interrupt::catch(paths.map(PathBuf::as_path));
-    let defines = inputs
-        .defines
-        .as_deref()
-        .map(|path| files::read_companion(path, "the file of `--defines`"))
-        .transpose()
-        .map_err(|problem| WrongUsage(problem.message))?;
+    let surroundings = Surroundings::read(inputs, task.makes() == Product::Nothing)?;
     let roots = Root::open_all(&inputs.paths);
     let destination = Destination::choose(task.makes(), output, &roots, T::TAKES_ARCHIVES)?;
     let request = Request {
         kinds: T::READS,
         format: inputs.format(),
-        defines: defines.as_deref(),
+        surroundings: &surroundings,
         whole_archives: T::TAKES_ARCHIVES && !matches!(destination, Destination::Folder(_)),
         destination: &destination,
     };
@@ -73,7 +76,7 @@ pub(crate) fn run<T: Task>(
         plan: &plan,
         destination: &destination,
         format: inputs.format(),
-        warnings: common.warnings(),
+        projects: plan.projects(&mut Projects::new(common))?,
         common,
         abilities: console.abilities,
         writer: files::Writer::new(common.force),

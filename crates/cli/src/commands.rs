@@ -3,6 +3,7 @@
 mod extract;
 mod from_bytecode;
 mod from_text;
+mod pack;
 
 pub(crate) use from_text::compiled;
 
@@ -57,6 +58,7 @@ pub(crate) fn run(
             batch(&Graph(options), &inputs, output.path(), common, console)
         }
         Command::Extract { archive, output } => extract::run(&archive, output, common, console),
+        Command::Pack(packing) => pack::run(&packing, common, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut crate::command(), "bytewright", &mut script);

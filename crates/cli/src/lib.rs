@@ -12,6 +12,7 @@ pub mod drop_in;
 mod files;
 mod interrupt;
 mod parallel;
+mod project;
 mod render;
 
 use arguments::Arguments;

@@ -10,7 +10,8 @@ use bytewright_soulfu::compatibility::{Likeness, likeness};
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-/// The members that the files give, and a report for each file.
+/// The members that the files give, and a report for each file. A member that an error kept from
+/// being made is empty, so that it is not reported as missing too.
 pub(super) fn take_in<'a>(
     files: &[(&'a str, &'a [u8])],
     within: &Mod,
@@ -60,12 +61,13 @@ impl<'a> Intake<'a, '_> {
                 "this file is too large: a member holds at most {MAX_MEMBER_BYTES} bytes, not {}",
                 data.len()
             );
+            self.contents.insert(name, Cow::default());
             return only(Diagnostic::new(TOO_LARGE, Place::File, message));
         }
         self.contents.insert(name, data);
-        let mut report = self.check(name, file_name, bytes).map(|()| String::new());
-        report.output = Some(name.to_string());
-        report
+        let mut report = self.check(name, file_name, bytes);
+        report.output = Some(());
+        report.map(|()| name.to_string())
     }
 
     fn check(&mut self, name: MemberName, file_name: &str, bytes: &[u8]) -> Report<()> {
@@ -80,10 +82,10 @@ impl<'a> Intake<'a, '_> {
                 |input: Input<'_>| input.run(&[kind], |found| check::source(input, found));
             let mut report = compile(input);
             inherited::remove(input, &mut report, compile);
-            return report.map(|bytecode| {
-                self.contents
-                    .insert(name.with_extension("RUN"), bytecode.into());
-            });
+            let bytecode = report.output.take().unwrap_or_default();
+            self.contents
+                .insert(name.with_extension("RUN"), bytecode.into());
+            return report.map(drop);
         }
         if input.kind() != kind {
             return input.run(&[kind], |_| None);
@@ -97,7 +99,8 @@ impl<'a> Intake<'a, '_> {
 
     /// The report for a RUN file whose source is packed. A source with errors gave nothing.
     fn superseded(&self, name: MemberName, bytes: &[u8]) -> Report<String> {
-        match self.contents.get(&name).map(|fresh| likeness(bytes, fresh)) {
+        let fresh = self.contents.get(&name).filter(|fresh| !fresh.is_empty());
+        match fresh.map(|fresh| likeness(bytes, fresh)) {
             Some(Likeness::Same) => Report::new(Some(name.to_string()), Diagnostics::default()),
             None => Report::default(),
             Some(_) => {

@@ -162,6 +162,7 @@ fn text_is_packed_alike_however_it_was_saved() {
 fn what_would_stop_the_game_is_refused_by_name() {
     for name in [
         "CONFIG.DAT",
+        "DEFINE.TXT",
         "RANDOM.DAT",
         "WSTART.SRC",
         "ENGLISH.LAN",
@@ -175,7 +176,8 @@ fn what_would_stop_the_game_is_refused_by_name() {
         options.warnings = Warnings::None;
         assert_refused(bytewright::pack(&files, &options), "unplayable");
         options.allow_missing = true;
-        assert!(bytewright::pack(&files, &options).archive.output.is_some());
+        let archive = bytewright::pack(&files, &options).archive.output;
+        assert_eq!(archive.is_some(), name != "DEFINE.TXT");
     }
     let refused = |more: &[(&str, &str)], cause| assert_refused(pack(&game_with(more)), cause);
     refused(&[("RANDOM.DAT", "123")], "power of two");

@@ -132,19 +132,12 @@ impl<'a> Outcome<'a> {
         let mut facts: Vec<_> = self
             .outputs
             .iter()
-            .map(|(path, written)| describe_output(path, *written))
+            .map(|(path, written)| written.describe(path))
             .collect();
         facts.extend(self.remark.take());
         if !succeeded || facts.is_empty() {
             facts.push(if succeeded { "ok" } else { "failed" }.into());
         }
         self.messages += &format!("{}: {}\n", files::shown(self.path), facts.join("; "));
-    }
-}
-
-pub(super) fn describe_output(path: &Path, written: Written) -> String {
-    match written {
-        Written::Anew | Written::Detached(_) => format!("wrote {}", files::shown(path)),
-        Written::Unchanged => format!("{} is unchanged", files::shown(path)),
     }
 }

@@ -7,11 +7,14 @@ use super::request::Request;
 use super::server::{Expectation, Position};
 use super::stale::NpcOutputs;
 use super::{Content, Root};
+use crate::arguments::WrongUsage;
 use crate::codes;
 use crate::files::{self, Artifact, Problem};
+use crate::project::{Project, Projects};
 use bytewright::{Archive, Diagnostic, Format, Input, Kind, Member};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
 
 /// Every input of a run, in order, and the folders that they lie in.
@@ -75,6 +78,34 @@ impl<'a> Plan<'a> {
 
     pub(super) fn folder_of(&self, job: &Job<'_>) -> &Folder<'a> {
         &self.folders[job.folder]
+    }
+
+    /// The project of each folder that has a job.
+    pub(super) fn projects(
+        &self,
+        projects: &mut Projects<'_>,
+    ) -> Result<Vec<Option<Arc<Project>>>, WrongUsage> {
+        let mut found = vec![None; self.folders.len()];
+        for job in &self.jobs {
+            if found[job.folder].is_none() {
+                let folder = job.path.parent().unwrap_or(&job.path);
+                found[job.folder] = Some(projects.of_folder(folder)?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether no SoulFu bytecode comes before this job in its folder.
+    pub(super) fn is_first_script(&self, job: &Job<'_>) -> bool {
+        let is_script = |other: &&Job<'_>| {
+            other.folder == job.folder
+                && bytewright::by_extension(&other.name()) == Some((Format::SoulFu, Kind::Bytecode))
+        };
+        let first = self
+            .folder_of(job)
+            .first_script
+            .get_or_init(|| self.jobs.iter().find(is_script).map(|it| it.path.clone()));
+        first.as_ref() == Some(&job.path)
     }
 
     pub(super) fn output_of(&self, job: &Job<'_>, artifact: &Artifact) -> PathBuf {
@@ -148,7 +179,7 @@ impl<'a> Plan<'a> {
                     }
                     open.push(self.folders.len());
                     self.folders
-                        .push(Folder::whole(output, position, self.request.defines));
+                        .push(Folder::whole(output, position, self.request.surroundings));
                 }
             }
         }
@@ -213,16 +244,23 @@ impl<'a> Plan<'a> {
         }
         let Some(archive) = report.output else { return };
         let folder = self.folders.len();
-        let as_mod = self.request.defines.map_or_else(
+        let surroundings = self.request.surroundings;
+        let as_mod = surroundings.defines.as_ref().map_or_else(
             || archive.to_mod(),
             |defines| archive.to_mod_with_defines(defines),
         );
+        let as_mod = surroundings.around(as_mod, wanted.is_none());
+        let output = self.request.output_for(path);
         self.folders
-            .push(Folder::of_archive(as_mod, self.request.output_for(path)));
+            .push(Folder::of_archive(as_mod, output, surroundings));
+        if surroundings.is_checking && wanted.is_none() && report.errors == 0 {
+            self.add_named(path, path.parent(), Source::Memory(bytes));
+        }
 
         let is_input = |member: &&Member<'_>| {
             // In a mod, a text file is no GS2 script.
-            self.request.wants(member.name()) && !member.name().ends_with(".TXT")
+            let named_as = bytewright::by_extension(member.name());
+            named_as.is_some_and(|it| it.0 == Format::SoulFu && self.request.reads(it))
         };
         let chosen = match wanted {
             None => Ok(archive.members().iter().filter(is_input).collect()),
@@ -242,8 +280,11 @@ impl<'a> Plan<'a> {
     fn add_named(&mut self, path: &Path, parent: Option<&'a Path>, source: Source<'a>) {
         let folder = *self.parents.entry(parent).or_insert_with(|| {
             let output = self.request.output_for(parent.unwrap_or(Path::new("")));
-            self.folders
-                .push(Folder::of_named_files(parent, output, self.request.defines));
+            self.folders.push(Folder::of_named_files(
+                parent,
+                output,
+                self.request.surroundings,
+            ));
             self.folders.len() - 1
         });
         self.jobs.push(Job {

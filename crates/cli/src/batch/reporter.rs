@@ -1,6 +1,5 @@
 //! Prints the outcomes of a run, and its summary.
 
-use super::outcome::describe_output;
 use super::{Outcome, Tally};
 use crate::arguments::Common;
 use crate::console::Console;
@@ -79,7 +78,7 @@ impl<'a> Reporter<'a> {
             self.first_output = outcome
                 .outputs
                 .first()
-                .map(|(path, written)| describe_output(path, *written));
+                .map(|(path, written)| written.describe(path));
         }
     }
 

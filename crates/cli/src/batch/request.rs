@@ -1,6 +1,7 @@
 //! Which files a command wants from a folder or an archive.
 
 use super::destination::Destination;
+use super::surroundings::Surroundings;
 use crate::{codes, files};
 use bytewright::{Diagnostic, Format, Kind};
 use std::path::{Path, PathBuf};
@@ -9,8 +10,7 @@ use std::path::{Path, PathBuf};
 pub(super) struct Request<'a> {
     pub(super) kinds: &'a [Kind],
     pub(super) format: Option<Format>,
-    /// The contents of `--defines`.
-    pub(super) defines: Option<&'a [u8]>,
+    pub(super) surroundings: &'a Surroundings,
     /// Whether an archive is one input, and not a folder of them.
     pub(super) whole_archives: bool,
     pub(super) destination: &'a Destination<'a>,

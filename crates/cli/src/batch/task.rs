@@ -19,6 +19,9 @@ pub(crate) trait Task: Sync {
     /// Whether it takes an archive as one input, when there is no folder to write to.
     const TAKES_ARCHIVES: bool = false;
 
+    /// Whether its outputs are of no use without their mod's DEFINE.TXT.
+    const NEEDS_DEFINES: bool = false;
+
     fn makes(&self) -> Product {
         Product::Text
     }

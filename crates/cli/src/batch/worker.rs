@@ -7,11 +7,13 @@ use super::plan::Plan;
 use super::server::Expectation;
 use super::{Outcome, Product, Reporter, Setting, Task};
 use crate::arguments::Common;
+use crate::codes;
 use crate::console::Abilities;
 use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
-use crate::{codes, render};
-use bytewright::{Format, Input, Kind, Report, Warnings};
-use std::path::PathBuf;
+use crate::project::Project;
+use bytewright::{Format, Input, Kind, Report};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// What all the threads of a run share.
 pub(super) struct Worker<'a, T> {
@@ -19,7 +21,8 @@ pub(super) struct Worker<'a, T> {
     pub(super) plan: &'a Plan<'a>,
     pub(super) destination: &'a Destination<'a>,
     pub(super) format: Option<Format>,
-    pub(super) warnings: Warnings,
+    /// By the index of a job's folder.
+    pub(super) projects: Vec<Option<Arc<Project>>>,
     pub(super) common: &'a Common,
     pub(super) abilities: Abilities,
     pub(super) writer: Writer,
@@ -44,12 +47,15 @@ impl<'a, T: Task> Worker<'a, T> {
             }
             let mut report = self.task.run(input, setting);
             self.warn_of_stale_outputs(job, &mut report);
+            self.project_of(job).excuse(&job.path, input, &mut report);
             let output = report.output.as_ref();
             let shortfall = output.and_then(|output| self.task.shortfall(output));
             let problems = self.deliver(job, input, &mut report, &mut outcome);
-            for problem in problems.into_iter().chain(shortfall) {
+            let companion = self.bring_defines(job, &mut outcome).unwrap_or_else(Some);
+            for problem in problems.into_iter().chain(shortfall).chain(companion) {
                 files::add_to(&mut report, *problem);
             }
+            self.project_of(job).excuse(&job.path, input, &mut report);
             // Writing may bring a warning of its own.
             if let Some(denial) = self.denial(&report).filter(|_| report.is_ok()) {
                 files::add_to(&mut report, *denial);
@@ -62,6 +68,11 @@ impl<'a, T: Task> Worker<'a, T> {
         outcome
     }
 
+    fn project_of(&self, job: &Job<'_>) -> &Project {
+        let project = self.projects[job.folder].as_ref();
+        project.expect("every folder with a job has one")
+    }
+
     fn with_input<R>(
         &self,
         job: &Job<'_>,
@@ -69,7 +80,7 @@ impl<'a, T: Task> Worker<'a, T> {
     ) -> Result<R, Problem> {
         let (name, folder) = (job.name(), self.plan.folder_of(job));
         let bytes = job.read(&name, folder)?;
-        let mut input = Input::new(&name, &bytes).with_warnings(&self.warnings);
+        let mut input = Input::new(&name, &bytes).with_warnings(&self.project_of(job).warnings);
         if let Some(format) = self.format {
             input = input.with_format(format);
         }
@@ -104,13 +115,32 @@ impl<'a, T: Task> Worker<'a, T> {
     }
 
     fn denial(&self, report: &Report<T::Output>) -> Option<Problem> {
-        (self.common.deny_warnings && report.warnings > 0).then(|| {
-            let message = format!(
-                "{}, and `--deny-warnings` was given",
-                render::count(report.warnings, "warning")
-            );
-            files::problem(codes::WARNINGS_DENIED, message).into()
-        })
+        (self.common.deny_warnings && report.warnings > 0)
+            .then(|| codes::warnings_denied(report.warnings))
+    }
+
+    /// Copies a mod's DEFINE.TXT to its folder of outputs, and returns any warning about that.
+    fn bring_defines(
+        &self,
+        job: &Job<'_>,
+        outcome: &mut Outcome<'_>,
+    ) -> Result<Option<Problem>, Problem> {
+        let folder = self.plan.folder_of(job);
+        if T::NEEDS_DEFINES
+            && matches!(self.destination, Destination::Folder(_))
+            && self.plan.is_first_script(job)
+            && !job
+                .path
+                .parent()
+                .is_some_and(|it| files::same_file(&Path::new(".").join(it), &folder.output))
+            && let Some(defines) = folder.as_mod()?.defines()
+        {
+            let path = folder.output.join("DEFINE.TXT");
+            let copy = Artifact::new(defines, Medium::Extracted, "TXT");
+            let written = self.writer.write(Origin::file(&job.path), &path, copy)?;
+            return Ok(outcome.wrote(path, written));
+        }
+        Ok(None)
     }
 
     /// Writes or prints what was made, and returns what went wrong.
@@ -181,6 +211,7 @@ impl<'a, T: Task> Worker<'a, T> {
         let origin = Origin {
             path: &job.path,
             within: within.transpose()?,
+            defines_modified: self.plan.folder_of(job).defines_modified(),
         };
         let written = self.writer.write(origin, &path, artifact)?;
         Ok(outcome.wrote(path, written))

@@ -3,13 +3,14 @@
 use crate::arguments::{Common, WrongUsage};
 use crate::batch::{Content, Outcome, Reporter, Root, select_members};
 use crate::console::Console;
-use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
+use crate::files::{self, Artifact, Medium, Origin, Problem, Writer, Written};
 use crate::parallel::{self, Pace};
 use crate::{codes, interrupt, render};
 use bytewright::{Archive, Input, Member};
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Returns whether every member was written.
 pub(super) fn run(
@@ -120,13 +121,20 @@ impl Extraction<'_> {
         };
         let size = |member: &&Member<'_>| member.size() as u64;
         let pace = Pace::new(self.common.jobs, &members, size, archive_bytes);
+        let (started, mut fresh) = (SystemTime::now(), Vec::new());
         parallel::in_order(&members, pace, write, |result| {
             match result {
-                Ok((path, written)) => problems.extend(outcome.wrote(path, written)),
+                Ok((path, written)) => {
+                    fresh.extend((written != Written::Unchanged).then(|| path.clone()));
+                    problems.extend(outcome.wrote(path, written));
+                }
                 Err(problem) => problems.push(problem),
             }
             ControlFlow::Continue(())
         });
+        if self.member.is_none() {
+            files::date_as_built(fresh.iter().map(PathBuf::as_path), started);
+        }
         problems
     }
 }

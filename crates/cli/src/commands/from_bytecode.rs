@@ -43,6 +43,7 @@ pub(super) struct Decompile;
 impl Task for Decompile {
     type Output = Decompiled;
     const DONE: &str = "Decompiled";
+    const NEEDS_DEFINES: bool = true;
     const READS: &[Kind] = &[Kind::Bytecode];
 
     fn run(&self, input: Input<'_>, _: Setting) -> Report<Decompiled> {

@@ -94,6 +94,9 @@ impl Task for Check {
     }
 
     fn run(&self, input: Input<'_>, setting: Setting) -> Report<()> {
+        if input.kind() == Kind::Archive {
+            return bytewright::Archive::check(input);
+        }
         bytewright::check(input, &adapted(&self.0, input, setting))
     }
 

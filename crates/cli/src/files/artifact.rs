@@ -1,7 +1,7 @@
 //! What the commands make, and what each kind of output may replace.
 
 use super::seal::{self, Comment};
-use bytewright::{Input, Kind, Loss};
+use bytewright::{Archive, Input, Kind, Loss};
 
 /// Something that a command made from one input.
 pub(crate) struct Artifact {
@@ -25,6 +25,8 @@ pub(crate) enum Medium {
     Text(Comment),
     /// A member of an archive. It replaces nothing.
     Extracted,
+    /// An archive. It replaces a sound one, whose members the library has compared with its own.
+    Packed,
 }
 
 impl Artifact {
@@ -61,6 +63,8 @@ impl Artifact {
             Medium::Text(comment) if seal::is_unbroken(old.bytes(), comment) => return None,
             Medium::Text(_) => "it was edited, or is not our own output of this kind",
             Medium::Extracted => "it differs from the archive's copy",
+            Medium::Packed if Archive::read(old).is_ok() => return None,
+            Medium::Packed => "it is no archive, or a damaged one",
             // The name does not count here, as any file can have it.
             _ if Input::new("", old.bytes()).kind() != Kind::Bytecode => "it is not bytecode",
             medium => match (bytewright::loss(old, new)?, medium) {

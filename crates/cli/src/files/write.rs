@@ -1,7 +1,8 @@
 //! Writes outputs, but none in the place of something that would be lost.
 
 use super::{
-    Artifact, Medium, Problem, atomic, cause, identity, name_of, problem, read_sized, seal, shown,
+    Artifact, Medium, Problem, atomic, cause, identity, name_of, patch, problem, read_sized, seal,
+    shown,
 };
 use crate::{codes, interrupt};
 use bytewright::{Input, Mod};
@@ -11,6 +12,7 @@ use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Written {
@@ -22,6 +24,14 @@ pub(crate) enum Written {
 }
 
 impl Written {
+    /// What became of the output at `path`.
+    pub(crate) fn describe(self, path: &Path) -> String {
+        match self {
+            Self::Anew | Self::Detached(_) => format!("wrote {}", shown(path)),
+            Self::Unchanged => format!("{} is unchanged", shown(path)),
+        }
+    }
+
     /// What the user should know about the output at `path`.
     pub(crate) fn warning(self, path: &Path) -> Option<Problem> {
         let Self::Detached(effect) = self else {
@@ -43,14 +53,20 @@ pub(crate) struct Origin<'a> {
     pub(crate) path: &'a Path,
     /// The mod of a SoulFu script.
     pub(crate) within: Option<&'a Mod>,
+    /// When the macros and properties of that mod were last changed.
+    pub(crate) defines_modified: Option<SystemTime>,
 }
 
 impl<'a> Origin<'a> {
     pub(crate) fn file(path: &'a Path) -> Self {
-        Self { path, within: None }
+        Self {
+            path,
+            within: None,
+            defines_modified: None,
+        }
     }
 
-    fn sibling(self, name: &'a str, bytes: &'a [u8]) -> Input<'a> {
+    pub(super) fn sibling(self, name: &'a str, bytes: &'a [u8]) -> Input<'a> {
         let input = Input::new(name, bytes);
         self.within.map_or(input, |within| input.with_mod(within))
     }
@@ -169,10 +185,15 @@ fn objection(
     match old {
         _ if same_file(origin.path, path) => Some("it is the input".into()),
         None => Some("it cannot be read, so there is no telling what it holds".into()),
-        Some(old) => new.objection(
-            origin.sibling(&name, old),
-            origin.sibling(&name, &new.bytes),
-        ),
+        Some(old) => new
+            .objection(
+                origin.sibling(&name, old),
+                origin.sibling(&name, &new.bytes),
+            )
+            .or_else(|| {
+                let is_script = matches!(new.medium, Medium::Compiled) && origin.within.is_some();
+                is_script.then(|| patch::sign_of_patch(origin, path, old, &new.bytes))?
+            }),
     }
 }
 

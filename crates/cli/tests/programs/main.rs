@@ -5,6 +5,7 @@ mod interrupts;
 mod losses;
 mod mishaps;
 mod neighbours;
+mod patches;
 mod sandbox;
 mod servers;
 mod session;
