@@ -1,6 +1,6 @@
 //! Hands an assembler its input statement by statement.
 
-use super::token::{Token, TokenKind, Tokens, tokens};
+use super::token::{Cursor, Token, TokenKind};
 use crate::{Diagnostic, SourceText, Span, codes, escape, suggest};
 
 /// A label, or a directive or instruction with its operands.
@@ -8,24 +8,24 @@ use crate::{Diagnostic, SourceText, Span, codes, escape, suggest};
 pub struct Line<'a> {
     /// The label, directive or mnemonic.
     pub head: Token<'a>,
-    operands: Tokens<'a>,
+    operands: Cursor<'a>,
     end: u32,
 }
 
 /// The statements of a text. A label before an instruction comes as a statement of its own.
 pub fn lines<'a>(text: &'a SourceText<'_>) -> impl Iterator<Item = Line<'a>> {
-    let nothing = || tokens(text.bytes(), 0..0);
-    let (mut lines, mut rest) = (text.lines(), nothing());
+    let (mut lines, mut rest) = (text.lines(), Cursor::default());
     std::iter::from_fn(move || {
         loop {
-            let Some(head) = rest.next() else {
-                rest = tokens(text.bytes(), lines.next()?);
+            let Some(head) = rest.head() else {
+                rest = Cursor::new(text.bytes(), lines.next()?);
+                rest.annotation();
                 continue;
             };
             let operands = match head.kind {
-                TokenKind::Annotation | TokenKind::Comment => continue,
-                TokenKind::Label => nothing(),
-                _ => std::mem::replace(&mut rest, nothing()),
+                TokenKind::Comment => continue,
+                TokenKind::Label => Cursor::default(),
+                _ => std::mem::take(&mut rest),
             };
             return Some(Line {
                 head,
@@ -41,7 +41,7 @@ impl<'a> Line<'a> {
     pub fn optional(&mut self) -> Option<Token<'a>> {
         let token = self
             .operands
-            .next()
+            .operand()
             .filter(|token| token.kind != TokenKind::Comment)?;
         self.end = token.span.end;
         Some(token)

@@ -37,74 +37,91 @@ pub struct Token<'a> {
 }
 
 /// The tokens of the `line` of `text`.
-pub fn tokens(text: &[u8], line: Range<usize>) -> Tokens<'_> {
-    Tokens {
-        rest: &text[line.clone()],
-        end: line.end,
-        at_start: true,
-        seen_head: false,
-    }
+pub fn tokens(text: &[u8], line: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+    let mut cursor = Cursor::new(text, line);
+    let (mut annotation, mut seen_head) = (cursor.annotation(), false);
+    std::iter::from_fn(move || {
+        annotation.take().or_else(|| {
+            let token = if seen_head {
+                cursor.operand()
+            } else {
+                cursor.head()
+            }?;
+            seen_head |= token.kind != TokenKind::Label;
+            Some(token)
+        })
+    })
 }
 
-/// An iterator over the tokens of one line.
-#[derive(Clone, Debug)]
-pub struct Tokens<'a> {
+/// What is left of a line.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Cursor<'a> {
     rest: &'a [u8],
     end: usize,
-    at_start: bool,
-    seen_head: bool,
 }
 
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        self.rest = &self.rest[run(self.rest, &SEPARATOR)..];
-        self.rest.first()?;
-        let (kind, length) = self.measure();
-        self.at_start = false;
-        self.seen_head |= !matches!(kind, TokenKind::Annotation | TokenKind::Label);
-        let start = self.end - self.rest.len();
-        let (text, rest) = self.rest.split_at(length);
-        self.rest = rest;
-        Some(Token {
-            kind,
-            text,
-            span: Span::new(start, start + length),
-        })
+impl<'a> Cursor<'a> {
+    pub(super) fn new(text: &'a [u8], line: Range<usize>) -> Self {
+        Self {
+            end: line.end,
+            rest: &text[line],
+        }
     }
-}
 
-impl Tokens<'_> {
-    fn measure(&self) -> (TokenKind, usize) {
-        let rest = self.rest;
-        if self.at_start {
-            let length = run(rest, &IN_ANNOTATION);
-            if rest.get(length) == Some(&b'|') {
-                return (TokenKind::Annotation, length + 1);
-            }
-        }
-        match rest[0] {
-            b';' => return (TokenKind::Comment, rest.len()),
-            b'"' => {
-                return (
-                    TokenKind::String,
-                    closing_quote(rest).map_or(rest.len(), |at| at + 1),
-                );
-            }
-            _ => {}
-        }
-        let length = run(rest, &IN_WORD);
-        let kind = match &rest[..length] {
-            [b'0'..=b'9' | b'-', ..] | [b'.', b'0'..=b'9', ..] if self.seen_head => {
-                TokenKind::Number
-            }
-            _ if self.seen_head => TokenKind::Word,
+    /// Takes the annotation from the start of a line, if it has one.
+    pub(super) fn annotation(&mut self) -> Option<Token<'a>> {
+        self.skip_separators();
+        let length = run(self.rest, &IN_ANNOTATION);
+        (self.rest.get(length) == Some(&b'|')).then(|| self.take(TokenKind::Annotation, length + 1))
+    }
+
+    /// Takes a token that starts a statement.
+    pub(super) fn head(&mut self) -> Option<Token<'a>> {
+        self.token(|word| match word {
             [_, .., b':'] => TokenKind::Label,
             [b'.', ..] => TokenKind::Directive,
             _ => TokenKind::Mnemonic,
+        })
+    }
+
+    /// Takes a token that follows a directive or a mnemonic.
+    pub(super) fn operand(&mut self) -> Option<Token<'a>> {
+        self.token(|word| match word {
+            [b'0'..=b'9' | b'-', ..] | [b'.', b'0'..=b'9', ..] => TokenKind::Number,
+            _ => TokenKind::Word,
+        })
+    }
+
+    fn token(&mut self, kind_of_word: impl Fn(&[u8]) -> TokenKind) -> Option<Token<'a>> {
+        self.skip_separators();
+        let rest = self.rest;
+        let (kind, length) = match rest.first()? {
+            b';' => (TokenKind::Comment, rest.len()),
+            b'"' => (
+                TokenKind::String,
+                closing_quote(rest).map_or(rest.len(), |at| at + 1),
+            ),
+            _ => {
+                let length = run(rest, &IN_WORD);
+                (kind_of_word(&rest[..length]), length)
+            }
         };
-        (kind, length)
+        Some(self.take(kind, length))
+    }
+
+    fn skip_separators(&mut self) {
+        self.rest = &self.rest[run(self.rest, &SEPARATOR)..];
+    }
+
+    fn take(&mut self, kind: TokenKind, length: usize) -> Token<'a> {
+        let start = self.end - self.rest.len();
+        let (text, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        Token {
+            kind,
+            text,
+            span: Span::new(start, start + length),
+        }
     }
 }
 
