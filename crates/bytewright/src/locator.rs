@@ -97,11 +97,15 @@ fn advance(bytes: &[u8], (at, from): (usize, Location), target: usize) -> (usize
         None => (from.column, whole),
     };
     // A character of four bytes takes two units.
-    let units = passed.chars().count() + passed.bytes().filter(|&byte| byte >= 0xF0).count();
+    let units = passed.chars().count() as u32
+        + passed
+            .bytes()
+            .map(|byte| u32::from(byte >= 0xF0))
+            .sum::<u32>();
     let location = Location {
         line: from.line + line_ends.count() as u32,
         column: first_column + last_line.chars().count() as u32,
-        utf16: from.utf16 + units as u32,
+        utf16: from.utf16 + units,
     };
     (end, location)
 }

@@ -61,41 +61,29 @@ pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> {
 
 /// `size` is what the system says of the file. For a pipe or a device that is 0.
 fn read_within_limit(mut file: impl Read, size: u64, path: &Path) -> Result<Vec<u8>, Problem> {
-    let mut read_up_to = |goal, bytes: &mut Vec<u8>| {
-        fill(&mut file, goal, size, bytes).map_err(|error| cannot_read(path, &error))
+    let mut read_more = |count, bytes: &mut Vec<u8>| {
+        append(&mut file, count, bytes).map_err(|error| cannot_read(path, &error))
     };
     let mut bytes = Vec::new();
     let mut kind = Kind::Source;
     let mut is_at_end = false;
     if size == 0 || size > kind.size_limit() {
-        is_at_end = read_up_to(HEAD_BYTES, &mut bytes)?;
+        is_at_end = read_more(HEAD_BYTES, &mut bytes)?;
         kind = Input::new("", &bytes).kind();
         kind.check_size(size)?;
     }
     while !is_at_end {
         // One byte past the size shows the end, and one past the limit that the file is too large.
-        let goal = (size + 1)
-            .max(2 * bytes.len() as u64)
-            .min(kind.size_limit() + 1);
-        is_at_end = read_up_to(goal, &mut bytes)?;
+        let length = bytes.len() as u64;
+        let goal = (size + 1).max(2 * length).min(kind.size_limit() + 1);
+        is_at_end = read_more(goal - length, &mut bytes)?;
         kind.check_size(bytes.len() as u64)?;
     }
     Ok(bytes)
 }
 
-/// Reads until there are `goal` bytes, and returns whether the file ended sooner. A read that stops
-/// short at the expected `size` has found the end, which spares asking again.
-fn fill(mut file: impl Read, goal: u64, size: u64, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    let (mut length, goal) = (bytes.len(), goal as usize);
-    bytes.try_reserve_exact(goal - length)?;
-    bytes.resize(goal, 0);
-    while length < goal {
-        let count = file.read(&mut bytes[length..])?;
-        length += count;
-        if count == 0 || length as u64 == size {
-            break;
-        }
-    }
-    bytes.truncate(length);
-    Ok(length < goal)
+/// Reads up to `count` bytes, and returns whether the file ended sooner.
+fn append(file: impl Read, count: u64, bytes: &mut Vec<u8>) -> io::Result<bool> {
+    bytes.try_reserve_exact(count as usize)?;
+    Ok((file.take(count).read_to_end(bytes)? as u64) < count)
 }
