@@ -2,7 +2,6 @@
 
 use crate::{Format, Input, Kind, Report, Verdict};
 use bytewright_gs2 as gs2;
-use bytewright_soulfu as soulfu;
 
 /// Source recovered from bytecode.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,12 +36,7 @@ pub fn decompile(input: Input<'_>) -> Report<Decompiled> {
     input.run(&[Kind::Bytecode], |diagnostics| {
         let source = match input.format() {
             Format::Gs2 => gs2::decompile::decompile(input.bytes(), diagnostics),
-            Format::SoulFu => soulfu::decompile::decompile(
-                input.bytes(),
-                input.script_name(),
-                input.surroundings(),
-                diagnostics,
-            ),
+            Format::SoulFu => crate::soulfu_mod::decompile::source_of(input, diagnostics),
         }?;
         Some(Decompiled {
             text: source.text,

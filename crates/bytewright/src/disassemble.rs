@@ -50,7 +50,12 @@ pub fn disassemble(input: Input<'_>) -> Report<Listing> {
             Format::SoulFu => {
                 let module = soulfu::bytecode::Module::read(input.bytes(), diagnostics)?;
                 Listing {
-                    text: soulfu::asm::disassemble(&module, input.surroundings()),
+                    text: soulfu::asm::disassemble(
+                        &module,
+                        input.script_name(),
+                        input.surroundings(),
+                        &input.within().neighbours(),
+                    ),
                     offsets: module
                         .instructions
                         .iter()

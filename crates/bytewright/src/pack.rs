@@ -27,6 +27,8 @@ pub struct PackOptions<'a> {
     pub allow_missing: bool,
     /// The warnings to report. This never changes what is packed or refused.
     pub warnings: Warnings,
+    /// How many threads may compile. With the default, 0, no thread is started.
+    pub threads: usize,
 }
 
 /// What came of packing.
@@ -86,7 +88,7 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
     if let Some(base) = &base {
         within = within.with_base(base.clone());
     }
-    let (mut contents, mut reports) = files::take_in(files, &within);
+    let (mut contents, mut reports) = files::take_in(files, &within, options.threads);
     let (mut found, mut notes) = (Diagnostics::default(), Vec::new());
     if let Some((archive, base)) = options.base.zip(base.as_deref()) {
         base::take_over(archive, base, &within, &mut contents, &mut notes);

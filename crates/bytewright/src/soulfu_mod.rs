@@ -1,6 +1,7 @@
 //! What surrounds a SoulFu script.
 
 pub(crate) mod check;
+pub(crate) mod decompile;
 pub(crate) mod inherited;
 
 use crate::{Diagnostic, Format, Input, Kind, Place, Warnings, by_extension, codes, detect};
@@ -43,6 +44,8 @@ pub struct Mod {
     base: Option<Arc<Mod>>,
     /// Indexes into `files`, by the names that they have in an archive.
     by_member: OnceLock<HashMap<MemberName, usize>>,
+    /// For each source that a script reads as data, the index of that script in `files`.
+    readers: OnceLock<HashMap<MemberName, usize>>,
     // Where a script's source and its bytecode disagree, each kind of input goes by its own kind.
     around_source: OnceLock<Box<Around>>,
     around_bytecode: OnceLock<Box<Around>>,

@@ -59,6 +59,10 @@ impl Pace {
         }
     }
 
+    pub(crate) fn threads(self) -> usize {
+        self.threads
+    }
+
     pub(crate) fn is_one_at_a_time(self) -> bool {
         self.threads == 1
     }

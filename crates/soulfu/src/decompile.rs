@@ -2,13 +2,16 @@
 //!
 //! This inverts the game's compiler and trusts the order of the code. The passes are:
 //! find the [`structure`](crate::structure) of statements and expressions; nest the statements in
-//! [`blocks`]; build the tree in the [`lifter`]; give the locals [`names`]; print the tree.
+//! [`blocks`]; build the tree in the [`lifter`]; give the locals [`names`]; print the tree, with
+//! the macros and letter case that [`naming`](crate::naming) finds.
 
 mod blocks;
 mod lifter;
 mod names;
 
+use crate::archive::MemberName;
 use crate::bytecode::{Linkage, Module};
+use crate::naming::{MacroNames, Neighbours, Speller};
 use crate::structure::Program;
 use crate::syntax::{self, string_token};
 use crate::{Surroundings, compile};
@@ -20,6 +23,7 @@ pub fn decompile(
     bytes: &[u8],
     file_name: Option<&str>,
     surroundings: &Surroundings,
+    neighbours: &dyn Neighbours,
     diagnostics: &mut Diagnostics,
 ) -> Option<Decompiled> {
     let module = Module::read(bytes, diagnostics)?;
@@ -31,7 +35,8 @@ pub fn decompile(
         .map(|string| string_token(string.text))
         .collect();
 
-    let mut lifter = Lifter::new(&program, &strings);
+    let macros = MacroNames::of(&module, file_name, surroundings, neighbours);
+    let mut lifter = Lifter::new(&program, &strings, &macros);
     for number in 0..module.functions.len() {
         lifter.function(
             number,
@@ -53,7 +58,19 @@ pub fn decompile(
             .map(|(name, variable)| (name.as_bytes(), *variable))
             .collect();
     }
-    let source = syntax::print(&script, assumed, &comments, surroundings.properties());
+    let speller = Speller {
+        program: &program,
+        file_name,
+        neighbours,
+    };
+    let spell = |name: &[u8]| speller.spell(name);
+    let source = syntax::print(
+        &script,
+        assumed,
+        &comments,
+        surroundings.properties(),
+        &spell,
+    );
 
     let complete = is_structured && outline.bodies.iter().all(|body| body.function.is_some());
     let verdict = if recompiles_to(&source, &module, file_name, surroundings) {
@@ -109,4 +126,13 @@ fn verdict_line(verdict: Verdict, linkage: Linkage) -> String {
     format!(
         "// Decompiled by Bytewright: {summary}. This {claim} to the original bytecode{form}.\n"
     )
+}
+
+/// The sources that a RUN file reads as data. Their comments and layout matter to it.
+pub fn sources_read(bytes: &[u8]) -> Vec<MemberName> {
+    let texts = Module::strings_of(bytes)
+        .into_iter()
+        .map(|string| string.text);
+    let names = texts.filter_map(MemberName::of_string);
+    names.filter(|name| name.extension() == "SRC").collect()
 }

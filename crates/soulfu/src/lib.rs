@@ -14,10 +14,12 @@ pub mod compile;
 pub mod decompile;
 pub mod graph;
 pub mod hazard;
+mod naming;
 mod structure;
 mod surroundings;
 mod syntax;
 pub mod verify;
 mod words;
 
+pub use naming::Neighbours;
 pub use surroundings::{Members, Surroundings};

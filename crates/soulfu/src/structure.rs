@@ -83,6 +83,11 @@ impl<'a> Program<'a> {
 }
 
 impl Body<'_> {
+    /// The operands of a binary operator.
+    pub(crate) fn sides(&self, at: usize) -> [usize; 2] {
+        [self.statements.starts[at - 1] - 1, at - 1]
+    }
+
     /// The last instruction of each value that the instruction `at` takes, in order.
     pub(crate) fn operands(&self, at: usize) -> Operands {
         self.statements.operands(at)

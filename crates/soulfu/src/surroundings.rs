@@ -8,6 +8,7 @@ pub use members::Members;
 pub(crate) use members::names_script;
 
 use crate::bytecode::{Module, Properties};
+use crate::naming::Knowledge;
 use crate::syntax::{self, Defines, ShortText};
 use bytewright_core::{Diagnostics, SourceText};
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub struct Surroundings {
     /// For each function's name, the stems of the scripts that have it. Only errors need it.
     owners: OnceLock<FxHashMap<ShortText, Vec<Box<[u8]>>>>,
     members: Option<Members>,
+    knowledge: Knowledge,
     /// Whether every script of the mod was added.
     whole: bool,
     /// The memory that the scripts take, or would have taken.
@@ -53,6 +55,7 @@ impl Surroundings {
             scripts: FxHashMap::default(),
             owners: OnceLock::new(),
             members: None,
+            knowledge: Knowledge::default(),
             whole: false,
             table_bytes: 0,
         }
@@ -110,6 +113,10 @@ impl Surroundings {
     /// The mod's properties.
     pub(crate) fn properties(&self) -> &Properties {
         &self.defines.properties
+    }
+
+    pub(crate) fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
     }
 
     pub(crate) fn defines(&self) -> &Defines {

@@ -25,7 +25,7 @@ mod vector;
 pub(crate) use defines::Defines;
 pub(crate) use directives::check_directives;
 pub(crate) use expand::{Expander, MAX_TOKENS, Usual};
-pub(crate) use header::{Header, ShortText, assumed_headers, headers, type_named};
+pub(crate) use header::{Header, ShortText, assumed_headers, function_names, headers, type_named};
 pub(crate) use lexer::operator_at;
 pub(crate) use literal::{plain_string, short_number, string_token, string_value};
 pub(crate) use macros::{Macros, macro_text};

@@ -9,28 +9,78 @@ use bytewright_soulfu::codes;
 use bytewright_soulfu::compatibility::{Likeness, likeness};
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 /// The members that the files give, and a report for each file. A member that an error kept from
 /// being made is empty, so that it is not reported as missing too.
 pub(super) fn take_in<'a>(
     files: &[(&'a str, &'a [u8])],
     within: &Mod,
+    threads: usize,
 ) -> (Contents<'a>, Vec<Report<String>>) {
+    let is_source = |name| crate::by_extension(name) == Some((Format::SoulFu, Kind::Source));
+    // Sources go first, so that each RUN file can be compared with what its source gave.
+    let (sources, others): (Vec<_>, Vec<_>) =
+        (0..files.len()).partition(|&it| is_source(files[it].0));
+    let sources: Vec<_> = sources
+        .into_iter()
+        .map(|index| (index, files[index]))
+        .collect();
     let mut intake = Intake {
         within,
         contents: Contents::new(),
         owners: HashMap::new(),
     };
-    // Sources go first, so that each RUN file can be compared with what its source gave.
-    let mut order: Vec<_> = (0..files.len()).collect();
-    order.sort_by_key(|&index| {
-        crate::by_extension(files[index].0).map(|it| it.1) != Some(Kind::Source)
-    });
     let mut reports = vec![Report::default(); files.len()];
-    for index in order {
-        reports[index] = intake.file(files[index].0, files[index].1);
+    let compiled = map_on_threads(&sources, threads, |&(_, (name, bytes))| {
+        compile(name, bytes, within)
+    });
+    for ((index, (name, bytes)), compiled) in sources.into_iter().zip(compiled) {
+        reports[index] = intake.file(name, bytes, Some(compiled));
+    }
+    for index in others {
+        reports[index] = intake.file(files[index].0, files[index].1, None);
     }
     (intake.contents, reports)
+}
+
+fn compile(file_name: &str, source: &[u8], within: &Mod) -> Report<Vec<u8>> {
+    let input = Input::new(file_name, source).with_format(Format::SoulFu);
+    let input = input.with_mod(within);
+    let compile =
+        |input: Input<'_>| input.run(&[Kind::Source], |found| check::source(input, found));
+    let mut report = compile(input);
+    inherited::remove(input, &mut report, compile);
+    report
+}
+
+/// This thread works too, so the others are only a help, and one that cannot start is not missed.
+fn map_on_threads<T: Sync, R: Send + Sync>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && let Some(item) = items.get(index)
+        {
+            results[index].get_or_init(|| work(item));
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads.min(items.len()) {
+            let _ = thread::Builder::new().spawn_scoped(scope, take_turns);
+        }
+        take_turns();
+    });
+    results
+        .into_iter()
+        .filter_map(OnceLock::into_inner)
+        .collect()
 }
 
 struct Intake<'a, 'm> {
@@ -41,7 +91,13 @@ struct Intake<'a, 'm> {
 }
 
 impl<'a> Intake<'a, '_> {
-    fn file(&mut self, file_name: &'a str, bytes: &'a [u8]) -> Report<String> {
+    /// A source comes with what it `compiled` to.
+    fn file(
+        &mut self,
+        file_name: &'a str,
+        bytes: &'a [u8],
+        compiled: Option<Report<Vec<u8>>>,
+    ) -> Report<String> {
         let name = match MemberName::of_file(detect::base_name(file_name)) {
             Ok(name) => name,
             Err(unfit) => return only(left_out(unfit)),
@@ -65,28 +121,26 @@ impl<'a> Intake<'a, '_> {
             return only(Diagnostic::new(TOO_LARGE, Place::File, message));
         }
         self.contents.insert(name, data);
-        let mut report = self.check(name, file_name, bytes);
+        let mut report = match compiled {
+            Some(mut compiled) => {
+                let bytecode = compiled.output.take().unwrap_or_default();
+                self.contents
+                    .insert(name.with_extension("RUN"), bytecode.into());
+                compiled.map(drop)
+            }
+            None => self.check(file_name, bytes),
+        };
         report.output = Some(());
         report.map(|()| name.to_string())
     }
 
-    fn check(&mut self, name: MemberName, file_name: &str, bytes: &[u8]) -> Report<()> {
+    fn check(&self, file_name: &str, bytes: &[u8]) -> Report<()> {
         let Some((Format::SoulFu, kind)) = crate::by_extension(file_name) else {
             return Report::default();
         };
         let input = Input::new(file_name, bytes)
             .with_format(Format::SoulFu)
             .with_mod(self.within);
-        if kind == Kind::Source {
-            let compile =
-                |input: Input<'_>| input.run(&[kind], |found| check::source(input, found));
-            let mut report = compile(input);
-            inherited::remove(input, &mut report, compile);
-            let bytecode = report.output.take().unwrap_or_default();
-            self.contents
-                .insert(name.with_extension("RUN"), bytecode.into());
-            return report.map(drop);
-        }
         if input.kind() != kind {
             return input.run(&[kind], |_| None);
         }

@@ -3,5 +3,6 @@
 mod detection;
 mod limits;
 mod locations;
+mod naming;
 mod packing;
 mod surface;

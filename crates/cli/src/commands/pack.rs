@@ -6,6 +6,7 @@ use crate::arguments::{Common, Packing, WrongUsage};
 use crate::batch::{Outcome, Reporter, base_archive, read_base};
 use crate::console::Console;
 use crate::files::{self, Artifact, Medium, Origin, Problem, Writer, Written};
+use crate::parallel::Pace;
 use crate::project::{Project, Projects};
 use crate::{codes, interrupt, render};
 use bytewright::{Archive, Input, PackOptions, Report};
@@ -26,7 +27,7 @@ pub(super) fn run(
     interrupt::catch([folder.as_path()]);
     interrupt::watch();
     let project = Projects::new(common).of_folder(folder)?;
-    let (files, mut report) = match read_folder(folder, output, &project) {
+    let (files, mut report) = match read_folder(folder, output, &project, common) {
         Ok((files, others)) => build(files, others, packing, &project, common)?,
         Err(problem) => (Vec::new(), files::failure(*problem)),
     };
@@ -107,11 +108,18 @@ fn build(
         .as_deref()
         .and_then(|it| Archive::read(Input::new("", it)).output);
 
+    let held_bytes = base_bytes
+        .iter()
+        .chain(&old_bytes)
+        .map(|it| it.len() as u64)
+        .sum();
+    let pace = Pace::new(common.jobs, &files, File::work_size, held_bytes);
     let mut options = PackOptions::default();
     options.base = base_archive.as_ref();
     options.replaces = old.as_ref();
     options.allow_missing = packing.allow_missing;
     options.warnings = project.warnings.clone();
+    options.threads = pace.threads();
     let named: Vec<_> = files.iter().map(|file| (&file.name, &file.bytes)).collect();
     let packed = bytewright::pack(&named, &options);
 

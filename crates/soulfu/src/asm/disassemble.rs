@@ -11,6 +11,7 @@ use crate::bytecode::{
     FILE_PREFIX, Function, Instruction, Linkage, Module, Operand, SLOT_NAMES, StringEntry, Type,
     UNUSED_SITE, Variable,
 };
+use crate::naming::{MacroNames, Neighbours};
 use bytewright_core::escape;
 use std::fmt::Write;
 
@@ -18,11 +19,17 @@ use std::fmt::Write;
 const SHOWN_BYTES: usize = 5;
 
 /// The listing of a module, which assembles to the same bytes.
-pub fn disassemble(module: &Module<'_>, surroundings: &Surroundings) -> String {
+pub fn disassemble(
+    module: &Module<'_>,
+    file_name: Option<&str>,
+    surroundings: &Surroundings,
+    neighbours: &dyn Neighbours,
+) -> String {
     let mut listing = Listing {
         out: String::with_capacity(module.bytes.len() * 16),
         module,
         surroundings,
+        macros: MacroNames::of(module, file_name, surroundings, neighbours),
         lister: Lister {
             module,
             properties: surroundings.properties(),
@@ -37,6 +44,7 @@ struct Listing<'a> {
     out: String,
     module: &'a Module<'a>,
     surroundings: &'a Surroundings,
+    macros: MacroNames<'a>,
     lister: Lister<'a>,
 }
 
@@ -115,6 +123,10 @@ impl Listing<'_> {
                 self.out.push_str(":\n");
             }
             self.instruction(instruction, string_in_place);
+            if let Some(name) = self.macros.at(index) {
+                self.out.extend([" ; ", name]);
+            }
+            self.out.push('\n');
         }
         self.cut_instruction();
 
@@ -206,7 +218,6 @@ impl Listing<'_> {
                 escape::push_quoted(&mut self.out, string.text);
             }
         }
-        self.out.push('\n');
     }
 
     fn annotation(&mut self, instruction: &Instruction<'_>) {

@@ -96,6 +96,13 @@ impl<'a> Module<'a> {
         Some(module.functions)
     }
 
+    /// Only the string table, as far as it can be read.
+    pub(crate) fn strings_of(bytes: &'a [u8]) -> Vec<StringEntry<'a>> {
+        let mut module = Self::default();
+        let _ = module.read_tables(&mut Reader::new(&bytes[..bytes.len().min(MAX_FILE_BYTES)]));
+        module.strings
+    }
+
     /// The encoding of an instruction.
     pub fn bytes_of(&self, instruction: &Instruction<'_>) -> &'a [u8] {
         &self.bytes[instruction.offset.into()..instruction.end()]

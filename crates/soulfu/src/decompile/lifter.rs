@@ -4,6 +4,7 @@ use super::blocks;
 use crate::asm::Lister;
 use crate::bytecode::{Instruction, Module, Op, Operand, Properties, Type};
 use crate::codes;
+use crate::naming::MacroNames;
 use crate::structure::{Obstacle, Program, Statements};
 use crate::syntax::{
     Comment, Function, Kind, MAX_LEVEL, MAX_TOKENS, Node, Script, Statement, Token,
@@ -19,6 +20,7 @@ pub(super) struct Lifter<'a> {
     /// A token for each entry of the string table.
     strings: &'a [Vec<u8>],
     program: &'a Program<'a>,
+    macros: &'a MacroNames<'a>,
     script: Script<'a>,
     comments: Vec<Comment>,
     /// The end of the code of each statement that opens no block, with its index.
@@ -35,12 +37,17 @@ struct Stray {
 }
 
 impl<'a> Lifter<'a> {
-    pub(super) fn new(program: &'a Program<'a>, strings: &'a [Vec<u8>]) -> Self {
+    pub(super) fn new(
+        program: &'a Program<'a>,
+        strings: &'a [Vec<u8>],
+        macros: &'a MacroNames<'a>,
+    ) -> Self {
         let module = program.module;
         Self {
             module,
             strings,
             program,
+            macros,
             script: Script {
                 nodes: Vec::with_capacity(module.instructions.len() * 5 / 4),
                 ..Script::default()
@@ -161,16 +168,17 @@ impl<'a> Lifter<'a> {
             let end = line.opens.is_none().then(|| code[range.end - 1].end());
             self.statement_ends.extend(end.map(|end| (end, statement)));
             let first_node = self.script.nodes.len();
-            self.expression(code, range, &found, line.opens);
+            self.expression(body.start, range, &found, line.opens);
             self.end_statement(first_node, line.level);
         }
         Ok(())
     }
 
-    /// Adds the nodes of a statement. Its jump, if it has one, becomes the `keyword`.
+    /// Adds the nodes of a statement in the function that starts at the instruction `first`.
+    /// Its jump, if it has one, becomes the `keyword`.
     fn expression(
         &mut self,
-        code: &[Instruction<'a>],
+        first: usize,
         range: Range<usize>,
         found: &Statements,
         keyword: Option<Kind>,
@@ -181,13 +189,16 @@ impl<'a> Lifter<'a> {
             if found.is_implied[at] {
                 continue;
             }
-            let instruction = &code[at];
+            let instruction = &self.module.instructions[first + at];
             let reach = self.script.nodes.len() - first_nodes[found.starts[at] - range.start];
             let (kind, text) = match (instruction.operand, instruction.string) {
                 (Operand::Jump(_), _) => (keyword.unwrap_or(Kind::If), &[][..]),
                 (Operand::Call(call), _) => (Kind::Name, call.name),
                 (_, Some(string)) => (Kind::String, self.strings[usize::from(string)].as_slice()),
-                _ => (kind_of(instruction), &[][..]),
+                _ => {
+                    let name = self.macros.at(first + at).unwrap_or_default();
+                    (kind_of(instruction), name.as_bytes())
+                }
             };
             self.node(kind, text, if kind.is_function() { reach } else { 0 });
             if let (true, Operand::Variable(target)) = (kind.is_store(), instruction.operand) {

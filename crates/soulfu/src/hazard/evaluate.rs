@@ -82,7 +82,7 @@ impl<'a> Evaluator<'a> {
 
     /// What is known at the function's entry, or else where no path leads.
     pub(super) fn first_state(&self, is_entry: bool) -> State<'a> {
-        let mut state = State::unknown();
+        let mut state = State::default();
         let excused = if is_entry {
             0
         } else {

@@ -11,6 +11,7 @@ use super::{Finding, Hazard};
 use crate::bytecode::{Operand, SLOT_NAMES};
 use crate::structure::{Body, Program};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 /// The most states that are kept apart at the start of a block.
@@ -110,7 +111,7 @@ impl File<'_> {
 /// The states at the start of each block.
 struct Paths<'a, 'b> {
     blocks: &'b [Block],
-    states: Vec<Vec<State<'a>>>,
+    states: Vec<SmallVec<[State<'a>; 1]>>,
     /// Each state that has changed, as its block and its place there.
     pending: BTreeSet<(usize, usize)>,
     /// For each block, the block whose flood first reached it.
@@ -122,7 +123,7 @@ impl<'a, 'b> Paths<'a, 'b> {
     fn new(blocks: &'b [Block]) -> Self {
         Self {
             blocks,
-            states: vec![Vec::new(); blocks.len()],
+            states: vec![SmallVec::new(); blocks.len()],
             pending: BTreeSet::new(),
             floods: vec![None; blocks.len()],
             visits_left: MAX_VISITS * blocks.len(),
@@ -133,7 +134,9 @@ impl<'a, 'b> Paths<'a, 'b> {
     /// changed macro may bring back. Says whether that came to an end.
     fn follow_all(mut self, evaluator: &mut Evaluator<'a>) -> bool {
         for start in 0..self.blocks.len() {
-            self.reach(start, evaluator.first_state(start == 0), start);
+            if self.floods[start].is_none() {
+                self.reach(start, evaluator.first_state(start == 0), start);
+            }
             while let Some((block, place)) = self.pending.pop_first() {
                 if self.visits_left == 0 {
                     return false;

@@ -1,7 +1,7 @@
 //! What is known at one point of a function, on some of the paths that lead there.
 
-use super::graph::{Locals, each};
-use crate::bytecode::{LOCALS, Op, Type};
+use super::graph::Locals;
+use crate::bytecode::{Op, Type};
 use smallvec::SmallVec;
 
 /// How many outcomes of conditions are remembered. The oldest is forgotten first.
@@ -57,13 +57,12 @@ pub(super) fn search_bit(op: Op) -> Searches {
     position.map_or(0, |position| 1 << position)
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Default)]
 pub(super) struct State<'a> {
     /// The searches that have succeeded, and so will again.
     pub(super) found: Searches,
-    locals: [Value; 2 * LOCALS as usize],
-    /// The locals of which anything is known.
-    known: Locals,
+    /// The locals of which anything is known. They are few, and states are copied at every branch.
+    locals: SmallVec<[(u8, Value); 6]>,
     tests: SmallVec<[Test<'a>; REMEMBERED_TESTS]>,
 }
 
@@ -165,55 +164,66 @@ impl Value {
     }
 }
 
-impl<'a> State<'a> {
-    pub(super) fn unknown() -> Self {
+/// A derived copy would go item by item.
+impl Clone for State<'_> {
+    fn clone(&self) -> Self {
         Self {
-            locals: [Value::default(); _],
-            known: 0,
-            found: 0,
-            tests: SmallVec::new(),
+            found: self.found,
+            locals: SmallVec::from_slice(&self.locals),
+            tests: SmallVec::from_slice(&self.tests),
         }
     }
+}
 
+impl<'a> State<'a> {
     pub(super) fn get(&self, local: usize) -> Value {
-        self.locals[local]
+        let entry = self.locals.iter().find(|(it, _)| usize::from(*it) == local);
+        entry.map(|&(_, value)| value).unwrap_or_default()
     }
 
     pub(super) fn assign(&mut self, local: usize, value: Value) {
-        self.set(local, value);
+        *self.entry(local) = value;
         self.forget_tests_of(1 << local);
     }
 
-    fn set(&mut self, local: usize, value: Value) {
-        self.locals[local] = value;
-        self.known |= 1 << local;
+    fn entry(&mut self, local: usize) -> &mut Value {
+        let place = self
+            .locals
+            .iter()
+            .position(|(it, _)| usize::from(*it) == local);
+        let place = place.unwrap_or_else(|| {
+            self.locals.push((local as u8, Value::default()));
+            self.locals.len() - 1
+        });
+        &mut self.locals[place].1
     }
 
     /// Adds to what is known of a local, and of its copies.
     pub(super) fn learn(&mut self, local: usize, change: impl Fn(&mut Value)) {
-        let identity = self.locals[local].identity;
-        self.known |= 1 << local;
-        for other in each(self.known) {
-            if other == local || (identity.is_some() && self.locals[other].identity == identity) {
-                change(&mut self.locals[other]);
+        let identity = self.entry(local).identity;
+        for (other, value) in &mut self.locals {
+            if usize::from(*other) == local || (identity.is_some() && value.identity == identity) {
+                change(value);
             }
         }
     }
 
     /// The locals that may hold no object. States that differ in these are kept apart.
     pub(super) fn risky(&self) -> Locals {
-        let risky = each(self.known).filter(|&local| self.locals[local].risk.is_some());
-        risky.fold(0, |all, local| all | 1 << local)
+        let risky = self.locals.iter().filter(|(_, value)| value.risk.is_some());
+        risky.fold(0, |all, (local, _)| all | 1 << local)
     }
 
     pub(super) fn forget_risks(&mut self) {
         self.found = Searches::MAX;
-        each(self.known).for_each(|local| self.locals[local].risk = None);
+        self.locals
+            .iter_mut()
+            .for_each(|(_, value)| value.risk = None);
     }
 
     pub(super) fn keep_only(&mut self, live: Locals) {
-        each(self.known & !live).for_each(|local| self.locals[local] = Value::default());
-        self.known &= live;
+        self.locals
+            .retain(|(local, value)| live & 1 << *local != 0 && *value != Value::default());
     }
 
     pub(super) fn outcome_of(&self, code: &[u8]) -> Option<bool> {
@@ -245,10 +255,12 @@ impl<'a> State<'a> {
         self.tests.retain(|test| other.tests.contains(test));
         let mut has_changed = self.tests.len() != tests || self.found & !other.found != 0;
         self.found &= other.found;
-        for local in each(self.known | other.known) {
-            let merged = self.locals[local].or(other.locals[local]);
-            has_changed |= merged != self.locals[local];
-            self.set(local, merged);
+        for &(local, _) in other.locals.iter().filter(|(_, it)| it.risk.is_some()) {
+            self.entry(local.into());
+        }
+        for (local, value) in &mut self.locals {
+            let merged = value.or(other.get((*local).into()));
+            has_changed |= std::mem::replace(value, merged) != merged;
         }
         has_changed
     }

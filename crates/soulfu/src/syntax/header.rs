@@ -4,7 +4,7 @@ use super::expand::MAX_TOKENS;
 use super::lexer::{Lexer, Shape};
 use super::{Kind, Line, Source, literal};
 use crate::bytecode::{MAX_FILE_BYTES, Type};
-use bytewright_core::Span;
+use bytewright_core::{SourceText, Span};
 use smallvec::SmallVec;
 
 /// The directive that gives the signature of a function whose file is not at hand.
@@ -46,6 +46,15 @@ pub(crate) fn headers(text: &[u8], lines: impl Iterator<Item = Line>) -> Vec<Hea
         }
     }
     headers
+}
+
+/// The names of a file's functions, as they are written.
+pub(crate) fn function_names(file: &[u8]) -> Vec<String> {
+    let text = SourceText::new(file);
+    let margin = super::margin_lines(&text).filter(|line| line.level() == 0);
+    let names = margin.filter_map(|line| opening(&mut words(text.bytes(), line.span)));
+    let names = names.filter_map(|(_, name)| str::from_utf8(name).ok());
+    names.take(MAX_FUNCTIONS).map(str::to_owned).collect()
 }
 
 /// The headers that a file gives in `#assume` directives.

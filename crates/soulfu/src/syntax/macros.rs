@@ -152,6 +152,19 @@ impl Macros {
             .map(|entry| &self.text[entry.name.clone()])
     }
 
+    /// The name and value of each macro that is just an int, and whose name is a plain one.
+    pub(crate) fn integers(&self) -> impl Iterator<Item = (&[u8], i32)> {
+        self.by_name.values().filter_map(|entry| {
+            let name = &self.text[entry.name.clone()];
+            match entry.number? {
+                Kind::Int(value) if is_ordinary_name(name) && name.len() <= MAX_TOKEN_BYTES => {
+                    Some((name, value))
+                }
+                _ => None,
+            }
+        })
+    }
+
     /// Sets `body` to its text with earlier macros replaced. It stops soon after the length limit.
     fn expand_body(
         &self,

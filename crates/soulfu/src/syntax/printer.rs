@@ -4,9 +4,10 @@ mod parentheses;
 
 use super::header::ASSUME;
 use super::{Function, Header, Kind, Script, Token};
-use crate::bytecode::{LOCALS, Op, Properties, SLOT_NAMES, Type, Variable};
+use crate::bytecode::{LOCALS, Op, Properties, Type, Variable};
 use bytewright_core::escape;
 use parentheses::Placer;
+use rustc_hash::FxHashMap;
 use std::fmt::Write;
 
 /// The most names in one declaration.
@@ -18,16 +19,20 @@ const USUAL_NODE_BYTES: usize = 8;
 /// Lines of comment, and the index of the statement that they stand before.
 pub(crate) type Comment = (usize, String);
 
-/// The text of a script. `comments` are in the order of their statements.
+/// The text of a script. `comments` are in the order of their statements, and `spell` gives a
+/// function's name its letter case.
 pub(crate) fn print(
     script: &Script<'_>,
     assumed: &[Header],
     comments: &[Comment],
     properties: &Properties,
+    spell: &dyn Fn(&[u8]) -> String,
 ) -> Vec<u8> {
     let mut printer = Printer {
         out: Vec::with_capacity(USUAL_NODE_BYTES * script.nodes.len()),
         properties,
+        spell,
+        spellings: FxHashMap::default(),
         names: [None; _],
     };
     let mut placer = Placer::new();
@@ -55,6 +60,9 @@ pub(crate) fn print(
 struct Printer<'a> {
     out: Vec<u8>,
     properties: &'a Properties,
+    spell: &'a dyn Fn(&[u8]) -> String,
+    /// Those of the functions that have been called so far.
+    spellings: FxHashMap<Vec<u8>, String>,
     /// The names of the current function's locals.
     names: [Option<&'a [u8]>; 2 * LOCALS as usize],
 }
@@ -72,7 +80,7 @@ impl<'a> Printer<'a> {
             .collect();
         self.text(&format!(
             "{ASSUME} {result} {}({})\n",
-            function_name(&header.name),
+            (self.spell)(&header.name),
             parameters.join(", ")
         ));
     }
@@ -93,7 +101,7 @@ impl<'a> Printer<'a> {
         let mut text = format!(
             "{} {}({})\n",
             function.result.name(),
-            function_name(function.name),
+            (self.spell)(function.name),
             parameters.join(", ")
         );
         for kind in [Type::Int, Type::Float] {
@@ -133,6 +141,7 @@ impl<'a> Printer<'a> {
 
     fn token(&mut self, token: &Token<'_>) {
         match token.kind {
+            Kind::Int(_) if !token.text.is_empty() => self.out.extend(token.text),
             Kind::Int(value) => self.text(itoa::Buffer::new().format(value)),
             Kind::Float(bits) => self.text(&float(bits)),
             Kind::FloatOne => self.text("1.0"),
@@ -154,7 +163,11 @@ impl<'a> Printer<'a> {
             Kind::While => self.text("while"),
             Kind::Else => self.text("else"),
             Kind::Return => self.text("return"),
-            Kind::Name => self.text(&function_name(token.text)),
+            Kind::Name => {
+                let entry = self.spellings.entry(token.text.to_vec());
+                let name = entry.or_insert_with(|| (self.spell)(token.text));
+                self.out.extend(name.as_bytes());
+            }
         }
     }
 
@@ -184,16 +197,6 @@ impl<'a> Printer<'a> {
     fn text(&mut self, text: &str) {
         self.out.extend(text.as_bytes());
     }
-}
-
-/// Bytecode keeps names in upper case. Only those of the fast functions have a known spelling.
-fn function_name(name: &[u8]) -> String {
-    let name = escape::printable(name);
-    let (file, function) = name.split_at(name.find('.').map_or(0, |dot| dot + 1));
-    let known = SLOT_NAMES
-        .iter()
-        .find(|known| known.eq_ignore_ascii_case(function));
-    [file, known.unwrap_or(&function)].concat()
 }
 
 /// The shortest spelling that gives these bits in the four-byte encoding.

@@ -161,7 +161,9 @@ pub(crate) fn function(lines: &str) -> String {
 pub(crate) fn listing(bytes: &[u8], surroundings: &Surroundings) -> String {
     asm::disassemble(
         &Module::read(bytes, &mut Diagnostics::default()).unwrap(),
+        None,
         surroundings,
+        &(),
     )
 }
 
@@ -186,5 +188,7 @@ pub(crate) fn decompiled(
     name: &str,
     surroundings: &Surroundings,
 ) -> Outcome<Decompiled> {
-    Outcome::of(|diagnostics| decompile::decompile(bytes, Some(name), surroundings, diagnostics))
+    Outcome::of(|diagnostics| {
+        decompile::decompile(bytes, Some(name), surroundings, &(), diagnostics)
+    })
 }

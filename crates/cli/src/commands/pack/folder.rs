@@ -1,11 +1,14 @@
 //! The files in a mod's folder.
 
+use crate::arguments::Common;
 use crate::codes;
 use crate::files::{self, Origin, Problem};
+use crate::parallel::{self, Pace};
 use crate::project::{self, Project};
 use bytewright::{Archive, Format, Input, Kind, Report, by_extension};
 use bytewright_soulfu::codes::LEFT_OUT;
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 /// A file of the mod.
@@ -21,42 +24,62 @@ pub(super) fn read_folder(
     folder: &Path,
     output: &Path,
     project: &Project,
+    common: &Common,
 ) -> Result<(Vec<File>, Vec<File>), Problem> {
-    let listing = fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
-    let mut entries = listing.map_err(|error| files::cannot_read(folder, &error))?;
-    entries.sort_by_cached_key(fs::DirEntry::file_name);
+    let listing = fs::read_dir(folder).and_then(|entries| {
+        let paths = entries.map(|entry| Ok(entry?.path()));
+        paths.collect::<Result<Vec<_>, _>>()
+    });
+    let mut paths = listing.map_err(|error| files::cannot_read(folder, &error))?;
+    paths.sort_unstable_by(|first, second| first.as_os_str().cmp(second.as_os_str()));
     let (mut files, mut others) = (Vec::new(), Vec::new());
-    for path in entries.iter().map(fs::DirEntry::path) {
-        let name = files::name_of(&path).into_owned();
-        let is_output = path.file_name() == output.file_name() && files::same_file(&path, output);
-        let contents = match fs::metadata(&path) {
-            _ if is_output || name == project::FILE_NAME => continue,
-            Ok(entry) if entry.is_dir() && name.starts_with('.') => continue,
-            Ok(entry) if !entry.is_file() => {
-                let message =
-                    "this is left out: only the files right in the mod's folder are packed";
-                Err(files::problem(LEFT_OUT, message).into())
+    // All of them are kept, so their sizes are no reason to go slowly.
+    let pace = Pace::new(common.jobs, &paths, |_| 1, 0);
+    parallel::in_order(
+        &paths,
+        pace,
+        |path| read_entry(path, output),
+        |entry| {
+            match entry {
+                Some(file) if file.report.diagnostics.is_empty() => files.push(file),
+                Some(other) if project.wants(other.report.diagnostics[0].code) => {
+                    others.push(other)
+                }
+                _ => {}
             }
-            // The library says why it is left out.
-            _ if !bytewright::is_packable(&name) => Ok(Vec::new()),
-            Ok(entry) => files::read_sized(&path, entry.len()),
-            Err(error) => Err(files::cannot_read(&path, &error)),
-        };
-        let (list, bytes, report) = match contents {
-            Ok(bytes) => (&mut files, bytes, Report::default()),
-            Err(problem) if project.wants(problem.code) => {
-                (&mut others, Vec::new(), files::failure(*problem))
-            }
-            Err(_) => continue,
-        };
-        list.push(File {
-            path,
-            name,
-            bytes,
-            report,
-        });
-    }
+            ControlFlow::Continue(())
+        },
+    );
     Ok((files, others))
+}
+
+/// Gives nothing for what is plainly no part of the mod.
+fn read_entry(path: &Path, output: &Path) -> Option<File> {
+    let name = files::name_of(path).into_owned();
+    let is_output =
+        files::last_part(path) == files::last_part(output) && files::same_file(path, output);
+    let contents = match fs::metadata(path) {
+        _ if is_output || name == project::FILE_NAME => return None,
+        Ok(entry) if entry.is_dir() && name.starts_with('.') => return None,
+        Ok(entry) if !entry.is_file() => {
+            let message = "this is left out: only the files right in the mod's folder are packed";
+            Err(files::problem(LEFT_OUT, message).into())
+        }
+        // The library says why it is left out.
+        _ if !bytewright::is_packable(&name) => Ok(Vec::new()),
+        Ok(entry) => files::read_sized(path, entry.len()),
+        Err(error) => Err(files::cannot_read(path, &error)),
+    };
+    let (bytes, report) = match contents {
+        Ok(bytes) => (bytes, Report::default()),
+        Err(problem) => (Vec::new(), files::failure(*problem)),
+    };
+    Some(File {
+        path: path.to_owned(),
+        name,
+        bytes,
+        report,
+    })
 }
 
 /// The error for a RUN file that is left out of the `archive` although it seems patched.
@@ -92,6 +115,15 @@ pub(super) fn dropped_patch(
 impl File {
     fn is(&self, kind: Kind) -> bool {
         by_extension(&self.name) == Some((Format::SoulFu, kind))
+    }
+
+    /// How much of it is compiled.
+    pub(super) fn work_size(&self) -> u64 {
+        if self.is(Kind::Source) {
+            self.bytes.len() as u64
+        } else {
+            0
+        }
     }
 
     /// Images and sounds are only copied.

@@ -40,7 +40,7 @@ impl<'a> Evaluator<'a> {
             Op::LOGICALNOT => self.expected(at - 1, state).map(|inner| !inner),
             op @ (Op::LOGICALAND | Op::LOGICALOR) => {
                 let decisive = Some(op == Op::LOGICALOR);
-                match self.sides(at).map(|side| self.expected(side, state)) {
+                match self.body.sides(at).map(|side| self.expected(side, state)) {
                     sides if sides.contains(&decisive) => decisive,
                     [left, right] => left.and(right),
                 }
@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
             Op::TOFLOAT => return self.assume(at - 1, outcome, state),
             op @ (Op::LOGICALAND | Op::LOGICALOR) => {
                 let neutral = op == Op::LOGICALAND;
-                let [left, right] = self.sides(at);
+                let [left, right] = self.body.sides(at);
                 for (side, other) in [(left, right), (right, left)] {
                     if outcome == neutral || self.expected(other, state) == Some(neutral) {
                         self.assume(side, outcome, state);
@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn assume_comparison(&self, at: usize, outcome: bool, state: &mut State<'a>) {
-        let (op, [left, right]) = (self.body.code[at].op, self.sides(at));
+        let (op, [left, right]) = (self.body.code[at].op, self.body.sides(at));
         for (side, other) in [(left, right), (right, left)] {
             let Some(constant) = self.values[other].constant else {
                 continue;
@@ -143,12 +143,16 @@ impl<'a> Evaluator<'a> {
         match (self.body.code[at].op, outcome) {
             (Op::LOGICALNOT, _) => self.assume_stored(at - 1, !outcome, state),
             (Op::LOGICALAND, true) | (Op::LOGICALOR, false) => {
-                for side in self.sides(at) {
+                for side in self.body.sides(at) {
                     self.assume_stored(side, outcome, state);
                 }
             }
             (op @ (Op::ISEQUAL | Op::ISNOTEQUAL | Op::ISGREATER), _) if is_zero(at - 1) => {
-                self.assume_stored(self.sides(at)[0], outcome != (op == Op::ISEQUAL), state);
+                self.assume_stored(
+                    self.body.sides(at)[0],
+                    outcome != (op == Op::ISEQUAL),
+                    state,
+                );
             }
             (Op::ACQUIRETARGET, true) => self.assume(at, true, state),
             (Op::PUSH, true) if let Some(local) = self.int_local(at) => self.trust(local, state),
@@ -216,10 +220,5 @@ impl<'a> Evaluator<'a> {
             (Op::PUSH | Op::EQUALS, Operand::Variable(Variable::Int(local))) => Some(local.into()),
             _ => None,
         }
-    }
-
-    /// The operands of a binary operator.
-    fn sides(&self, at: usize) -> [usize; 2] {
-        [self.body.statements.starts[at - 1] - 1, at - 1]
     }
 }
