@@ -1,6 +1,5 @@
 //! Text as people save it.
 
-use encoding_rs::{Encoding, UTF_8};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -21,15 +20,9 @@ pub struct SourceText<'a> {
 impl<'a> SourceText<'a> {
     /// Decodes the contents of a file.
     pub fn new(file: &'a [u8]) -> Self {
-        let bytes = match Encoding::for_bom(file) {
-            Some((utf16, mark)) if utf16 != UTF_8 => {
-                let units = match &file[mark..] {
-                    [units @ .., CTRL_Z] if units.len().is_multiple_of(2) => units,
-                    units => units,
-                };
-                let (text, _) = utf16.decode_without_bom_handling(units);
-                Cow::Owned(before_ctrl_z(text.as_bytes()).to_vec())
-            }
+        let bytes = match file {
+            [0xFF, 0xFE, units @ ..] => Cow::Owned(from_utf16(units, u16::from_le_bytes)),
+            [0xFE, 0xFF, units @ ..] => Cow::Owned(from_utf16(units, u16::from_be_bytes)),
             _ => Cow::Borrowed(before_ctrl_z(file)),
         };
         Self { bytes }
@@ -86,6 +79,18 @@ impl<'a> SourceText<'a> {
             Some(line)
         })
     }
+}
+
+/// The decoder of `encoding_rs` would bring the tables of every other encoding with it: 150 KB,
+/// which each visitor of a web page would download.
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
+    let (pairs, odd_byte) = bytes.as_chunks();
+    let half = odd_byte.iter().map(|&byte| match byte {
+        CTRL_Z => CTRL_Z.into(),
+        _ => char::REPLACEMENT_CHARACTER as u16,
+    });
+    let units: Vec<_> = pairs.iter().copied().map(unit).chain(half).collect();
+    before_ctrl_z(String::from_utf16_lossy(&units).as_bytes()).to_vec()
 }
 
 /// Some tools pad with Ctrl-Z, and an editor may add a line end after it.
