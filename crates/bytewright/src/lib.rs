@@ -78,7 +78,10 @@ pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};
 pub use loss::{Loss, loss};
-pub use pack::{PackOptions, Packed, PackedFile, is_packable, pack};
+pub use pack::{PackOptions, Packed, PackedFile, pack};
+// For the command line, which does not hold a mod's images and sounds in memory twice.
+#[doc(hidden)]
+pub use pack::{Given, is_examined, pack_given};
 pub use report::Report;
 pub use soulfu_mod::Mod;
 #[doc(hidden)]

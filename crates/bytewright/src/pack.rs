@@ -1,19 +1,19 @@
 //! A SoulFu mod's files to a `datafile.sdf`.
 
 mod base;
+mod data;
 mod files;
 mod findings;
+mod threads;
+
+pub use data::{Given, is_examined};
 
 use crate::{Archive, Diagnostic, Kind, Mod, Place, Report, Warnings};
 use bytewright_core::Diagnostics;
-use bytewright_soulfu::archive::{self, MemberName};
+use bytewright_soulfu::archive;
 use bytewright_soulfu::codes;
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use data::{Contents, Data, Reader};
 use std::sync::Arc;
-
-/// The members of the new archive, with their data as it is stored.
-type Contents<'a> = BTreeMap<MemberName, Cow<'a, [u8]>>;
 
 /// How to pack. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +27,7 @@ pub struct PackOptions<'a> {
     pub allow_missing: bool,
     /// The warnings to report. This never changes what is packed or refused.
     pub warnings: Warnings,
-    /// How many threads may compile. With the default, 0, no thread is started.
+    /// How many threads may work. With the default, 0, no thread is started.
     pub threads: usize,
 }
 
@@ -73,16 +73,16 @@ pub struct PackedFile {
 pub fn pack(files: &[(impl AsRef<str>, impl AsRef<[u8]>)], options: &PackOptions<'_>) -> Packed {
     let files = files
         .iter()
-        .map(|(name, bytes)| (name.as_ref(), bytes.as_ref()));
-    pack_borrowed(&files.collect::<Vec<_>>(), options)
+        .map(|(name, bytes)| (name.as_ref(), Given::Bytes(bytes.as_ref())));
+    pack_given(&files.collect::<Vec<_>>(), options, &|_, _| Ok(()))
 }
 
-/// Whether a file of this name can be a member, and so is worth reading.
-pub fn is_packable(name: &str) -> bool {
-    MemberName::of_file(crate::detect::base_name(name)).is_ok()
-}
-
-fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
+/// As [`pack`]. `read` is called for each file that was given only by its size.
+pub fn pack_given(
+    files: &[(&str, Given<'_>)],
+    options: &PackOptions<'_>,
+    read: &Reader<'_>,
+) -> Packed {
     let base = options.base.map(|archive| Arc::new(archive.to_mod()));
     let mut within = mod_of(files);
     if let Some(base) = &base {
@@ -98,7 +98,7 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
     }
     match reports.iter().filter(|report| !report.is_ok()).count() {
         0 => {
-            let script = |name| contents.get(&name).map(|bytes| &**bytes);
+            let script = |name| contents.get(&name).map(Data::bytes);
             archive::check_startup(
                 script,
                 &within.around(Kind::Source).surroundings,
@@ -110,16 +110,23 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
         }
         failed => found.push(findings::failed_files(failed)),
     }
-    let index: Vec<_> = contents
-        .iter()
-        .map(|(&name, it)| (name, it.len()))
-        .collect();
+    let index = data::index(&contents);
     archive::check_index(&index, &mut found);
     // These come last, so that they cannot crowd out a warning that stops the packing.
     notes.into_iter().for_each(|note| found.push(note));
     let mut archive = Report::new(None, found);
     findings::settle(&mut archive, options);
-    archive.output = archive.is_ok().then(|| write(&contents));
+    match archive
+        .is_ok()
+        .then(|| data::write(&index, &contents, read, options.threads))
+        .transpose()
+    {
+        Ok(output) => archive.output = output,
+        Err(error) => {
+            archive.errors += 1;
+            archive.diagnostics.push(*error);
+        }
+    }
     let named = |(&(name, _), report): (&(&str, _), _)| PackedFile {
         name: name.into(),
         report,
@@ -130,12 +137,12 @@ fn pack_borrowed(files: &[(&str, &[u8])], options: &PackOptions<'_>) -> Packed {
     }
 }
 
-fn mod_of(files: &[(&str, &[u8])]) -> Mod {
+fn mod_of(files: &[(&str, Given<'_>)]) -> Mod {
     let is_script =
         |name| crate::by_extension(name).is_some_and(|it| it.0 == crate::Format::SoulFu);
     let scripts = files
         .iter()
-        .filter(|(name, _)| is_packable(name) && is_script(name));
+        .filter(|(name, _)| is_script(name) && is_examined(name));
     // A RUN file that its source replaces must not stand in for it as a callee.
     let sources = Mod::new(scripts.clone().map(|&(name, _)| (name, [])));
     let counts = |(name, _): &&(&str, _)| {
@@ -143,7 +150,7 @@ fn mod_of(files: &[(&str, &[u8])]) -> Mod {
             || sources.partner(name, "SRC").is_none()
     };
     let names = files.iter().map(|&(name, _)| name);
-    Mod::new(scripts.filter(counts).copied())
+    Mod::new(scripts.filter(counts).map(|&(name, it)| (name, it.bytes())))
         .with_members(names)
         .whole()
 }
@@ -169,15 +176,8 @@ fn check_losses(old: &Archive<'_>, contents: &Contents<'_>, notes: &mut Vec<Diag
         .iter()
         .filter(|it| it.entry().extension == "RUN")
     {
-        if new_data(member).is_some_and(|new| **new != member.contents()) {
+        if new_data(member).is_some_and(|new| new.bytes() != member.contents()) {
             base::note_dropped_patch(member.name(), &as_mod, "the old archive", notes);
         }
     }
-}
-
-/// The order is that of the names as a listing shows them, which no file system can change.
-fn write(contents: &Contents<'_>) -> Vec<u8> {
-    let mut members: Vec<_> = contents.iter().map(|(&name, it)| (name, &**it)).collect();
-    members.sort_by_cached_key(|(name, _)| name.to_string());
-    archive::write(&members)
 }

@@ -8,7 +8,7 @@ mod write;
 pub use name::{MemberName, Unfit};
 pub use rules::{MAX_MEMBER_BYTES, check_index, listed};
 pub use startup::check_startup;
-pub use write::{imported_text, write};
+pub use write::{Room, imported_text, write};
 
 pub(crate) use name::{DECODED, STEM_BYTES};
 

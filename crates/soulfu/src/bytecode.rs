@@ -17,7 +17,7 @@ pub use outline::{Body, Outline};
 pub use reference::{ReferenceRow, reference_rows};
 
 pub(crate) use instruction::{LOCALS, property_push};
-pub(crate) use link::FILE_PREFIX;
+pub(crate) use link::{FILE_PREFIX, is_slot_name};
 pub(crate) use module::{UNUSED_SITE, too_large};
 pub(crate) use opcode::Follows;
 pub(crate) use properties::Properties;

@@ -58,7 +58,14 @@ pub fn compile(
         source_map: options.source_map,
         tokens: false,
     };
-    compile_with(source, file_name, surroundings, detail, diagnostics)
+    let text = SourceText::new(source);
+    compile_with(
+        &Source::new(&text),
+        file_name,
+        surroundings,
+        detail,
+        diagnostics,
+    )
 }
 
 /// As [`compile`], with a source map and [`Script::tokens`]. It parses every line, so it is also
@@ -73,11 +80,18 @@ pub fn compile_traced(
         source_map: true,
         tokens: true,
     };
-    compile_with(source, file_name, surroundings, detail, diagnostics)
+    let text = SourceText::new(source);
+    compile_with(
+        &Source::new(&text),
+        file_name,
+        surroundings,
+        detail,
+        diagnostics,
+    )
 }
 
-fn compile_with(
-    source: &[u8],
+pub(crate) fn compile_with(
+    source: &Source<'_>,
     file_name: Option<&str>,
     surroundings: &Surroundings,
     detail: Detail,
@@ -87,8 +101,6 @@ fn compile_with(
         check_file_name(file_name, diagnostics);
     }
     let errors_before = diagnostics.errors();
-    let text = SourceText::new(source);
-    let source = &Source::new(&text);
     let headers = &syntax::headers(source.text, source.lines.iter().copied());
     let scope = &Scope::new(surroundings, file_name, FunctionTable::of_headers(headers))
         .assuming(FunctionTable::of_headers(&syntax::assumed_headers(source)));
@@ -109,10 +121,10 @@ fn compile_with(
 }
 
 /// Which optional parts of a [`Script`] to fill in.
-#[derive(Clone, Copy)]
-struct Detail {
-    source_map: bool,
-    tokens: bool,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Detail {
+    pub(crate) source_map: bool,
+    pub(crate) tokens: bool,
 }
 
 /// What is known about a script before its first statement is read.

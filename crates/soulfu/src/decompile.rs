@@ -35,7 +35,7 @@ pub fn decompile(
         .map(|string| string_token(string.text))
         .collect();
 
-    let macros = MacroNames::of(&module, file_name, surroundings, neighbours);
+    let macros = MacroNames::of(&program, file_name, neighbours);
     let mut lifter = Lifter::new(&program, &strings, &macros);
     for number in 0..module.functions.len() {
         lifter.function(

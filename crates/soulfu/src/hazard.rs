@@ -16,10 +16,12 @@ mod text;
 
 pub use text::check_defines;
 
+use crate::Surroundings;
 use crate::bytecode::{Module, Operand};
+use crate::compile::{Detail, Script, compile_with};
 use crate::structure::Program;
 use crate::surroundings::Lookup;
-use crate::{Surroundings, compile};
+use crate::syntax::Source;
 use bytewright_core::{Diagnostics, SourceText, Warnings};
 use report::Reporter;
 
@@ -60,34 +62,44 @@ enum Hazard {
     MissingCallee,
 }
 
-/// Checks a script's source, and the `script` that it gave unless it has errors.
+/// Compiles a script as [`compile`](crate::compile::compile) does, and reports its hazards too.
 pub fn check_source(
     source: &[u8],
-    script: Option<&compile::Script>,
     file_name: Option<&str>,
     surroundings: &Surroundings,
     diagnostics: &mut Diagnostics,
-) {
-    if !diagnostics.wants_warnings() {
-        return;
-    }
+) -> Option<Script> {
     let text = SourceText::new(source);
-    text::check_script(&text, surroundings, diagnostics);
-    for warning in script.iter().flat_map(|script| &script.regroupings) {
+    let source = &Source::new(&text);
+    let compile = |tokens, diagnostics: &mut _| {
+        let detail = Detail {
+            tokens,
+            ..Detail::default()
+        };
+        compile_with(source, file_name, surroundings, detail, diagnostics)
+    };
+    let script = compile(false, diagnostics);
+    if !diagnostics.wants_warnings() {
+        return script;
+    }
+    text::check_script(source, surroundings, diagnostics);
+    let script = script?;
+    for warning in &script.regroupings {
         diagnostics.push(warning.clone());
     }
     let unheard = &mut Diagnostics::new(Warnings::None);
-    let Some(module) = script.and_then(|script| Module::read(&script.bytecode, unheard)) else {
-        return;
-    };
-    let program = Program::new(&module, file_name, surroundings);
-    let findings = find(&program);
-    // Few scripts have a finding, so only those are compiled again to learn its place.
-    if !findings.is_empty()
-        && let Some(script) = compile::compile_traced(source, file_name, surroundings, unheard)
-    {
-        Reporter::in_source(&program, text.bytes(), &script.tokens).report(&findings, diagnostics);
+    if let Some(module) = Module::read(&script.bytecode, unheard) {
+        let program = Program::new(&module, file_name, surroundings);
+        let findings = find(&program);
+        // Few scripts have a finding, so only those are compiled again to learn its place.
+        if !findings.is_empty()
+            && let Some(traced) = compile(true, unheard)
+        {
+            Reporter::in_source(&program, source.text, &traced.tokens)
+                .report(&findings, diagnostics);
+        }
     }
+    Some(script)
 }
 
 /// Checks a RUN file. Its `file_name` resolves the calls in which it names itself.

@@ -13,7 +13,7 @@ pub(crate) use spelling::Speller;
 
 use crate::Surroundings;
 use crate::archive::MemberName;
-use crate::bytecode::Module;
+use crate::bytecode::{Module, is_slot_name};
 use crate::structure::Program;
 use bytewright_core::{Diagnostics, Warnings};
 use family::Families;
@@ -77,22 +77,22 @@ impl<K: Eq + Hash, V> Memo<K, V> {
 }
 
 /// For each instruction of a file, the macro that its number was most likely written as.
+#[derive(Default)]
 pub(crate) struct MacroNames<'a>(Vec<Option<&'a str>>);
 
 impl<'a> MacroNames<'a> {
     pub(crate) fn of(
-        module: &Module<'_>,
+        program: &Program<'a>,
         file_name: Option<&str>,
-        surroundings: &'a Surroundings,
         neighbours: &dyn Neighbours,
     ) -> Self {
+        let (module, surroundings) = (program.module, program.surroundings);
         let macros = &surroundings.defines().macros;
-        if macros.integers().next().is_none() {
-            return Self(Vec::new());
+        if !Self::are_possible(surroundings) {
+            return Self::default();
         }
-        let program = Program::new(module, file_name, surroundings);
         let elsewhere = |script| summaries(script, DEPTH - 1, surroundings, neighbours);
-        let (_, families) = inference::infer(&program, file_name, &elsewhere);
+        let (_, families) = inference::infer(program, file_name, |_| true, &elsewhere);
         let name = |(family, instruction): (Option<_>, _)| {
             let value = inference::number(instruction)?;
             surroundings
@@ -107,6 +107,10 @@ impl<'a> MacroNames<'a> {
                 .map(name)
                 .collect(),
         )
+    }
+
+    pub(crate) fn are_possible(surroundings: &Surroundings) -> bool {
+        surroundings.defines().macros.integers().next().is_some()
     }
 
     pub(crate) fn at(&self, instruction: usize) -> Option<&'a str> {
@@ -126,7 +130,14 @@ fn summaries(
         let name = script.to_string();
         let elsewhere = |other| summaries(other, depth.checked_sub(1)?, surroundings, neighbours);
         let program = Program::new(&module, Some(&name), surroundings);
-        inference::infer(&program, Some(&name), &elsewhere).0
+        // What the engine calls is most of the code, and has no parameters to pass on.
+        inference::infer(
+            &program,
+            Some(&name),
+            |name| !is_slot_name(name),
+            &elsewhere,
+        )
+        .0
     };
     Some(
         surroundings

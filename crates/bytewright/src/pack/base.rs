@@ -1,6 +1,6 @@
 //! Takes over the members of a base that a mod does not replace.
 
-use super::Contents;
+use super::data::{Contents, Data, is_script_or_text};
 use crate::{Archive, Diagnostic, Mod, Place};
 use bytewright_soulfu::archive::{MemberName, imported_text};
 use bytewright_soulfu::codes;
@@ -9,11 +9,11 @@ use std::collections::HashSet;
 use std::collections::btree_map::Entry;
 
 /// `base` is the mod in the `archive`, and `within` the mod on top of it.
-pub(super) fn take_over(
-    archive: &Archive<'_>,
+pub(super) fn take_over<'a>(
+    archive: &'a Archive<'a>,
     base: &Mod,
     within: &Mod,
-    contents: &mut Contents<'_>,
+    contents: &mut Contents<'a>,
     notes: &mut Vec<Diagnostic>,
 ) {
     let own: HashSet<MemberName> = contents.keys().copied().collect();
@@ -24,19 +24,15 @@ pub(super) fn take_over(
     for member in members {
         let name = member.entry().stored_name.in_upper_case();
         if own.contains(&name) {
-            if name.extension() == "RUN" && *contents[&name] != member.contents() {
+            if name.extension() == "RUN" && contents[&name].bytes() != member.contents() {
                 note_dropped_patch(member.name(), base, "the base", notes);
             }
         } else if let Entry::Vacant(entry) = contents.entry(name) {
-            let data = member.contents();
-            entry.insert(
-                if name.is_text() {
-                    imported_text(&data)
-                } else {
-                    data
-                }
-                .into(),
-            );
+            entry.insert(match is_script_or_text(name) {
+                true if name.is_text() => imported_text(&member.contents()).into(),
+                true => member.contents().into(),
+                false => Data::Inherited(member),
+            });
             sources.extend((name.extension() == "SRC").then_some(name));
         } else {
             let message = format!(
@@ -65,7 +61,10 @@ fn renew(
     notes: &mut Vec<Diagnostic>,
 ) -> Option<()> {
     let (name, source) = base.member(script.with_extension("SRC"))?;
-    let (fresh, old) = (within.quietly_compiled(name, source), contents.get(&script));
+    let (fresh, old) = (
+        within.quietly_compiled(name, source),
+        contents.get(&script).map(Data::bytes),
+    );
     if fresh
         .as_ref()
         .zip(old)

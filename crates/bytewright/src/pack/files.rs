@@ -1,22 +1,18 @@
 //! Makes members of a mod's own files.
 
-use super::Contents;
+use super::data::{Contents, Data, Given};
 use crate::soulfu_mod::{check, inherited};
 use crate::{CompileOptions, Diagnostic, Format, Input, Kind, Mod, Place, Report, detect};
 use bytewright_core::{Diagnostics, codes::TOO_LARGE, escape};
 use bytewright_soulfu::archive::{MAX_MEMBER_BYTES, MemberName, Unfit, imported_text};
 use bytewright_soulfu::codes;
 use bytewright_soulfu::compatibility::{Likeness, likeness};
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 /// The members that the files give, and a report for each file. A member that an error kept from
 /// being made is empty, so that it is not reported as missing too.
 pub(super) fn take_in<'a>(
-    files: &[(&'a str, &'a [u8])],
+    files: &[(&'a str, Given<'a>)],
     within: &Mod,
     threads: usize,
 ) -> (Contents<'a>, Vec<Report<String>>) {
@@ -24,24 +20,20 @@ pub(super) fn take_in<'a>(
     // Sources go first, so that each RUN file can be compared with what its source gave.
     let (sources, others): (Vec<_>, Vec<_>) =
         (0..files.len()).partition(|&it| is_source(files[it].0));
-    let sources: Vec<_> = sources
-        .into_iter()
-        .map(|index| (index, files[index]))
-        .collect();
     let mut intake = Intake {
         within,
         contents: Contents::new(),
         owners: HashMap::new(),
     };
     let mut reports = vec![Report::default(); files.len()];
-    let compiled = map_on_threads(&sources, threads, |&(_, (name, bytes))| {
-        compile(name, bytes, within)
+    let compiled = super::threads::map(sources.clone(), threads, |index| {
+        compile(files[index].0, files[index].1.bytes(), within)
     });
-    for ((index, (name, bytes)), compiled) in sources.into_iter().zip(compiled) {
-        reports[index] = intake.file(name, bytes, Some(compiled));
+    for (index, compiled) in sources.into_iter().zip(compiled) {
+        reports[index] = intake.file(index, files[index], Some(compiled));
     }
     for index in others {
-        reports[index] = intake.file(files[index].0, files[index].1, None);
+        reports[index] = intake.file(index, files[index], None);
     }
     (intake.contents, reports)
 }
@@ -56,33 +48,6 @@ fn compile(file_name: &str, source: &[u8], within: &Mod) -> Report<Vec<u8>> {
     report
 }
 
-/// This thread works too, so the others are only a help, and one that cannot start is not missed.
-fn map_on_threads<T: Sync, R: Send + Sync>(
-    items: &[T],
-    threads: usize,
-    work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
-    let next = AtomicUsize::new(0);
-    let take_turns = || {
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && let Some(item) = items.get(index)
-        {
-            results[index].get_or_init(|| work(item));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 1..threads.min(items.len()) {
-            let _ = thread::Builder::new().spawn_scoped(scope, take_turns);
-        }
-        take_turns();
-    });
-    results
-        .into_iter()
-        .filter_map(OnceLock::into_inner)
-        .collect()
-}
-
 struct Intake<'a, 'm> {
     within: &'m Mod,
     contents: Contents<'a>,
@@ -94,10 +59,11 @@ impl<'a> Intake<'a, '_> {
     /// A source comes with what it `compiled` to.
     fn file(
         &mut self,
-        file_name: &'a str,
-        bytes: &'a [u8],
+        index: usize,
+        (file_name, given): (&'a str, Given<'a>),
         compiled: Option<Report<Vec<u8>>>,
     ) -> Report<String> {
+        let bytes = given.bytes();
         let name = match MemberName::of_file(detect::base_name(file_name)) {
             Ok(name) => name,
             Err(unfit) => return only(left_out(unfit)),
@@ -108,16 +74,17 @@ impl<'a> Intake<'a, '_> {
         if name.extension() == "RUN" && self.within.partner(file_name, "SRC").is_some() {
             return self.superseded(name, bytes);
         }
-        let data = match name.is_text() {
-            true => Cow::Owned(imported_text(bytes)),
-            false => Cow::Borrowed(bytes),
+        let data = match given {
+            _ if name.is_text() => imported_text(bytes).into(),
+            Given::Bytes(bytes) => Data::Held(bytes.into()),
+            Given::Size(size) => Data::Unread { file: index, size },
         };
-        if data.len() > MAX_MEMBER_BYTES {
+        if data.size() > MAX_MEMBER_BYTES {
             let message = format!(
                 "this file is too large: a member holds at most {MAX_MEMBER_BYTES} bytes, not {}",
-                data.len()
+                data.size()
             );
-            self.contents.insert(name, Cow::default());
+            self.contents.insert(name, Vec::new().into());
             return only(Diagnostic::new(TOO_LARGE, Place::File, message));
         }
         self.contents.insert(name, data);
@@ -153,7 +120,11 @@ impl<'a> Intake<'a, '_> {
 
     /// The report for a RUN file whose source is packed. A source with errors gave nothing.
     fn superseded(&self, name: MemberName, bytes: &[u8]) -> Report<String> {
-        let fresh = self.contents.get(&name).filter(|fresh| !fresh.is_empty());
+        let fresh = self
+            .contents
+            .get(&name)
+            .map(Data::bytes)
+            .filter(|fresh| !fresh.is_empty());
         match fresh.map(|fresh| likeness(bytes, fresh)) {
             Some(Likeness::Same) => Report::new(Some(name.to_string()), Diagnostics::default()),
             None => Report::default(),

@@ -7,35 +7,49 @@ use bytewright_soulfu::compatibility::{Likeness, likeness};
 use bytewright_soulfu::compile::{Options, Script, compile};
 use bytewright_soulfu::{Surroundings, codes, hazard, verify};
 
-/// Compiles a source, unless that would break the mod's base.
 pub(crate) fn compiled(
     input: Input<'_>,
     options: &Options,
     diagnostics: &mut Diagnostics,
+) -> Option<Script> {
+    in_mod(input, diagnostics, |surroundings, diagnostics| {
+        compile(
+            input.bytes(),
+            input.script_name(),
+            surroundings,
+            options,
+            diagnostics,
+        )
+    })
+}
+
+/// Checks a source, and gives its bytecode.
+pub(crate) fn source(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
+    let script = in_mod(input, diagnostics, |surroundings, diagnostics| {
+        hazard::check_source(
+            input.bytes(),
+            input.script_name(),
+            surroundings,
+            diagnostics,
+        )
+    });
+    script.map(|script| script.bytecode)
+}
+
+/// Compiles a source, unless its DEFINE.TXT is faulty or it would break the mod's base.
+fn in_mod(
+    input: Input<'_>,
+    diagnostics: &mut Diagnostics,
+    compile: impl FnOnce(&Surroundings, &mut Diagnostics) -> Option<Script>,
 ) -> Option<Script> {
     let around = input.within().around(input.kind());
     if let Some(error) = &around.bad_defines {
         diagnostics.push(error.clone());
         return None;
     }
-    let (source, name) = (input.bytes(), input.script_name());
-    let script = compile(source, name, &around.surroundings, options, diagnostics)?;
-    check_against_base(input, Some(source), diagnostics);
+    let script = compile(&around.surroundings, diagnostics)?;
+    check_against_base(input, Some(input.bytes()), diagnostics);
     (diagnostics.errors() == 0).then_some(script)
-}
-
-/// Checks a source, and gives its bytecode.
-pub(crate) fn source(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec<u8>> {
-    let script = compiled(input, &Options::default(), diagnostics);
-    let (name, surroundings) = (input.script_name(), input.surroundings());
-    hazard::check_source(
-        input.bytes(),
-        script.as_ref(),
-        name,
-        surroundings,
-        diagnostics,
-    );
-    script.map(|script| script.bytecode)
 }
 
 /// Checks the `bytes` that an input is, or assembles to. A damaged file is not verified, as its

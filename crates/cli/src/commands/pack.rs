@@ -120,8 +120,11 @@ fn build(
     options.allow_missing = packing.allow_missing;
     options.warnings = project.warnings.clone();
     options.threads = pace.threads();
-    let named: Vec<_> = files.iter().map(|file| (&file.name, &file.bytes)).collect();
-    let packed = bytewright::pack(&named, &options);
+    let given: Vec<_> = files
+        .iter()
+        .map(|file| (&*file.name, file.given()))
+        .collect();
+    let packed = bytewright::pack_given(&given, &options, &|at, out| files[at].copy_to(out));
 
     let mut patches = Vec::new();
     if let Some(archive) = packed.archive.output.as_ref().filter(|_| !common.force) {

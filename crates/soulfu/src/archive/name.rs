@@ -1,6 +1,7 @@
 //! The names of members, as the index holds them.
 
 use crate::bytecode::FILE_PREFIX;
+use crate::syntax::ShortText;
 use std::fmt::{self, Write};
 
 /// An entry keeps this many characters of a member's name.
@@ -40,8 +41,12 @@ pub enum Unfit {
 impl MemberName {
     /// The name that the game looks for: in upper case, and with the stem cut to fit.
     pub(crate) fn new(stem: &[u8], extension: &[u8]) -> Option<Self> {
-        let mut types = EXTENSIONS.iter().zip(0..).skip(1);
-        let (_, kind) = types.find(|(it, _)| it.as_bytes().eq_ignore_ascii_case(extension))?;
+        let extension = <[u8; 3]>::try_from(extension)
+            .ok()?
+            .map(|it| it.to_ascii_uppercase());
+        let kind = EXTENSIONS
+            .iter()
+            .position(|it| *it.as_bytes() == extension)? as u8;
         Some(Self::stored(stem, kind)?.in_upper_case())
     }
 
@@ -127,9 +132,9 @@ impl fmt::Display for MemberName {
     }
 }
 
-fn unescaped(stem: &str) -> Vec<u8> {
+fn unescaped(stem: &str) -> ShortText {
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let (mut rest, mut bytes) = (stem.as_bytes(), Vec::new());
+    let (mut rest, mut bytes) = (stem.as_bytes(), ShortText::new());
     while let [first, after @ ..] = rest {
         rest = after;
         bytes.push(match after {

@@ -3,31 +3,56 @@
 use super::{DATA_KEY, ENTRY_KEY, MAGIC, MemberName, ROW_BYTES, RULE};
 use bytewright_core::SourceText;
 
-/// An obfuscated archive of these members, in this order. Their sizes must have been checked.
-pub fn write(members: &[(MemberName, &[u8])]) -> Vec<u8> {
-    let sizes = members.iter().map(|(_, data)| data.len());
-    let mut archive = Vec::with_capacity(size_of_archive(sizes) as usize);
-    archive.extend(MAGIC);
-    archive.extend(format!("{:ROW_BYTES$}", format!("{} files", members.len())).bytes());
-    archive.extend(RULE);
+/// An obfuscated archive with these names and sizes, which must have been checked. `fill` gets
+/// the room for each member, and must put its data there.
+pub fn write<E>(
+    members: &[(MemberName, usize)],
+    fill: impl FnOnce(Vec<Room<'_>>) -> Result<(), E>,
+) -> Result<Vec<u8>, E> {
+    let count = format!("{:ROW_BYTES$}", format!("{} files", members.len()));
+    let mut head = [MAGIC, count.as_bytes(), &RULE].concat();
     let mut offset = 0;
-    for (name, data) in members {
-        let size = data.len() as u32;
-        let type_and_size = u32::from(name.kind) << 24 | size;
+    for &(name, size) in members {
+        let type_and_size = u32::from(name.kind) << 24 | size as u32;
         let words = [offset, type_and_size].map(u32::to_be_bytes);
         let entry = words.as_flattened().iter().chain(&name.stem);
-        archive.extend(
+        head.extend(
             entry
                 .zip(ENTRY_KEY)
                 .map(|(byte, key)| byte.wrapping_add(key)),
         );
-        offset += size;
+        offset += size as u32;
     }
-    archive.extend(RULE);
-    for (_, data) in members {
-        archive.extend(data.iter().map(|byte| byte.wrapping_add(DATA_KEY)));
+    head.extend(RULE);
+
+    let mut archive = vec![0; head.len() + offset as usize];
+    let (start, mut rest) = archive.split_at_mut(head.len());
+    start.copy_from_slice(&head);
+    let room = |&(name, size): &(MemberName, usize)| {
+        let bytes;
+        (bytes, rest) = std::mem::take(&mut rest).split_at_mut(size);
+        Room { name, bytes }
+    };
+    fill(members.iter().map(room).collect())?;
+    Ok(archive)
+}
+
+/// The place of a member's data in an archive that is being written.
+pub struct Room<'a> {
+    /// The member.
+    pub name: MemberName,
+    bytes: &'a mut [u8],
+}
+
+impl Room<'_> {
+    /// Lets `put` write the plain data, and obfuscates it.
+    pub fn fill<E>(self, put: impl FnOnce(&mut [u8]) -> Result<(), E>) -> Result<(), E> {
+        put(self.bytes)?;
+        for byte in self.bytes {
+            *byte = byte.wrapping_add(DATA_KEY);
+        }
+        Ok(())
     }
-    archive
 }
 
 /// The size of an archive whose members have these sizes.

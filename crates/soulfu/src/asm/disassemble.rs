@@ -12,6 +12,7 @@ use crate::bytecode::{
     UNUSED_SITE, Variable,
 };
 use crate::naming::{MacroNames, Neighbours};
+use crate::structure::Program;
 use bytewright_core::escape;
 use std::fmt::Write;
 
@@ -25,11 +26,14 @@ pub fn disassemble(
     surroundings: &Surroundings,
     neighbours: &dyn Neighbours,
 ) -> String {
+    let program = MacroNames::are_possible(surroundings)
+        .then(|| Program::new(module, file_name, surroundings));
+    let macros = program.map(|program| MacroNames::of(&program, file_name, neighbours));
     let mut listing = Listing {
         out: String::with_capacity(module.bytes.len() * 16),
         module,
         surroundings,
-        macros: MacroNames::of(module, file_name, surroundings, neighbours),
+        macros: macros.unwrap_or_default(),
         lister: Lister {
             module,
             properties: surroundings.properties(),

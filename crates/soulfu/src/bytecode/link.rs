@@ -25,6 +25,13 @@ pub const SLOT_NAMES: [&str; 16] = [
     "FFx0F",
 ];
 
+/// Whether the engine calls the function of this name.
+pub(crate) fn is_slot_name(name: &[u8]) -> bool {
+    SLOT_NAMES
+        .iter()
+        .any(|it| it.as_bytes().eq_ignore_ascii_case(name))
+}
+
 /// A string that starts with this is linked to the archive member that it names.
 pub(crate) const FILE_PREFIX: &[u8] = b"FILE:";
 

@@ -153,6 +153,7 @@ impl<'a> Evaluator<'a> {
                 state.found &= !search_bit(Op::FINDTARGET);
                 Value::default()
             }
+            _ if op.is_builtin() && !matches!(op, Op::TOINT | Op::TOFLOAT) => Value::default(),
             // Most values are no constants, and the last operand is the cheapest to ask.
             _ if at == 0 || self.values[at - 1].constant.is_none() => Value::default(),
             _ => {

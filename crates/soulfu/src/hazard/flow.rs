@@ -8,7 +8,7 @@ use super::evaluate::{Evaluator, Summary};
 use super::graph::{self, Block};
 use super::state::{Searches, State, search_bit};
 use super::{Finding, Hazard};
-use crate::bytecode::{Operand, SLOT_NAMES};
+use crate::bytecode::{Operand, is_slot_name};
 use crate::structure::{Body, Program};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -90,10 +90,7 @@ impl File<'_> {
         let mut settled = vec![0; self.bodies.len()];
         for &(caller, callee, _) in &self.calls {
             let name = self.program.module.functions[callee].name;
-            let is_entry = SLOT_NAMES
-                .iter()
-                .any(|it| it.as_bytes().eq_ignore_ascii_case(name));
-            if !is_entry && caller != callee {
+            if !is_slot_name(name) && caller != callee {
                 settled[callee] = Searches::MAX;
             }
         }

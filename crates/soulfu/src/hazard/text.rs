@@ -6,14 +6,13 @@ use crate::{Surroundings, codes};
 use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span};
 
 pub(super) fn check_script(
-    text: &SourceText<'_>,
+    source: &Source<'_>,
     surroundings: &Surroundings,
     diagnostics: &mut Diagnostics,
 ) {
-    let source = Source::new(text);
-    tab_indents(&source, diagnostics);
-    crowded_headers(&source, diagnostics);
-    Macros::check_repeats(&source, &surroundings.defines().macros, diagnostics);
+    tab_indents(source, diagnostics);
+    crowded_headers(source, diagnostics);
+    Macros::check_repeats(source, &surroundings.defines().macros, diagnostics);
 }
 
 /// Checks a DEFINE.TXT. Importing a file mends its tabs, so they count only if it `is_packed`.
@@ -51,6 +50,10 @@ fn tab_indents(source: &Source<'_>, diagnostics: &mut Diagnostics) {
 
 fn crowded_headers(source: &Source<'_>, diagnostics: &mut Diagnostics) {
     for line in source.lines.iter().filter(|line| line.level() == 0) {
+        // Each parameter takes at least a type and a name.
+        if line.span.range().len() < MAX_PARAMETERS * "int a".len() {
+            continue;
+        }
         let Some(header) = syntax::Header::read(source.text, line.span) else {
             continue;
         };

@@ -113,15 +113,22 @@ impl Family {
         )
     }
 
-    fn has(self, name: &[u8]) -> bool {
-        let fits = |pattern: &str| match pattern.strip_suffix('*') {
-            Some(prefix) => name.starts_with(prefix.as_bytes()),
-            None => name == pattern.as_bytes(),
+    /// A test of whether a name belongs to the family. The last pattern that fits decides.
+    fn test(self) -> impl Fn(&[u8]) -> bool {
+        let parsed = |pattern: &'static str| {
+            let stem = pattern.trim_matches(['!', '*']).as_bytes();
+            (stem, pattern.ends_with('*'), !pattern.starts_with('!'))
         };
-        // The last pattern that fits decides.
-        let mut patterns = PATTERNS[self as usize].rsplit(' ');
-        let decisive = patterns.find(|pattern| fits(pattern.trim_start_matches('!')));
-        decisive.is_some_and(|pattern| !pattern.starts_with('!'))
+        let patterns: Vec<_> = PATTERNS[self as usize].rsplit(' ').map(parsed).collect();
+        move |name| {
+            let fits = |&&(stem, is_prefix, _): &&(&[u8], bool, bool)| {
+                name.starts_with(stem) && (is_prefix || name.len() == stem.len())
+            };
+            patterns
+                .iter()
+                .find(fits)
+                .is_some_and(|&(.., belongs)| belongs)
+        }
     }
 }
 
@@ -140,8 +147,8 @@ impl Families {
     pub(super) fn name(&self, family: Option<Family>, value: i32, macros: &Macros) -> Option<&str> {
         let family = family.or((value >= UNMISTAKABLE).then_some(Family::Any))?;
         let members = self.0[family as usize].get_or_init(|| {
-            let mut members = FxHashMap::default();
-            for (name, value) in macros.integers().filter(|(name, _)| family.has(name)) {
+            let (mut members, belongs) = (FxHashMap::default(), family.test());
+            for (name, value) in macros.integers().filter(|(name, _)| belongs(name)) {
                 let entry = members.entry(value).and_modify(|name| *name = None);
                 entry.or_insert_with(|| str::from_utf8(name).ok().map(Box::from));
             }

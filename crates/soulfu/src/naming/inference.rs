@@ -28,10 +28,12 @@ pub(super) type Summaries = FxHashMap<Box<[u8]>, Arc<Summary>>;
 /// Gives the summaries of another script.
 type Elsewhere<'a> = dyn Fn(MemberName) -> Option<Arc<Summaries>> + 'a;
 
-/// The file's summaries, and for each instruction the family of its place.
+/// The summaries of the `wanted` functions and their callees, and for each of their instructions
+/// the family of its place.
 pub(super) fn infer(
     program: &Program<'_>,
     file_name: Option<&str>,
+    wanted: impl Fn(&[u8]) -> bool,
     elsewhere: &Elsewhere<'_>,
 ) -> (Summaries, Vec<Option<Family>>) {
     let functions = program.module.functions.iter().enumerate().rev();
@@ -44,7 +46,11 @@ pub(super) fn infer(
         summaries: Summaries::default(),
         families: vec![None; program.module.instructions.len()],
     };
-    (0..file.is_started.len()).for_each(|function| file.function(function, 0));
+    for (number, function) in program.module.functions.iter().enumerate() {
+        if wanted(function.name) {
+            file.function(number, 0);
+        }
+    }
     (file.summaries, file.families)
 }
 

@@ -1,5 +1,6 @@
 use crate::support::*;
 use bytewright_soulfu::archive::{self, Archive, Member};
+use std::io::Read;
 
 /// Where the first entry of the index is.
 const INDEX: usize = 64;
@@ -54,11 +55,15 @@ fn writing_the_members_gives_the_bytes_of_the_games_packer() {
         (member.stored_name, data)
     };
     let members: Vec<_> = archive.members().iter().map(stored).collect();
-    let members: Vec<_> = members
+    let index: Vec<_> = members
         .iter()
-        .map(|(name, data)| (*name, &data[..]))
+        .map(|(name, data)| (*name, data.len()))
         .collect();
-    assert_eq!(archive::write(&members), bytes);
+    let written = archive::write(&index, |rooms| {
+        let mut pairs = rooms.into_iter().zip(&members);
+        pairs.try_for_each(|(room, (_, data))| room.fill(|out| (&data[..]).read_exact(out)))
+    });
+    assert_eq!(written.unwrap(), bytes);
 }
 
 #[test]

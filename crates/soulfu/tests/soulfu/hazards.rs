@@ -3,7 +3,7 @@
 use crate::support::*;
 use bytewright_core::{Diagnostics, Place};
 use bytewright_soulfu::bytecode::Module;
-use bytewright_soulfu::{Members, Surroundings, compile, hazard};
+use bytewright_soulfu::{Members, Surroundings, hazard};
 
 const DEFINES: &str = "\
 #define NULL 0
@@ -31,11 +31,7 @@ fn surroundings() -> Surroundings {
 
 fn checked(source: &str) -> Outcome<Vec<u8>> {
     let (around, source) = (surroundings(), source.as_bytes());
-    Outcome::of(|found| {
-        let script = compile::compile(source, Some("TEST"), &around, &Default::default(), found);
-        hazard::check_source(source, script.as_ref(), Some("TEST"), &around, found);
-        script.map(|script| script.bytecode)
-    })
+    Outcome::of(|found| Some(hazard::check_source(source, Some("TEST"), &around, found)?.bytecode))
 }
 
 /// Exactly the marked lines get the `code`, and so does the bytecode, if it shows the hazard.

@@ -5,9 +5,10 @@ use crate::codes;
 use crate::files::{self, Origin, Problem};
 use crate::parallel::{self, Pace};
 use crate::project::{self, Project};
-use bytewright::{Archive, Format, Input, Kind, Report, by_extension};
+use bytewright::{Archive, Format, Given, Input, Kind, Report, by_extension};
 use bytewright_soulfu::codes::LEFT_OUT;
 use std::fs;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,10 @@ use std::path::{Path, PathBuf};
 pub(super) struct File {
     pub(super) path: PathBuf,
     pub(super) name: String,
+    /// Empty for a file that is only copied.
     pub(super) bytes: Vec<u8>,
+    /// The size of such a file, and otherwise 0.
+    size: u64,
     pub(super) report: Report<()>,
 }
 
@@ -65,19 +69,19 @@ fn read_entry(path: &Path, output: &Path) -> Option<File> {
             let message = "this is left out: only the files right in the mod's folder are packed";
             Err(files::problem(LEFT_OUT, message).into())
         }
-        // The library says why it is left out.
-        _ if !bytewright::is_packable(&name) => Ok(Vec::new()),
-        Ok(entry) => files::read_sized(path, entry.len()),
+        Ok(entry) if !bytewright::is_examined(&name) => Ok((Vec::new(), entry.len())),
+        Ok(entry) => files::read_sized(path, entry.len()).map(|bytes| (bytes, 0)),
         Err(error) => Err(files::cannot_read(path, &error)),
     };
-    let (bytes, report) = match contents {
-        Ok(bytes) => (bytes, Report::default()),
-        Err(problem) => (Vec::new(), files::failure(*problem)),
+    let ((bytes, size), report) = match contents {
+        Ok(contents) => (contents, Report::default()),
+        Err(problem) => ((Vec::new(), 0), files::failure(*problem)),
     };
     Some(File {
         path: path.to_owned(),
         name,
         bytes,
+        size,
         report,
     })
 }
@@ -115,6 +119,19 @@ pub(super) fn dropped_patch(
 impl File {
     fn is(&self, kind: Kind) -> bool {
         by_extension(&self.name) == Some((Format::SoulFu, kind))
+    }
+
+    pub(super) fn given(&self) -> Given<'_> {
+        match self.size {
+            0 => Given::Bytes(&self.bytes),
+            size => Given::Size(size.try_into().unwrap_or(usize::MAX)),
+        }
+    }
+
+    /// Copies a file that was given by its size.
+    pub(super) fn copy_to(&self, room: &mut [u8]) -> Result<(), Problem> {
+        let copied = fs::File::open(&self.path).and_then(|mut file| file.read_exact(room));
+        copied.map_err(|error| files::cannot_read(&self.path, &error))
     }
 
     /// How much of it is compiled.
