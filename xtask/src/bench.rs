@@ -28,6 +28,9 @@ pub(crate) struct Options {
     /// The SoulFu compiler ssc
     #[arg(long, value_name = "PROGRAM", requires = "game")]
     ssc: Option<PathBuf>,
+    /// The SoulFu packer sdp
+    #[arg(long, value_name = "PROGRAM", requires = "game")]
+    sdp: Option<PathBuf>,
     /// The original SoulFu analyser
     #[arg(long, value_name = "PROGRAM", requires = "game")]
     sbca: Option<PathBuf>,

@@ -4,6 +4,7 @@ mod drop_ins;
 mod gs2;
 mod score;
 mod soulfu;
+mod soulfu_mods;
 
 use crate::workspace::{File, Programs};
 use anyhow::{Result, bail, ensure};

@@ -35,6 +35,8 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
     bench.target("ssc takes", ratio(theirs, time), "times as long", 50.0..);
     bench.target("compile -q -j 1", ours.peak_memory()?, "MB", ..32.0);
 
+    pack(bench, &folder, &built)?;
+
     println!("\nSoulFu: reading the game's bytecode on all cores");
     let paths: Vec<_> = read_all(&built, ".RUN")?
         .iter()
@@ -63,5 +65,28 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
         );
     }
     bench.note("decompile -q", decompile, "ms");
+    Ok(())
+}
+
+/// Both pack the game's files with their `built` scripts, which only we compile again and check.
+fn pack(bench: &mut Bench<'_>, sources: &Path, built: &Path) -> Result<()> {
+    println!("\nSoulFu: packing the game on all cores");
+    let [folder, out] = ["mod-whole", "packed"].map(|name| bench.in_ram.path().join(name));
+    write_all(
+        &folder,
+        &[read_all(sources, "")?, read_all(built, ".RUN")?].concat(),
+    )?;
+    let archive = out.join("datafile.sdf");
+    let work = |program, flags| {
+        Work::new(program, flags, [&*folder, "-o".as_ref(), &archive]).writing_beside(&out, "sdf")
+    };
+    std::fs::create_dir(&out)?;
+    // A checkout of the game lacks its LAN files.
+    let ours = work(&bench.bytewright, "pack --allow-missing");
+    let sdp = bench.options.sdp.as_ref().map(|sdp| work(sdp, "-p -n -i"));
+    let [time, theirs] = race([Some(&ours), sdp.as_ref()])?;
+    bench.note("pack", time, "ms");
+    bench.target("sdp takes", ratio(theirs, time), "times as long", 4.0..);
+    bench.target("pack", ours.peak_memory()?, "MB", ..64.0);
     Ok(())
 }

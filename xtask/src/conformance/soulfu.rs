@@ -1,12 +1,12 @@
 //! The SoulFu figures.
 
 use super::{
-    Options, Score, check, compiled, drop_ins, has_error, has_no_finding, output, partner, rows,
-    same, survives_the_workbench,
+    Options, Score, check, compiled, drop_ins, has_error, output, partner, rows, same, soulfu_mods,
+    survives_the_workbench,
 };
 use crate::workspace::{File, Programs, read, read_all};
 use anyhow::{Context, Result, bail, ensure};
-use bytewright::{Archive, CompileOptions, Diagnostic, Input, Mod, Place, Verdict};
+use bytewright::{Archive, CompileOptions, Diagnostic, Input, Mod, Verdict};
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -42,7 +42,12 @@ pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> 
     score.all(
         "sound scripts compile without a warning",
         sources.iter().filter(is_sound),
-        |source| has_no_finding(source.input().with_mod(&within)),
+        |source| {
+            let input = source.input().with_mod(&within);
+            let found = bytewright::compile(input, &CompileOptions::default()).diagnostics;
+            ensure!(found.is_empty(), "{}", found[0]);
+            Ok(())
+        },
     );
     for (form, files) in [("unlinked", &unlinked), ("linked", &linked)] {
         score.all(
@@ -137,11 +142,7 @@ pub(super) fn game(
             Ok(())
         },
     );
-    score.all(
-        "the bug on CSQUIRE's line 611 gets a warning",
-        sources.iter().filter(|source| source.stem() == "CSQUIRE"),
-        |source| has_finding_on_line(source.input().with_mod(&within), 611),
-    );
+    soulfu_mods::packing(datadir, score)?;
 
     let as_file = |source: &File| {
         Some(File {
@@ -166,6 +167,7 @@ pub(super) fn game(
         &built,
         |file| comes_back(file, &file.bytes, &bare),
     );
+    soulfu_mods::macros(&sources, &built, &defines[0], &bare, score)?;
 
     if let Some(sbca) = &options.sbca {
         score.all(
@@ -201,17 +203,6 @@ fn mod_of<'a>(files: impl Iterator<Item = &'a File>) -> Mod {
 
 fn build(source: &File, within: &Mod) -> Result<Vec<u8>> {
     compiled(source.input().with_mod(within), &CompileOptions::default())
-}
-
-fn has_finding_on_line(input: Input<'_>, line: u32) -> Result<()> {
-    let locator = input.locator();
-    let is_there = |found: &Diagnostic| match found.place {
-        Place::Text(span) => !found.is_error() && locator.locate(span.start).line == line,
-        _ => false,
-    };
-    let found = check(input).diagnostics;
-    ensure!(found.iter().any(is_there), "no warning there");
-    Ok(())
 }
 
 fn stray_jump(file: &File) -> Option<&'static str> {

@@ -101,6 +101,9 @@ impl<'a> Plan<'a> {
             other.folder == job.folder
                 && bytewright::by_extension(&other.name()) == Some((Format::SoulFu, Kind::Bytecode))
         };
+        if !is_script(&job) {
+            return false;
+        }
         let first = self
             .folder_of(job)
             .first_script

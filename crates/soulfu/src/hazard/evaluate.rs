@@ -237,7 +237,9 @@ impl<'a> Evaluator<'a> {
     /// The result of a built-in that looks for an object or makes one.
     fn search(&self, at: usize, state: &State<'a>) -> Value {
         let is_found = state.found & search_bit(self.body.code[at].op) != 0;
-        if is_found || state.outcome_of(self.code_of(at)) == Some(true) {
+        let is_round_trip =
+            self.body.code[at].op == Op::FINDBYINDEX && self.body.code[at - 1].op == Op::FINDINDEX;
+        if is_found || is_round_trip || state.outcome_of(self.code_of(at)) == Some(true) {
             return Value::default();
         }
         Value::at_risk(Risk::Null(at as u16))

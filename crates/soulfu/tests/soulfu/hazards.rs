@@ -170,6 +170,9 @@ copy = prey
 if(copy)
   prey.hits = 1
 
+prey = FindByIndex(FindIndex(self))
+prey.hits = 1
+
 if(prey = FindTarget())
   prey.hits = 1
 
