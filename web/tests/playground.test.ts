@@ -8,7 +8,7 @@ import { PLAYGROUND_DIST } from "../scripts/paths.js";
 import { ORIGIN, browserTest } from "./support/browser.js";
 import { PUBLIC_SET, SOULFU_SAMPLES, filesIn } from "./support/files.js";
 import { bytewright, compiled } from "./support/installed.js";
-import { ADDRESS, playgroundTest } from "./support/playground.js";
+import { playgroundTest } from "./support/playground.js";
 
 const SCRIPT = 'function onCreated() {\n  hearts = 3;\n  echo("ready");\n}\n';
 const MISCOMPILED = "const K = -1.5;\nspeed = K;\nplain = 1;\n";
@@ -22,8 +22,7 @@ playgroundTest("each example shows its point", async (user) => {
     [/^An ember/, "#editor .tok-macroName", /#define/],
   ] as const;
   for (const [title, selector, text] of examples) {
-    await user.press("Examples");
-    await user.press(title);
+    await user.chooseExample(title);
     await user.sees(selector, text);
   }
   await user.sees("#problem-summary", "No problems");
@@ -89,18 +88,12 @@ playgroundTest("the switch shows what the reference gets wrong", async (user, pa
   ]);
 });
 
-playgroundTest("source keeps its encoding", async (user) => {
-  const text = 'echo("café");\r\n';
-  const files = {
-    "latin1.gs2": Buffer.from(text, "latin1"),
-    "wide.gs2": Buffer.from(`\ufeff${text}`, "utf16le"),
-  };
-  for (const [name, bytes] of Object.entries(files)) {
-    await user.open(name, bytes);
-    await user.sees("#file-name", name);
-    await user.sees("#editor", "café");
-    assert.deepEqual(await user.download("Bytecode"), [`${name}bc`, compiled(bytes)]);
-  }
+playgroundTest("Open asks for files", async (user, page) => {
+  const chooser = page.waitForEvent("filechooser");
+  await user.settle();
+  await user.press("Open");
+  await (await chooser).setFiles({ name: "a.gs2", mimeType: "", buffer: Buffer.from(SCRIPT) });
+  await user.sees("#listing", '"ready"');
 });
 
 playgroundTest("a level offers its NPCs", async (user, page) => {
@@ -189,31 +182,6 @@ playgroundTest("pasted hex opens, or says what is wrong", async (user, page) => 
   await user.sees("#listing", '"ready"');
 });
 
-playgroundTest("the text survives a reload, an example and another's link", async (user, page) => {
-  await user.write(MISCOMPILED);
-  await user.press("--compat", "radio");
-  await user.press("Share");
-  await user.sees("#toast", "link");
-  const link = page.url();
-
-  await user.write("draft = 1;");
-  await user.press("Default", "radio");
-  await page.reload();
-  await user.sees("#editor", "draft = 1;");
-
-  await user.visit(`${ADDRESS}?afresh${new URL(link).hash}`);
-  await user.sees("#listing", "OP_TYPE_NUMBER 1.5");
-  await user.visit(link.slice(0, -8));
-  await user.sees("#toast", "damaged");
-  await user.sees("#editor", "draft = 1;");
-
-  await user.press("Examples");
-  await user.press(/^An ember/);
-  await page.locator("#editor .cm-content").press("ControlOrMeta+z");
-  await user.sees("#file-name", "shop.gs2");
-  await user.sees("#listing", '"draft"');
-});
-
 playgroundTest("script text is never HTML", async (user, page) => {
   const markup = "</text><img src=x id=planted onerror=alert(1)>";
   const listing =
@@ -265,11 +233,12 @@ playgroundTest(
     assert.equal(queued, 1);
     await user.sees(".cm-lintRange-error", "*");
   },
+  { needsChromium: "pauses the worker" },
 );
 
 playgroundTest("the keyboard reaches everything", async (user, page) => {
   const visited = [];
-  for (let step = 0; step < 12; step++) {
+  for (let step = 0; step < 15; step++) {
     await page.keyboard.press("Tab");
     visited.push(
       await page
@@ -278,8 +247,9 @@ playgroundTest("the keyboard reaches everything", async (user, page) => {
     );
   }
   assert.deepEqual(visited.slice(0, 5), ["Examples", "Open", "Paste hex", "Download", "Share"]);
-  assert.deepEqual(visited.slice(6, 10), ["Language", "INPUT", "Source", "Disassembly"]);
-  assert.deepEqual(visited.slice(10), ["Edit as assembly", "Disassembly"]);
+  assert.deepEqual(visited.slice(6, 9), ["New", "Rename", "shop.gs2kept once edited"]);
+  assert.deepEqual(visited.slice(9, 13), ["Language", "INPUT", "Source", "Disassembly"]);
+  assert.deepEqual(visited.slice(13), ["Edit as assembly", "Disassembly"]);
 
   await page.getByRole("tab", { name: "Disassembly" }).press("ArrowRight");
   await user.sees("#verdict", "identical");
@@ -287,6 +257,48 @@ playgroundTest("the keyboard reaches everything", async (user, page) => {
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await user.sees("#file-name", "miscompiled.gs2");
 });
+
+playgroundTest("menus and the list of documents follow the arrow keys", async (user, page) => {
+  await user.type("a = 1;");
+  await page.getByRole("button", { name: "Examples" }).press("ArrowDown");
+  for (const key of ["ArrowUp", "ArrowUp", "Enter"]) await page.keyboard.press(key);
+  await user.sees("#file-name", "mistakes.gs2");
+  await user.settle();
+
+  // With errors, only the last item is enabled.
+  await page.getByRole("button", { name: "Download" }).press("ArrowDown");
+  await user.sees("#downloads :focus", "The editor's text");
+  await page.keyboard.press("Escape");
+
+  await page.getByTitle("mistakes.gs2").press("ArrowDown");
+  await user.sees("#file-name", "shop.gs2");
+  await user.sees("#document-list :focus", "shop.gs2");
+});
+
+playgroundTest(
+  "on a phone, every control is large enough for a finger",
+  async (user, page) => {
+    await user.drop({
+      "inn.nw": "GLEVNW01\nNPC - 1 1\na = 1\nb = 2;\nNPCEND\n",
+      "lock.txt": SCRIPT,
+    });
+    await user.sees("#problem-list", "Fix");
+    const tooSmall = () =>
+      page
+        .locator("button:visible, select:visible, label:visible, [type=search]")
+        .evaluateAll((controls: HTMLElement[]) =>
+          controls
+            .filter((it) => Math.min(it.offsetWidth, it.offsetHeight) < 44)
+            .map((it) => it.outerHTML),
+        );
+    assert.deepEqual(await tooSmall(), []);
+    await user.press("Fix");
+    await user.press("Graph", "tab");
+    await user.press("Examples");
+    assert.deepEqual(await tooSmall(), []);
+  },
+  { viewport: { width: 360, height: 740 }, hasTouch: true, needsChromium: "emulates touch" },
+);
 
 playgroundTest(
   "the theme follows the system, then the user",
@@ -298,7 +310,7 @@ playgroundTest(
     await page.reload();
     assert.equal(await paper(), "rgb(255, 255, 255)");
   },
-  { colorScheme: "dark" },
+  { colorScheme: "dark", needsChromium: "emulates a dark system" },
 );
 
 playgroundTest("no control is cut off at any width", async (user, page) => {

@@ -1,9 +1,10 @@
 /** What the Download menu offers. */
 
 import { ask } from "./backend.js";
+import type { Bytes } from "./encoding.js";
 import { download } from "./files.js";
 import type { MenuItem } from "./menu.js";
-import { type Bytes, EXTENSIONS, encode, withExtension } from "./script.js";
+import { EXTENSIONS, encode, isText, withExtension } from "./script.js";
 import { attempt } from "./toast.js";
 import type { Workbench } from "./workbench.js";
 import type { Output, View } from "./worker/analyse.js";
@@ -11,8 +12,7 @@ import type { Output, View } from "./worker/analyse.js";
 export function downloads({ job, analysis }: Workbench): MenuItem[] {
   const { script } = job;
   const extensions = EXTENSIONS[script.format];
-  const isText = typeof script.content === "string";
-  const npc = analysis?.output?.npc;
+  const npc = analysis?.npc;
 
   const result = (
     title: string,
@@ -42,13 +42,13 @@ export function downloads({ job, analysis }: Workbench): MenuItem[] {
     result(
       "Decompiled source",
       // Under the source's own name, it could be saved over the original.
-      isText ? `decompiled.${extensions.source}` : extensions.source,
+      isText(script) ? `decompiled.${extensions.source}` : extensions.source,
       "decompiled",
       (output) => output.decompiled?.bytes,
     ),
     result("Graph", "svg", "graph", (output) => output.graph?.svg),
   ];
-  if (isText) {
+  if (isText(script)) {
     items.push({
       title: "The editor's text",
       detail: script.name,

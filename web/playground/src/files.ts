@@ -1,8 +1,8 @@
 /** The ways for files to come in and go out: the picker, dropping, pasted hex and downloads. */
 
 import { byId, element } from "./dom.js";
+import type { Bytes } from "./encoding.js";
 import * as hex from "./hex.js";
-import type { Bytes } from "./script.js";
 import { reason } from "./toast.js";
 
 export function onFiles(open: (files: File[]) => void): void {

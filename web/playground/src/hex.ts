@@ -1,6 +1,6 @@
 /** Bytes as hexadecimal text, in both directions. */
 
-import type { Bytes } from "./script.js";
+import type { Bytes } from "./encoding.js";
 
 const BYTES_PER_LINE = 16;
 

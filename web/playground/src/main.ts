@@ -1,126 +1,121 @@
-/** The playground: connects the ways of getting a script to the workbench that shows it. */
+/** The playground: connects the ways of getting a script to the documents, and those to the views. */
 
 import { ask } from "./backend.js";
+import { busyWith } from "./busy.js";
+import { Doc } from "./doc.js";
+import { setUpDocumentActions } from "./document-actions.js";
+import { Documents } from "./documents.js";
 import { byId } from "./dom.js";
 import { downloads } from "./downloads.js";
-import { EXAMPLES } from "./examples.js";
+import { decode } from "./encoding.js";
+import { EXAMPLES, type Example } from "./examples.js";
 import { onFiles, onPastedHex } from "./files.js";
+import { Folders } from "./folders.js";
 import { setUpMenu } from "./menu.js";
-import { EXTENSIONS, type Script, decode, withExtension } from "./script.js";
-import { fromFragment, loadDraft, saveDraft, toFragment } from "./storage.js";
+import type { Saved } from "./saved.js";
+import { EXTENSIONS, type Script, freeName, haveSameBytes, withExtension } from "./script.js";
+import { fromFragment, toFragment } from "./share-link.js";
 import { setUpTheme } from "./theme.js";
 import { attempt, toast } from "./toast.js";
-import { hideMembers, onMember, showMembers } from "./views/members.js";
+import { setUpDocumentList, showDocuments } from "./views/document-list.js";
 import { Workbench } from "./workbench.js";
 
-type Choices = Parameters<Workbench["load"]>[1];
-
-const workbench = new Workbench();
-/** The members of the open folder that have been edited, so that a look at another loses nothing. */
-const editedMembers = new Map<string, Script>();
+const documents = new Documents();
+const folders = new Folders(documents);
+const workbench = new Workbench((change) => documents.edit(change));
 
 setUpTheme();
+setUpDocumentList(documents);
+setUpDocumentActions(documents, folders, () => workbench.focus());
 setUpMenu("examples", () =>
-  EXAMPLES.map(({ script, view, ...item }) => ({
-    ...item,
-    action: () => openAlone(script, { view }),
-  })),
+  EXAMPLES.map((example) => ({ ...example, action: () => openExample(example) })),
 );
 setUpMenu("downloads", () => downloads(workbench));
-onFiles((files) => attempt(openFiles(files)));
-onPastedHex(async (bytes) => openAlone(await ask("pasted", bytes)));
-onMember(
-  (name) => attempt(openMember(name)),
-  () => openAlone(workbench.job.script),
-);
+onFiles((files) => busyWith(openFiles(files)));
+onPastedHex(async (bytes) => openScript(await ask("pasted", bytes)));
 byId("edit-listing").addEventListener("click", editListing);
 byId("edit-decompiled").addEventListener("click", editDecompiled);
 byId("share").addEventListener("click", () => attempt(share()));
-addEventListener("hashchange", () => attempt(openLink()));
-workbench.onChange = () => {
-  editedMembers.set(workbench.job.script.name, workbench.job.script);
-  keep();
-};
+addEventListener("hashchange", () => busyWith(openLink()));
 
-// The draft comes first even under a link, so that Undo leads back to it.
-const draft = loadDraft();
-workbench.load(draft?.script ?? EXAMPLES[0].script, { mode: draft?.mode ?? "corrected" });
-attempt(openLink());
-
-function open(script: Script, choices?: Choices): void {
-  workbench.load(script, choices);
-  keep();
-}
-
-function openAlone(script: Script, choices?: Choices): void {
-  closeFolder();
-  open(script, choices);
-}
-
-function closeFolder(): void {
-  hideMembers();
-  attempt(ask("closeFolder"));
-}
-
-/** Makes the open text the one that a reload brings back. Bytecode never displaces it. */
-function keep(): void {
+documents.onChange = () => {
+  // A link that stayed in the address bar would open again at each reload.
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-  if (typeof workbench.job.script.content === "string" && !saveDraft(workbench.job)) {
-    toast("This browser will not store the text, so download it before you leave.");
-  }
+  show();
+};
+show();
+busyWith(openLink());
+
+function show(): void {
+  const { current } = documents;
+  const others = documents.in(current.folder).filter((doc) => doc !== current);
+  showDocuments(documents);
+  folders.follow();
+  workbench.follow(current, current.folder ? others.map(({ script }) => script) : []);
+}
+
+function openExample({ script, view }: Example): void {
+  const name = freeName(script.name, documents.namesIn());
+  documents.open(new Doc({ script: { ...script, name }, mode: documents.current.mode }));
+  workbench.choose(view);
 }
 
 async function openFiles(files: File[]): Promise<void> {
   const opened = await ask("open", files);
-  if ("script" in opened) {
-    openAlone(opened.script);
-    return;
-  }
-  const first = opened.members.find(
-    ({ name, isScript }) => isScript && !/^DEFINE\.TXT$/i.test(name),
-  )?.name;
-  editedMembers.clear();
-  showMembers(opened.name, opened.members, first);
-  if (opened.warning) toast(opened.warning);
-  if (first) await openMember(first);
+  if ("script" in opened) openScript(opened.script);
+  else await folders.open(opened);
 }
 
-/** Looking through a folder leaves the draft alone, until a member is edited. */
-async function openMember(name: string): Promise<void> {
-  workbench.load(await ask("member", name, [...editedMembers.values()]));
+function openScript(script: Script): void {
+  documents.addOnce({ script, mode: documents.current.mode });
 }
 
 function editListing(): void {
-  const { name, format } = workbench.job.script;
-  const content = workbench.output?.listing ?? "";
-  open({ name: withExtension(name, EXTENSIONS[format].assembly), format, content });
+  const { script, mode } = documents.current;
+  const content = workbench.output?.listing;
+  if (content === undefined) return;
+  const name = withExtension(script.name, EXTENSIONS[script.format].assembly);
+  addBeside({ script: { name, format: script.format, content }, mode });
 }
 
 function editDecompiled(): void {
-  const { name, format } = workbench.job.script;
+  const { name, format } = documents.current.script;
   const { bytes, verdict } = workbench.output?.decompiled ?? {};
   if (!bytes) return;
-  const script = { name: withExtension(name, EXTENSIONS[format].source), format, ...decode(bytes) };
-  open(script, {
+  addBeside({
+    script: { name: withExtension(name, EXTENSIONS[format].source), format, ...decode(bytes) },
     mode: verdict === "identical-with-compat" ? "compat" : "corrected",
-    view: "listing",
   });
+  workbench.choose("listing");
+}
+
+/** Adds a document to the folder of the open one, where it displaces no member. */
+function addBeside({ script, mode }: Saved): void {
+  const { folder } = documents.current;
+  const name = freeName(script.name, folders.takenNames(folder));
+  documents.add(new Doc({ script: { ...script, name }, mode }, folder));
 }
 
 async function share(): Promise<void> {
-  history.replaceState(null, "", await toFragment(workbench.job));
+  const { folder } = documents.current;
+  const contents = folder
+    ? `It holds only this script: the rest of ${folder.name} stays behind, so the script may not compile for others.`
+    : "The script is inside the link itself.";
+  history.replaceState(null, "", await toFragment(documents.current));
   try {
     await navigator.clipboard.writeText(location.href);
-    toast("Link copied. The script is inside the link itself.");
+    toast(`Link copied. ${contents}`);
   } catch {
-    toast("The link is in the address bar. The script is inside the link itself.");
+    toast(`The link is in the address bar. ${contents}`);
   }
 }
 
-/** Opens the script of a share link. The user's own draft stays until they edit this one. */
 async function openLink(): Promise<void> {
   const shared = await fromFragment(location.hash);
   if (!shared) return;
-  closeFolder();
-  workbench.load(shared.script, { mode: shared.mode });
+  // After Share and a reload, the link is to the open document, which may be in a folder.
+  const { script } = documents.current;
+  if (script.name !== shared.script.name || !haveSameBytes(script, shared.script))
+    documents.addOnce(shared);
+  documents.edit({ mode: shared.mode });
 }

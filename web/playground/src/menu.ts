@@ -1,5 +1,6 @@
 /** The menus of the header. As popovers, they get Escape and their tab order from the browser. */
 
+import { followArrows } from "./arrows.js";
 import { button, byId, element } from "./dom.js";
 
 export interface MenuItem {
@@ -12,6 +13,7 @@ export interface MenuItem {
 /** Fills a menu with `items` each time that it opens. */
 export function setUpMenu(id: string, items: () => MenuItem[]): void {
   const menu = byId(id);
+  const opener = byId(`${id}-button`);
   const entry = ({ title, detail, action }: MenuItem) => {
     const choose = () => {
       menu.hidePopover();
@@ -22,10 +24,18 @@ export function setUpMenu(id: string, items: () => MenuItem[]): void {
     return made;
   };
   menu.addEventListener("beforetoggle", ({ newState }) => {
-    const opener = menu.previousElementSibling?.getBoundingClientRect();
-    if (newState !== "open" || !opener) return;
-    menu.style.setProperty("--top", `${opener.bottom + 6}px`);
-    menu.style.setProperty("--left", `${opener.left}px`);
+    if (newState !== "open") return;
+    const { bottom, left } = opener.getBoundingClientRect();
+    menu.style.setProperty("--top", `${bottom + 6}px`);
+    menu.style.setProperty("--left", `${left}px`);
     menu.replaceChildren(...items().map(entry));
+  });
+  followArrows(menu);
+  opener.addEventListener("keydown", (event) => {
+    if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
+    event.preventDefault();
+    menu.togglePopover(true);
+    const enabled = [...menu.querySelectorAll<HTMLElement>("button:enabled")];
+    enabled.at(event.key === "ArrowDown" ? 0 : -1)?.focus();
   });
 }

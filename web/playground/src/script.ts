@@ -1,16 +1,13 @@
-/** The file that is open, and its way to and from bytes. */
+/** A file as the page holds it. */
 
 import type { Format } from "#bytewright";
+import { type Bytes, type Text, areEqual, encodeText } from "./encoding.js";
 
-export type Bytes = Uint8Array<ArrayBuffer>;
-
-export interface Script {
+export interface Script extends Omit<Text, "content"> {
   name: string;
   format: Format;
-  /** Source or assembly as text, or bytecode. */
+  /** Source or assembly as text with LF line ends, or bytecode. */
   content: string | Bytes;
-  /** Whether the text came as Latin-1, whose strings must keep their bytes. */
-  latin1?: boolean;
 }
 
 /** A larger script would stall the page. It is thirty times the largest real one known. */
@@ -25,33 +22,27 @@ export function withExtension(name: string, extension: string): string {
   return `${name.replace(/\.[^.]*$/, "")}.${extension}`;
 }
 
-/** Reads text as the compiler does: UTF-16 by its byte-order mark, else UTF-8, else Latin-1. */
-export function decode(bytes: Uint8Array): { content: string; latin1?: boolean } {
-  const [first, second] = bytes;
-  if (first === 0xff && second === 0xfe)
-    return { content: new TextDecoder("utf-16le").decode(bytes) };
-  if (first === 0xfe && second === 0xff)
-    return { content: new TextDecoder("utf-16be").decode(bytes) };
-  try {
-    return { content: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
-  } catch {
-    return { content: toLatin1Text(bytes), latin1: true };
-  }
+/** `name` if it is free, and otherwise the first free one such as "shop (2).gs2". */
+export function freeName(name: string, taken: string[]): string {
+  let free = name;
+  for (let number = 2; taken.includes(free); number++)
+    free = unnumbered(name).replace(/(\.[^.]*)?$/, ` (${number})$1`);
+  return free;
 }
 
-/** The bytes of a script. Latin-1 text stays so until a character is typed that it cannot hold. */
-export function encode({ content, latin1 }: Script): Bytes {
-  if (typeof content !== "string") return content;
-  return latin1 && !/[\u0100-\uffff]/.test(content)
-    ? fromLatin1Text(content)
-    : new TextEncoder().encode(content);
+export function unnumbered(name: string): string {
+  return name.replace(/ \(\d+\)(?=(\.[^.]*)?$)/, "");
 }
 
-/** One character for each byte. A `TextDecoder` would give Windows-1252 instead. */
-export function toLatin1Text(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+export function isText(script: Script): script is Script & Text {
+  return typeof script.content === "string";
 }
 
-export function fromLatin1Text(text: string): Bytes {
-  return Uint8Array.from(text, (character) => character.charCodeAt(0));
+/** The bytes of the file. */
+export function encode(script: Script): Bytes {
+  return isText(script) ? encodeText(script) : (script.content as Bytes);
+}
+
+export function haveSameBytes(first: Script, second: Script): boolean {
+  return areEqual(encode(first), encode(second));
 }

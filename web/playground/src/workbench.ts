@@ -1,95 +1,116 @@
-/** The open script and its views: keeps what is shown in step with what is typed and chosen. */
+/** The open document and its views: keeps what is shown in step with what is typed and chosen. */
 
 import type { Diagnostic, Format, Mode } from "#bytewright";
 import { ask } from "./backend.js";
-import { byId, counted } from "./dom.js";
+import { busyWith } from "./busy.js";
+import type { Doc } from "./doc.js";
+import { byId } from "./dom.js";
 import { link } from "./editors/link.js";
-import { type Label, SourceEditor } from "./editors/source-editor.js";
+import { SourceEditor } from "./editors/source-editor.js";
 import { TextPane } from "./editors/text-pane.js";
 import { dump, dumpLine } from "./hex.js";
-import { EXTENSIONS, type Script, withExtension } from "./script.js";
-import { attempt } from "./toast.js";
+import type { Saved } from "./saved.js";
+import { EXTENSIONS, type Script, isText, withExtension } from "./script.js";
 import { showDecompiled } from "./views/decompiled.js";
-import { showDifferenceCount, showDifferences } from "./views/differences.js";
+import { showDifferences } from "./views/differences.js";
 import { onFunction, showGraph } from "./views/graph.js";
 import { showProblems } from "./views/problems.js";
-import { onTab, showTab } from "./views/tabs.js";
-import type { Analysis, Job, Output } from "./worker/analyse.js";
+import { showChoices, showState } from "./views/state.js";
+import { onTab } from "./views/tabs.js";
+import type { Analysis, Job, Output, View } from "./worker/analyse.js";
 
 /** How long the keys must rest before the text is compiled, in milliseconds. */
 const TYPING_PAUSE = 150;
 
 export class Workbench {
-  /** Called when the user has changed the script or its mode. */
-  onChange?: () => void;
   /** What is to be shown. It is replaced whole on each change, so an old answer is easily told. */
   job: Job = {
     script: { name: "", format: "gs2", content: "" },
     mode: "corrected",
     view: "listing",
   };
-  /** The latest output of this script; while it has errors, that of an earlier text. */
+  /** What the views show: the output of this document, or while it has errors, of an earlier text. */
   output?: Output;
   /** The analysis of `job`, once it has come. */
   analysis?: Analysis;
 
-  private readonly editor = new SourceEditor("editor", (change) => this.edit(change, TYPING_PAUSE));
+  private readonly editor = new SourceEditor("editor", (content) => this.edit({ content }));
   private readonly hex = new TextPane("hex", "Bytes");
   private readonly listing = new TextPane("listing-text", "Disassembly");
-  private readonly format = byId("format", HTMLSelectElement);
-  private readonly npc = byId("npc", HTMLSelectElement);
-  /** Of the text in the editor, which stays there while bytecode is open. */
-  private editorLabel = labelOf(this.job.script);
-  private timer?: number;
+  private doc?: Doc;
   private working = false;
 
-  constructor() {
+  /** `onEdit` gets the user's changes to the document, which come back through `follow`. */
+  constructor(private readonly onEdit: (change: Partial<Saved>) => void) {
     this.hex.setLanguage("hex");
     this.listing.setLanguage("assembly");
-    onTab((view) => this.update({ view }));
+    onTab((view) => this.choose(view));
     onFunction((drawn) => this.update({ drawn }));
-    this.npc.addEventListener("change", () => this.update({ npc: Number(this.npc.value) }));
-    this.format.addEventListener("change", () => {
-      const format = this.format.value as Format;
-      this.edit({ format, name: withExtension(this.job.script.name, EXTENSIONS[format].source) });
-    });
-    byId("mode").addEventListener("change", ({ target }) => {
-      this.update({ mode: (target as HTMLInputElement).value as Mode });
-      this.onChange?.();
-    });
+    onChoice("npc", (npc) => this.update({ npc: Number(npc) }));
+    onChoice("mode", (mode) => onEdit({ mode: mode as Mode }));
+    onChoice("format", (format) => this.changeFormat(format as Format));
   }
 
-  load(script: Script, choices: Partial<Pick<Job, "mode" | "view">> = {}): void {
-    let { content } = script;
-    if (typeof content === "string")
-      content = this.editor.load(content, this.editorLabel, labelOf(script));
-    else this.hex.setText(dump(content));
-    this.editor.setLanguage(script.format);
-    this.output = undefined;
-    this.update({ ...choices, script: { ...script, content }, npc: undefined, drawn: undefined });
+  /** Shows a document, with the `edits` that its folder has besides. */
+  follow(doc: Doc, edits: Script[]): void {
+    const { script, mode, folder } = doc;
+    const change = { script, mode, folder: folder && { id: folder.id, edits } };
+    if (doc !== this.doc) {
+      this.load(doc);
+      this.update({ ...change, npc: undefined, drawn: undefined, earlier: undefined });
+    } else if (script.content !== this.job.script.content) {
+      this.update(change, TYPING_PAUSE);
+    } else {
+      this.update(change);
+    }
   }
 
-  private get isText(): boolean {
-    return typeof this.job.script.content === "string";
+  choose(view: View): void {
+    if (view !== this.job.view) byId("output").classList.add("pending");
+    this.update({ view });
+  }
+
+  focus(): void {
+    this.editor.selectLine(1);
   }
 
   private get input(): TextPane {
-    return this.isText ? this.editor : this.hex;
+    return isText(this.job.script) ? this.editor : this.hex;
   }
 
-  private edit(change: Partial<Script>, delay = 0): void {
-    this.update({ script: { ...this.job.script, ...change } }, delay);
-    this.onChange?.();
+  private load(doc: Doc): void {
+    const { content, format } = doc.script;
+    this.doc = doc;
+    this.editor.open(doc, typeof content === "string" ? content : "");
+    this.editor.setLanguage(format);
+    if (typeof content !== "string") this.hex.setText(dump(content));
+    this.output = undefined;
+    byId("output").classList.add("pending");
+  }
+
+  private edit(change: Partial<Script>): void {
+    // The hidden editor may still have the keyboard while bytecode is open.
+    if (isText(this.job.script)) this.onEdit({ script: { ...this.job.script, ...change } });
+  }
+
+  private changeFormat(format: Format): void {
+    const { script, folder } = this.job;
+    // Under another name, it would no longer stand for a member.
+    const name = folder ? script.name : withExtension(script.name, EXTENSIONS[format].source);
+    this.edit({ format, name });
   }
 
   private update(change: Partial<Job>, delay = 0): void {
     this.job = { ...this.job, ...change };
-    if (this.isText) this.editorLabel = labelOf(this.job.script);
     this.analysis = undefined;
-    this.showChoices();
-    document.body.ariaBusy = "true";
-    clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => attempt(this.analyse()), delay);
+    showChoices(this.job);
+    busyWith(this.analyseAfter(delay));
+  }
+
+  private async analyseAfter(delay: number): Promise<void> {
+    const { job } = this;
+    await new Promise((resolve) => setTimeout(resolve, delay));
+    if (job === this.job) await this.analyse();
   }
 
   /** Keeps at most one job with the worker, so that fast typing cannot build up a queue. */
@@ -104,83 +125,49 @@ export class Workbench {
       }
     } finally {
       this.working = false;
-      document.body.ariaBusy = "false";
     }
-  }
-
-  private showChoices(): void {
-    const { script, mode, view } = this.job;
-    byId("file-name").textContent = script.name;
-    byId("editor").hidden = this.format.hidden = !this.isText;
-    byId("hex").hidden = this.isText;
-    this.format.value = script.format;
-    for (const radio of byId("mode").querySelectorAll("input"))
-      radio.checked = radio.value === mode;
-    showTab(view);
   }
 
   private show(analysis: Analysis): void {
-    const { report, output } = analysis;
+    const { report, output, outdated, npc } = analysis;
+    const { script, mode, view, earlier } = this.job;
     this.analysis = analysis;
-    this.output = output ?? this.output;
+    this.output = output ?? outdated;
+    this.job = { ...this.job, npc, earlier: output ? { script, mode } : earlier };
 
     const hasModes = report.format === "gs2" && report.kind === "source";
     byId("mode").hidden = byId("differences-tab").hidden = !hasModes;
-    if (!hasModes && this.job.view === "differences") {
-      this.update({ view: "listing" });
+    if (!hasModes && view === "differences") {
+      this.choose("listing");
       return;
     }
 
-    if (this.isText) {
+    if (isText(script)) {
       this.editor.setLanguage(report.kind === "assembly" ? "assembly" : report.format);
       this.editor.underline(report.diagnostics);
+      this.editor.markDiffering(differingLines(output));
     }
     showProblems(report, {
       show: (diagnostic) => this.goTo(diagnostic),
       // The place of a fix is right only for the text that it was found in.
       fix: (fix) => this.analysis && this.editor.apply(fix),
     });
-    this.showState(analysis);
-    if (output) this.showOutput(output);
+    showState(script, analysis);
+    if (this.output) this.showOutput(this.output);
+    byId("output").classList.remove("pending");
     link(this.input, this.listing, output);
   }
 
-  /** Says how large the output is, or why there is none. */
-  private showState({ report, output }: Analysis): void {
-    const note = byId("output-note");
-    note.hidden = output !== undefined;
-    if (this.output) note.textContent = "This is the output of the last text without errors.";
-    else if (!this.isText) note.textContent = "This file cannot be read as bytecode.";
-    else if (report.ok) note.textContent = "This file holds no script to compile.";
-    else note.textContent = "There is no output until the errors are mended.";
-    byId("output").classList.toggle("stale", !output);
-    byId("output").classList.toggle("empty", !this.output);
-
-    const sizes = output && [
-      counted(output.bytecode.length, "byte"),
-      counted(output.listingLines.length, "instruction"),
-      counted(output.functions.length, "function"),
-    ];
-    byId("status").textContent = sizes?.join(" · ") ?? "No bytecode";
-    this.npc.hidden = !output?.npc;
-    this.npc.replaceChildren(
-      ...(output?.npcs ?? []).map((npc) => new Option(`NPC ${npc}`, String(npc))),
-    );
-    this.npc.value = String(output?.npc);
-    showDifferenceCount(output?.differences);
-    this.editor.markDiffering(output?.differences?.map(({ line }) => line) ?? []);
-  }
-
   private showOutput(output: Output): void {
-    const { listing, listingLines, originLines, decompiled, graph, differences = [] } = output;
-    const differing = new Set(differences.map(({ line }) => line));
+    const { listing, listingLines, originLines, decompiled, graph, differences } = output;
+    const differing = new Set(differingLines(output));
     this.listing.setText(listing);
     this.listing.markDiffering([
       ...listingLines.filter((_, index) => differing.has(originLines[index] ?? 0)),
     ]);
     if (decompiled) showDecompiled(decompiled);
     if (graph) showGraph(output.functions, graph);
-    if (this.job.view === "differences")
+    if (differences && this.job.view === "differences")
       showDifferences(differences, (line) => this.editor.selectLine(line));
   }
 
@@ -189,14 +176,18 @@ export class Workbench {
     if (range) {
       this.editor.select(range.start.utf16, range.end.utf16);
     } else if (listed) {
-      if (this.job.view !== "listing") this.update({ view: "listing" });
+      if (this.job.view !== "listing") this.choose("listing");
       this.listing.selectLine(listed);
-    } else if (offset !== null && !this.isText) {
+    } else if (offset !== null && !isText(this.job.script)) {
       this.hex.selectLine(dumpLine(offset));
     }
   }
 }
 
-function labelOf({ name, format, latin1 }: Script): Label {
-  return { name, format, latin1 };
+function onChoice(id: string, choose: (value: string) => void): void {
+  byId(id).addEventListener("change", ({ target }) => choose((target as HTMLInputElement).value));
+}
+
+function differingLines(output?: Output): number[] {
+  return output?.differences?.lines.map(({ line }) => line) ?? [];
 }

@@ -1,18 +1,23 @@
-/** The system's Chromium, and the built files on localhost. */
+/** The system's Chromium, or the Firefox that `FIREFOX` names, and the built files on localhost. */
 
 import { context } from "esbuild";
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
-import { type BrowserContextOptions, type Page, chromium } from "playwright-core";
+import { type BrowserContextOptions, type Page, chromium, firefox } from "playwright-core";
 import { DIST } from "../../scripts/paths.js";
 
 const server = await context({});
 const { port } = await server.serve({ host: "127.0.0.1", port: 0, servedir: DIST });
 export const ORIGIN = `http://127.0.0.1:${port}`;
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? findChromium() });
+// This channel drives a stock Firefox. Playwright is held at 1.64, as 1.66 sends a command that
+// Firefox 157 lacks.
+const { CHROMIUM, FIREFOX } = process.env;
+const browser = await (FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX })
+  : chromium.launch({ executablePath: CHROMIUM ?? findChromium() }));
 after(() => Promise.all([browser.close(), server.dispose()]));
 
 function findChromium(): string {
@@ -24,13 +29,18 @@ function findChromium(): string {
   return found ?? assert.fail("Chromium is not on the path; set CHROMIUM");
 }
 
+export interface TestOptions extends BrowserContextOptions {
+  /** What the test needs that Playwright cannot do in Firefox. */
+  needsChromium?: string;
+}
+
 /** Runs `flow` in a new profile. It also fails on an error in the page, or a request to elsewhere. */
 export function browserTest(
   name: string,
   flow: (page: Page) => Promise<void>,
-  options: BrowserContextOptions = {},
+  { needsChromium, ...options }: TestOptions = {},
 ): void {
-  test(name, async () => {
+  test(name, { skip: Boolean(FIREFOX) && needsChromium }, async () => {
     const profile = await browser.newContext({
       viewport: { width: 1280, height: 800 },
       ...options,

@@ -1,15 +1,15 @@
 /** The playground, as a user handles it. */
 
 import { readFile } from "node:fs/promises";
-import type { BrowserContextOptions, Locator, Page } from "playwright-core";
-import { ORIGIN, browserTest } from "./browser.js";
+import type { Locator, Page } from "playwright-core";
+import { ORIGIN, type TestOptions, browserTest } from "./browser.js";
 
 export const ADDRESS = `${ORIGIN}/playground/`;
 
 export function playgroundTest(
   name: string,
   flow: (user: User, page: Page) => Promise<void>,
-  options?: BrowserContextOptions,
+  options?: TestOptions,
 ): void {
   browserTest(
     name,
@@ -23,7 +23,11 @@ export function playgroundTest(
 }
 
 export class User {
-  constructor(private readonly page: Page) {}
+  constructor(readonly page: Page) {}
+
+  private get editor(): Locator {
+    return this.page.getByRole("textbox", { name: "Source", exact: true });
+  }
 
   async visit(address: string): Promise<void> {
     await this.page.goto(address);
@@ -46,15 +50,70 @@ export class User {
   }
 
   async write(text: string): Promise<void> {
-    await this.page.getByRole("textbox", { name: "Source", exact: true }).press("ControlOrMeta+a");
+    await this.editor.press("ControlOrMeta+a");
+    await this.page.keyboard.press("Delete");
     await this.page.keyboard.insertText(text);
     await this.settle();
   }
 
+  /** Types at the end of the text, key by key. */
+  async type(text: string): Promise<void> {
+    await this.editor.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+  }
+
+  async undo(): Promise<void> {
+    await this.editor.press("ControlOrMeta+z");
+    await this.settle();
+  }
+
+  /** The whole text of the open document, as its download has it. */
+  async text(): Promise<string> {
+    return Buffer.from((await this.download("The editor's text"))[1]).toString();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  /** The same user in a second tab. */
+  async inNewTab(address = ADDRESS): Promise<User> {
+    const user = new User(await this.page.context().newPage());
+    await user.visit(address);
+    return user;
+  }
+
+  documentNames(): Promise<string[]> {
+    return this.page.locator("#document-list .name").allTextContents();
+  }
+
+  async chooseDocument(name: string): Promise<void> {
+    await this.page.locator("#document-list").getByTitle(name, { exact: true }).click();
+    await this.settle();
+  }
+
+  async chooseExample(title: RegExp): Promise<void> {
+    await this.press("Examples");
+    await this.press(title);
+  }
+
+  async rename(name: string): Promise<void> {
+    await this.press("Rename");
+    await this.page.getByLabel("Name", { exact: true }).fill(name);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async share(): Promise<string> {
+    await this.press("Share");
+    await this.sees("#toast", /link/i);
+    return this.page.evaluate(() => location.href);
+  }
+
   async open(name: string, contents: string | Uint8Array): Promise<void> {
-    const chooser = this.page.waitForEvent("filechooser");
-    await this.press("Open");
-    await (await chooser).setFiles({ name, mimeType: "", buffer: Buffer.from(contents) });
+    const file = { name, mimeType: "", buffer: Buffer.from(contents) };
+    await this.page.locator("#picker").setInputFiles(file);
+    await this.settle();
   }
 
   async drop(files: Record<string, string | Uint8Array>): Promise<void> {
@@ -68,6 +127,7 @@ export class User {
       return transfer;
     }, entries);
     await this.page.dispatchEvent("#editor .cm-content", "drop", { dataTransfer });
+    await this.settle();
   }
 
   async chooseMember(name: string): Promise<void> {
@@ -81,7 +141,10 @@ export class User {
     const started = this.page.waitForEvent("download");
     await this.press(new RegExp(`^${item} `));
     const download = await started;
-    return [download.suggestedFilename(), new Uint8Array(await readFile(await download.path()))];
+    const contents = new Uint8Array(await readFile(await download.path()));
+    // Firefox would number the next file of the same name.
+    await download.delete();
+    return [download.suggestedFilename(), contents];
   }
 
   line(pane: string, text: string): Locator {

@@ -1,57 +1,45 @@
 /** The editor for source and assembly, with underlined diagnostics. */
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { history, historyKeymap, invertedEffects, isolateHistory } from "@codemirror/commands";
+import { history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { StateEffect, Transaction } from "@codemirror/state";
+import type { EditorState, StateEffect } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Diagnostic } from "#bytewright";
-import type { Script } from "../script.js";
 import { explanation } from "../views/problems.js";
 import { TextPane } from "./text-pane.js";
 
-/** All that is known of a script besides its text. */
-export type Label = Omit<Script, "content">;
-
-/** Goes with the loading of a file, so that Undo brings the old name back with the old text. */
-const relabel = StateEffect.define<{ from: Label; to: Label }>();
-
-function relabelling({ effects }: Transaction): { from: Label; to: Label }[] {
-  return effects.flatMap((effect) => (effect.is(relabel) ? [effect.value] : []));
-}
-
 export class SourceEditor extends TextPane {
-  constructor(id: string, onEdit: (change: Partial<Script>) => void) {
+  /** Of each document that has been left: its text, cursor and history, and how far it was scrolled. */
+  private readonly left = new WeakMap<object, [EditorState, StateEffect<unknown>]>();
+  private doc: object = {};
+
+  constructor(id: string, onEdit: (text: string) => void) {
     super(id, "Source", [
       lineNumbers(),
       history(),
-      invertedEffects.of((edit) =>
-        relabelling(edit).map(({ from, to }) => relabel.of({ from: to, to: from })),
-      ),
       bracketMatching(),
       closeBrackets(),
       keymap.of([...closeBracketsKeymap, ...historyKeymap, { key: "F8", run: nextDiagnostic }]),
-      EditorView.updateListener.of(({ docChanged, state, transactions }) => {
-        const label = transactions.flatMap(relabelling).at(-1)?.to;
-        if (docChanged) onEdit({ ...label, content: state.doc.toString() });
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) onEdit(state.doc.toString());
       }),
     ]);
+    // The list of problems takes its room from the editor, as a phone's keyboard does.
+    new ResizeObserver(() => {
+      if (this.hasFocus) this.view.dispatch({ scrollIntoView: true });
+    }).observe(this.view.scrollDOM);
   }
 
-  /**
-   * Replaces the text, as one step that Undo takes back.
-   * @returns the text as the editor holds it, with LF line ends.
-   */
-  load(text: string, from: Label, to: Label): string {
-    const undoable = Transaction.addToHistory.of(this.view.state.doc.length > 0);
-    this.underline([]);
-    this.replace(text, {
-      effects: relabel.of({ from, to }),
-      annotations: [isolateHistory.of("full"), undoable],
-    });
-    this.view.scrollDOM.scrollTo(0, 0);
-    return this.view.state.doc.toString();
+  /** Shows a document as it was left, or at its first showing with `text` and no history. */
+  open(doc: object, text: string): void {
+    this.left.set(this.doc, [this.view.state, this.view.scrollSnapshot()]);
+    this.doc = doc;
+    const [state, place] = this.left.get(doc) ?? [this.stateWith(text)];
+    this.view.setState(state);
+    if (place) this.view.dispatch({ effects: place });
+    else this.view.scrollDOM.scrollTo(0, 0);
   }
 
   underline(diagnostics: Diagnostic[]): void {

@@ -3,7 +3,7 @@
 import { defaultKeymap } from "@codemirror/commands";
 import { syntaxHighlighting } from "@codemirror/language";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension, type TransactionSpec } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, drawSelection, highlightSpecialChars, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { byId } from "../dom.js";
@@ -19,34 +19,36 @@ export class TextPane {
 
   protected readonly view: EditorView;
   private readonly language = new Compartment();
+  private readonly extensions: Extension;
 
   constructor(id: string, label: string, extension: Extension = EditorState.readOnly.of(true)) {
-    this.view = new EditorView({
-      parent: byId(id),
-      extensions: [
-        extension,
-        this.language.of([]),
-        lit.field,
-        differing.field,
-        drawSelection(),
-        highlightSpecialChars(),
-        syntaxHighlighting(classHighlighter),
-        // Tab is left unbound, so that it always moves on to the next control.
-        keymap.of([...defaultKeymap, ...searchKeymap]),
-        EditorView.contentAttributes.of({ "aria-label": label }),
-        EditorView.updateListener.of(({ transactions }) => {
-          if (transactions.some((transaction) => transaction.isUserEvent("select")))
-            this.onSelect?.();
-        }),
-      ],
-    });
+    this.extensions = [
+      extension,
+      this.language.of([]),
+      lit.field,
+      differing.field,
+      drawSelection(),
+      highlightSpecialChars(),
+      syntaxHighlighting(classHighlighter),
+      // Tab is left unbound, so that it always moves on to the next control.
+      keymap.of([...defaultKeymap, ...searchKeymap]),
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      EditorView.updateListener.of(({ transactions }) => {
+        if (transactions.some((transaction) => transaction.isUserEvent("select")))
+          this.onSelect?.();
+      }),
+    ];
+    this.view = new EditorView({ parent: byId(id), state: this.stateWith("") });
   }
 
   /** Shows `text` in place of the old, scrolled as far as that was. */
   setText(text: string): void {
-    if (text === this.view.state.doc.toString()) return;
+    const { state } = this.view;
+    if (text === state.doc.toString()) return;
     const place = this.view.scrollSnapshot();
-    this.replace(text);
+    const changes = { from: 0, to: state.doc.length, insert: text };
+    // Given this as an edit, a view that is out of sight would lay out every line of it.
+    this.view.setState(state.update({ changes, selection: { anchor: 0 } }).state);
     this.view.dispatch({ effects: place });
   }
 
@@ -103,12 +105,8 @@ export class TextPane {
     this.view.focus();
   }
 
-  protected replace(text: string, spec: TransactionSpec = {}): void {
-    const changes = { from: 0, to: this.view.state.doc.length, insert: text };
-    // Given this as an edit, a view that is out of sight would lay out every line of it.
-    this.view.setState(
-      this.view.state.update({ ...spec, changes, selection: { anchor: 0 } }).state,
-    );
+  protected stateWith(text: string): EditorState {
+    return EditorState.create({ doc: text, extensions: this.extensions });
   }
 
   private lineStart(line: number): number {

@@ -1,39 +1,44 @@
 /** What the reference compiler does differently, line by line. */
 
 import { button, byId, counted, element, message } from "../dom.js";
-import type { Difference } from "../worker/differences.js";
+import type { Difference, Differences } from "../worker/differences.js";
 
 const MOST_LINES = 100;
 const MOST_CHANGED_INSTRUCTIONS = 24;
 /** How many unchanged instructions stand before and after a change. */
 const CONTEXT = 2;
 
-export function showDifferenceCount(differences: Difference[] = []): void {
+export function showDifferenceCount(differences?: Differences): void {
+  const total = differences ? differences.lines.length + Number(differences.partsDiffer) : 0;
   const count = byId("difference-count");
-  count.textContent = String(differences.length);
-  count.hidden = differences.length === 0;
+  count.textContent = String(total);
+  count.hidden = total === 0;
 }
 
-export function showDifferences(differences: Difference[], goTo: (line: number) => void): void {
-  const shown = differences.length > MOST_LINES ? ` The first ${MOST_LINES} are shown.` : "";
-  byId("difference-summary").textContent =
-    differences.length === 0
-      ? "Both modes give this script the same code."
-      : `The default mode corrects the reference compiler on ${counted(differences.length, "line")}.${shown}`;
-  const gravestFirst = differences.toSorted((a, b) => Number(isLeak(a)) - Number(isLeak(b)));
+export function showDifferences(differences: Differences, goTo: (line: number) => void): void {
+  byId("difference-summary").textContent = summary(differences);
+  const gravestFirst = differences.lines.toSorted((a, b) => Number(a.isLeak) - Number(b.isLeak));
   const cards = gravestFirst.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
   byId("difference-list").replaceChildren(...cards);
 }
 
-/** Whether the reference only leaves out a pop, and the compiler has no warning about that. */
-function isLeak({ messages, compat, corrected }: Difference): boolean {
-  const withoutPops = (code: string[]) => code.filter((text) => text !== "OP_INDEX_DEC").join("\n");
-  return messages.length === 0 && withoutPops(compat) === withoutPops(corrected);
+function summary({ lines, partsDiffer, bytesDiffer }: Differences): string {
+  const sentences = [
+    partsDiffer &&
+      "--compat compiles the whole text, with the server half and any GS1. The default mode takes only the client's GS2.",
+    lines.length > 0 &&
+      `The default mode corrects the reference compiler on ${counted(lines.length, "line")}.`,
+    lines.length > MOST_LINES && `The first ${MOST_LINES} are shown.`,
+  ];
+  const otherwise = bytesDiffer
+    ? "The modes give this script different bytes, though no one line is the cause."
+    : "Both modes give this script the same code.";
+  return sentences.filter(Boolean).join(" ") || otherwise;
 }
 
 function card(difference: Difference, goTo: (line: number) => void): HTMLElement {
   const { line, source, compat, corrected } = difference;
-  const messages = isLeak(difference) ? ["this leaves a value on the stack"] : difference.messages;
+  const messages = difference.isLeak ? ["this leaves a value on the stack"] : difference.messages;
   const heading = [
     element("span", "hint", `Line ${line}`),
     element("code", "", source.slice(0, 200)),

@@ -1,20 +1,22 @@
 /** The control-flow graph of one function, or of all. */
 
 import { byId, element } from "../dom.js";
+import type { Drawing } from "../worker/analyse.js";
+
+/** In characters. Browsers lay out a drawing on the page's thread, which stands still meanwhile. */
+const LARGEST_DRAWING = 400_000;
+const TOO_LARGE = "This graph is too large to show. Choose a smaller part, or download it.";
 
 const chooser = byId("function", HTMLSelectElement);
 // As an image, the drawing can run no script whatever is in it.
 const picture = element("img", "");
-let shown = "";
+let shown: string | undefined;
 
 export function onFunction(choose: (name: string) => void): void {
   chooser.addEventListener("change", () => choose(chooser.value));
 }
 
-export function showGraph(
-  functions: string[],
-  { drawn, svg }: { drawn: string; svg: string },
-): void {
+export function showGraph(functions: string[], { drawn, svg }: Drawing): void {
   chooser.replaceChildren(new Option("All functions", ""));
   for (const name of functions) chooser.add(new Option(name, name));
   chooser.value = drawn;
@@ -22,7 +24,10 @@ export function showGraph(
   if (svg === shown) return;
   shown = svg;
   URL.revokeObjectURL(picture.src);
+  if (svg === undefined || svg.length > LARGEST_DRAWING) {
+    byId("canvas").replaceChildren(element("p", "note", svg ? TOO_LARGE : "There is no graph."));
+    return;
+  }
   picture.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-
-  byId("canvas").append(picture);
+  byId("canvas").replaceChildren(picture);
 }

@@ -1,38 +1,42 @@
 /** The member list of an archive, or of several files opened together. */
 
 import { byId, element } from "../dom.js";
-import type { Member } from "../worker/open.js";
+import type { Listing } from "../worker/folder.js";
 
 const list = byId("members", HTMLSelectElement);
 const filter = byId("member-filter", HTMLInputElement);
-let members: Member[] = [];
+let shown: { listing?: Listing; edited: string[]; selected: string } = { edited: [], selected: "" };
 
 export function onMember(open: (name: string) => void, close: () => void): void {
   list.addEventListener("change", () => open(list.value));
-  filter.addEventListener("input", () => fill(list.value));
+  filter.addEventListener("input", fill);
   byId("close-folder").addEventListener("click", close);
 }
 
-export function showMembers(folder: string, all: Member[], selected = ""): void {
-  members = all;
-  filter.value = "";
-  byId("folder-name").textContent = folder;
+export function showMembers(listing: Listing, edited: string[], selected: string): void {
+  const earlier = shown;
+  shown = { listing, edited, selected };
+  if (listing !== earlier.listing) filter.value = "";
+  byId("folder-name").textContent = listing.label.name;
   byId("folder").hidden = false;
-  fill(selected);
+  if (listing !== earlier.listing || edited.join("/") !== earlier.edited.join("/")) fill();
+  list.value = selected;
 }
 
 export function hideMembers(): void {
   byId("folder").hidden = true;
 }
 
-function fill(selected: string): void {
-  const wanted = members.filter(({ name }) =>
+function fill(): void {
+  const { listing, edited, selected } = shown;
+  const wanted = (listing?.members ?? []).filter(({ name }) =>
     name.toUpperCase().includes(filter.value.toUpperCase()),
   );
   const group = (title: string, scripts: boolean) => {
     const made = element("optgroup", "");
     for (const { name, isScript } of wanted)
-      if (isScript === scripts) made.append(new Option(name, name));
+      if (isScript === scripts)
+        made.append(new Option(edited.includes(name) ? `● ${name}` : name, name));
     made.label = `${title} (${made.childElementCount})`;
     made.disabled = !scripts;
     return made.childElementCount > 0 ? [made] : [];

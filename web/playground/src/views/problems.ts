@@ -3,6 +3,15 @@
 import type { Diagnostic, Report } from "#bytewright";
 import { button, byId, counted, element, message } from "../dom.js";
 
+const REWORDINGS = [
+  ["name it with `--defines`", "open it together with this file"],
+  ["`check` on DEFINE.TXT shows", "open DEFINE.TXT to see"],
+] as const;
+
+/** A flag other than the page's own `--compat`, or a command. */
+const COMMAND_LINE =
+  /`(?:--(?!compat`)[a-z]{3}|bytewright |(?:asm|disasm|compile|decompile|check|extract|pack)`)/;
+
 export interface ProblemActions {
   show: (diagnostic: Diagnostic) => void;
   fix: (fix: NonNullable<Diagnostic["fix"]>) => void;
@@ -47,8 +56,15 @@ export function explanation({ code, message: text, help }: Diagnostic): HTMLElem
     element("span", "code-name", code),
   );
   // The advice on the reference's defects is about a command-line flag; here it is a switch.
-  if (help && !code.startsWith("compat-")) made.append(element("span", "hint", ...message(help)));
+  if (help && !code.startsWith("compat-"))
+    made.append(element("span", "hint", ...message(advice(help))));
   return made;
+}
+
+/** The library's advice is for the command line, whose flags and commands the page lacks. */
+function advice(help: string): string {
+  const reworded = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), help);
+  return COMMAND_LINE.test(reworded) ? `with the bytewright program: ${reworded}` : reworded;
 }
 
 function place({ range, offset, instruction, function: name }: Diagnostic): string {

@@ -1,24 +1,14 @@
 /** The tabs of the output, with the keys that tabs usually have. */
 
+import { followArrows } from "../arrows.js";
 import { byId } from "../dom.js";
 import type { View } from "../worker/analyse.js";
 
 const tabs = [...document.querySelectorAll<HTMLElement>("[role=tab]")];
 
 export function onTab(choose: (view: View) => void): void {
-  for (const tab of tabs) {
-    tab.addEventListener("click", () => choose(viewOf(tab)));
-    tab.addEventListener("keydown", (event) => {
-      const shown = tabs.filter(({ hidden }) => !hidden);
-      const here = shown.indexOf(tab);
-      const index = { ArrowLeft: here - 1, ArrowRight: here + 1, Home: 0, End: -1 }[event.key];
-      if (index === undefined) return;
-      event.preventDefault();
-      const next = shown.at(index % shown.length);
-      next?.focus();
-      next?.click();
-    });
-  }
+  for (const tab of tabs) tab.addEventListener("click", () => choose(viewOf(tab)));
+  followArrows(byId("tabs"), (tab) => tab.click());
 }
 
 export function showTab(view: View): void {

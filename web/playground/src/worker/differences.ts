@@ -1,8 +1,17 @@
 /** Finds the source lines that the reference compiler gets wrong, by compiling in both modes. */
 
 import type { Bytewright, CompileOptions, Diagnostic, Instruction, Mode } from "#bytewright";
+import { type Bytes, areEqual } from "../encoding.js";
 import { type Script, encode } from "../script.js";
 import { originLines } from "./origins.js";
+
+export interface Differences {
+  /** Of the part of the text that the chosen mode compiles. */
+  lines: Difference[];
+  /** Whether the modes compile different parts, as of a script with a server half. */
+  partsDiffer: boolean;
+  bytesDiffer: boolean;
+}
 
 export interface Difference {
   line: number;
@@ -12,11 +21,14 @@ export interface Difference {
   /** The line's instructions in each mode; none unless both modes compile the script. */
   compat: string[];
   corrected: string[];
+  /** Whether the reference only leaves out a pop, and the compiler has no warning about that. */
+  isLeak: boolean;
 }
 
 /** What one mode makes of a script. */
 interface Version {
   diagnostics: Diagnostic[];
+  bytecode?: Bytes;
   instructions: Instruction[];
   /** The source line of each instruction. */
   lines: Uint32Array;
@@ -24,8 +36,12 @@ interface Version {
 
 type ByLine = Map<number, string[]>;
 
-/** A label or an operand's width. One added instruction changes these in every later jump. */
-const ENCODING = /^(?:L\d+|[iu]16|[iu]32)$/;
+/** A jump's target, by its number. One added instruction changes this in every later jump. */
+const LABEL = /^L(\d+)$/;
+const WIDTH = /^[iu](?:16|32)$/;
+/** What follows this in an instruction's text says where it jumps to. */
+const ARROW = " → ";
+const TARGET = new RegExp(`${ARROW}[\\w ]+$`);
 
 export function differences(
   bytewright: Bytewright,
@@ -33,44 +49,61 @@ export function differences(
   mode: Mode,
   shown: Version,
   npc?: number,
-): Difference[] {
-  const other = inOtherMode(bytewright, script, mode, npc);
-  const [compat, corrected] = mode === "compat" ? [shown, other] : [other, shown];
+): Differences {
+  const compile = (options: CompileOptions) => {
+    const { name, format } = script;
+    const report = bytewright.compile(encode(script), { name, format, ...options });
+    const found = report.scripts.find((found) => found.npc === (npc ?? null));
+    return { diagnostics: report.diagnostics, ...found };
+  };
+  const otherMode = mode === "compat" ? "corrected" : "compat";
+  // Lines can be compared only if both modes take the part that is shown.
+  const side = mode === "compat" ? "unsplit" : "client";
+  const { diagnostics, bytecode, sourceMap } = compile({ mode: otherMode, side, sourceMap: true });
+  const instructions =
+    (bytecode && bytewright.disassemble(bytecode, { instructions: true }).instructions) ?? [];
+  const lines = originLines(sourceMap ?? [], instructions.length);
+  const other = { diagnostics, instructions, lines };
 
+  const ofItsOwnPart = compile({ mode: otherMode }).bytecode;
+  return {
+    lines: mode === "compat" ? compare(script, shown, other) : compare(script, other, shown),
+    partsDiffer: differ(ofItsOwnPart, bytecode),
+    bytesDiffer: differ(ofItsOwnPart, shown.bytecode),
+  };
+}
+
+function differ(first?: Bytes, second?: Bytes): boolean {
+  return first && second ? !areEqual(first, second) : first !== second;
+}
+
+function compare(script: Script, compat: Version, corrected: Version): Difference[] {
   const refusals = corrected.diagnostics.filter(({ severity }) => severity === "error");
-  const messages = messagesByLine([
+  const messagesAt = messagesByLine([
     ...without(compat.diagnostics, corrected.diagnostics),
     ...without(refusals, compat.diagnostics),
   ]);
-  const [before, after] = other.instructions.length > 0 ? [compat, corrected].map(codeByLine) : [];
+  const bothCompile = compat.instructions.length > 0 && corrected.instructions.length > 0;
+  const [compatAt, correctedAt] = bothCompile ? [compat, corrected].map(codeByLine) : [];
 
-  return String(script.content)
-    .split("\n")
-    .map((source, index) => ({
-      line: index + 1,
-      source: source.trim(),
-      messages: messages.get(index + 1) ?? [],
-      compat: before?.get(index + 1) ?? [],
-      corrected: after?.get(index + 1) ?? [],
-    }))
-    .filter(
-      (line) => line.messages.length > 0 || line.compat.join("\n") !== line.corrected.join("\n"),
-    );
+  const lines = String(script.content).split("\n");
+  return lines.flatMap((source, index) => {
+    const line = index + 1;
+    const messages = messagesAt.get(line) ?? [];
+    const code = { compat: compatAt?.get(line) ?? [], corrected: correctedAt?.get(line) ?? [] };
+    // A sound jump moves along with a change at its target, so targets alone make no difference.
+    const isSameBut = (ignored?: string) =>
+      outline(code.compat, ignored) === outline(code.corrected, ignored);
+    if (messages.length === 0 && isSameBut()) return [];
+    const isLeak = messages.length === 0 && isSameBut("OP_INDEX_DEC");
+    return { line, source: source.trim(), messages, ...code, isLeak };
+  });
 }
 
-function inOtherMode(bytewright: Bytewright, script: Script, mode: Mode, npc?: number): Version {
-  // The modes differ in the half that they take by default, so this takes the one that is shown.
-  const choices: CompileOptions =
-    mode === "compat" ? { mode: "corrected", side: "all" } : { mode: "compat", side: "client" };
-  const { scripts, diagnostics } = bytewright.compile(encode(script), {
-    ...choices,
-    format: "gs2",
-    sourceMap: true,
-  });
-  const { bytecode, sourceMap = [] } = scripts.find((found) => found.npc === (npc ?? null)) ?? {};
-  const instructions =
-    (bytecode && bytewright.disassemble(bytecode, { instructions: true }).instructions) ?? [];
-  return { diagnostics, instructions, lines: originLines(sourceMap, instructions.length) };
+/** Instructions without their targets, and without any that are `ignored`. */
+function outline(code: string[], ignored?: string): string {
+  const kept = code.filter((text) => text !== ignored);
+  return kept.map((text) => text.replace(TARGET, "")).join("\n");
 }
 
 function without(diagnostics: Diagnostic[], others: Diagnostic[]): Diagnostic[] {
@@ -84,10 +117,19 @@ function messagesByLine(diagnostics: Diagnostic[]): ByLine {
 }
 
 function codeByLine({ instructions, lines }: Version): ByLine {
+  const placeOf = (index: number) => {
+    if (index === 0) return "the top";
+    return lines[index] ? `line ${lines[index]}` : "the end";
+  };
+  const spelt = (operand: string) => {
+    const target = LABEL.exec(operand)?.[1];
+    if (target) return ARROW + placeOf(Number(target));
+    return WIDTH.test(operand) ? "" : ` ${operand}`;
+  };
   return byLine(
     instructions.map(({ index, mnemonic, operands }) => [
       lines[index],
-      [mnemonic, ...operands.filter((operand) => !ENCODING.test(operand))].join(" "),
+      mnemonic + operands.map(spelt).join(""),
     ]),
   );
 }
