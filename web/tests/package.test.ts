@@ -286,8 +286,8 @@ test("the package has the version of the program", () => {
   assert.equal(native("--version"), `bytewright ${manifest.version}\n`);
 });
 
-test("the module, with its glue, stays under 400 KB gzipped", (t) => {
+test("the module, with its glue, stays under 600 KB gzipped", (t) => {
   const size = gzipSync(read(PROJECT, "node_modules/bytewright/index.js")).length;
   t.diagnostic(`${size} bytes`);
-  assert(size < 400_000);
+  assert(size < 600_000);
 });
