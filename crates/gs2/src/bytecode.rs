@@ -14,6 +14,5 @@ pub use module::{Function, Module, Segment, looks_like};
 pub use opcode::{Effect, Op, OpInfo, OperandKind};
 pub use outline::{Body, Outline};
 
-pub(crate) use instruction::{Encoded, is_only_operands, write_text_operand};
-pub(crate) use module::MOST_FUNCTIONS;
+pub(crate) use instruction::{Encoded, is_only_operands, push_text_operand};
 pub(crate) use write::Container;

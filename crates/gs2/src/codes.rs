@@ -13,7 +13,7 @@ bytewright_core::codes! {
     UNUSUAL_SPACE = Error "unusual-space" "A no-break or other special space stands for a plain one.";
     GS1_SYNTAX = Error "gs1-syntax" "The code is GS1, the older Graal language.";
     NUMBER_TOO_LARGE = Error "number-too-large" "A hexadecimal number has more than 64 bits.";
-    BAD_CONSTANT = Error "bad-constant" "A constant is defined twice, or its value is not a literal or an earlier constant.";
+    BAD_CONSTANT = Error "bad-constant" "A constant is defined twice, or its value cannot be worked out while compiling.";
     ARGUMENT_COUNT = Error "argument-count" "A built-in, a `new` or an index has the wrong number of arguments.";
     NO_VALUE = Error "no-value" "A built-in that gives no result is used as a value.";
     JUMP_OUTSIDE_LOOP = Error "jump-outside-loop" "A `break` or `continue` has no loop, or no such label, around it.";

@@ -1,36 +1,19 @@
-//! Turns source into bytecode, either corrected or exactly as the reference compiler does.
+//! Takes each script of a file through the steps: `host`, `syntax`, `lower`, `analysis`, `generate`.
 
-mod assignment;
-mod call;
-mod chain;
-mod constants;
-mod emitter;
-mod expression;
-mod function;
-mod generator;
-mod jump;
-mod lint;
-mod literal;
-mod logic;
-mod loops;
-mod operator;
-mod scope;
-mod shared_exits;
-mod shortcut;
-mod statement;
-mod switch;
-mod types;
+mod header;
 
-pub(crate) use constants::KEYWORD_VALUES;
-pub(crate) use types::{Type, is_predicate, is_scope};
-
-use crate::bytecode::Header as NetworkHeader;
 pub use crate::host::Side;
+pub use header::Header;
+
+use crate::analysis::{self, lint};
+use crate::budget::Budget;
+use crate::bytecode::Container;
+use crate::defect::Defects;
+use crate::generate::reference::{Compat, Corrected};
+use crate::generate::{Analysed, generate};
 use crate::host::{self, HostFile, Reading};
-use crate::quirk::Quirks;
-use crate::{codes, syntax};
-use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings, limits};
-use std::cell::Cell;
+use crate::{codes, lower, syntax};
+use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings};
 use std::ops::Range;
 
 /// Which bytes the GS2 compiler writes.
@@ -44,23 +27,11 @@ pub enum Mode {
     Compat,
 }
 
-/// The network header to put before the bytecode.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Header {
-    /// None.
-    #[default]
-    None,
-    /// One made from a weapon's `REALNAME`, or from the name of a class's file.
-    FromFile,
-    /// One with these fields.
-    Named {
-        /// The type, such as `weapon` or `class`.
-        kind: Vec<u8>,
-        /// The script's name.
-        name: Vec<u8>,
-        /// Whether the client may keep the script on disk.
-        cacheable: bool,
-    },
+impl Mode {
+    /// What follows the last segment.
+    pub(crate) fn trailer(self) -> &'static [u8] {
+        Container::TRAILER
+    }
 }
 
 /// How to compile.
@@ -113,29 +84,23 @@ pub fn compile(
         gs2_default: options.gs2_default,
     };
     let hosted = host::read(&source, reading, diagnostics);
-    let header =
-        header_text(&options.header, name, &hosted).map_err(|error| diagnostics.push(*error));
-    let mut scripts = match (options.mode == Mode::Compat && source.is_transcoded())
-        .then(|| undecoded(file, diagnostics))
-        .flatten()
-    {
+    let header = options
+        .header
+        .text(name, &hosted)
+        .map_err(|error| diagnostics.push(*error));
+    let is_misread = options.mode == Mode::Compat && source.is_transcoded();
+    let mut scripts = match is_misread.then(|| undecoded(file, diagnostics)).flatten() {
         Some(script) => vec![script],
         None => compile_hosted(&hosted, options, diagnostics),
     };
     let deployed = hosted.weapon.as_ref().and_then(|weapon| weapon.bytecode);
     for script in &mut scripts {
         script.deployed_bytecode = deployed.map(|file| hosted.text[file.range()].to_vec());
-        script.bytecode = script.bytecode.take().and_then(|container| match &header {
-            Ok(Some(text)) => Some(
-                NetworkHeader {
-                    text,
-                    key: NetworkHeader::key_of(&container),
-                }
-                .prepend_to(&container),
-            ),
-            Ok(None) => Some(container),
-            Err(()) => None,
-        });
+        script.bytecode = match (&header, script.bytecode.take()) {
+            (Ok(Some(text)), Some(bytecode)) => Some(header::prepend(text, &bytecode)),
+            (Ok(None), bytecode) => bytecode,
+            _ => None,
+        };
     }
     scripts
 }
@@ -145,135 +110,94 @@ fn compile_hosted(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Script> {
-    let mut room = limits::SCRIPT_BYTES;
-    let compile_one = |script: &host::HostedScript| {
-        let npc = script.npc;
-        if room == 0 {
-            return Script {
-                npc,
-                ..Script::default()
-            };
+    let mut budget = Budget::for_one_file();
+    let compile_one = |hosted_script: &host::HostedScript| {
+        let mut script = Script::default();
+        if !budget.is_overdrawn() {
+            let defects;
+            (script, defects) = compile_script(
+                &hosted.text,
+                hosted_script.code.clone(),
+                options.mode,
+                &mut budget,
+                diagnostics,
+            );
+            defects.warn(script.bytecode.is_some(), diagnostics);
         }
-        let mut quirks = Quirks::of(options.mode);
-        let script = compile_parts(
-            &hosted.text,
-            std::slice::from_ref(&script.code),
-            &mut quirks,
-            options.source_map,
-            &mut room,
-            diagnostics,
-        );
-        if script.bytecode.is_some() {
-            quirks.warn(diagnostics);
-        } else {
-            quirks.warn_about_text(diagnostics);
+        if !options.source_map {
+            script.source_map = Vec::new();
         }
-        Script { npc, ..script }
+        Script {
+            npc: hosted_script.npc,
+            ..script
+        }
     };
     hosted.scripts.iter().map(compile_one).collect()
 }
 
-/// The largest script whose working memory is kept.
-const REUSE_UP_TO: usize = 256 << 10;
-
-thread_local! {
-    /// The working memory of this thread's last script. Allocating it anew would be a twentieth of
-    /// the work for a typical one. Nothing in it is read again.
-    static SPARE_MEMORY: Cell<Option<(syntax::Syntax, generator::Buffers)>> = const { Cell::new(None) };
-}
-
-/// Compiles the given parts of `text` as one script. The scripts of a file share the `room` for
-/// bytecode: this takes what it needs, and leaves none if that is too little.
-pub(crate) fn compile_parts(
+/// Compiles the `code` in `text`, and says where the reference's defects took effect.
+pub(crate) fn compile_script(
     text: &[u8],
-    parts: &[Range<usize>],
-    quirks: &mut Quirks,
-    source_map: bool,
-    room: &mut usize,
+    code: Range<usize>,
+    mode: Mode,
+    budget: &mut Budget,
     diagnostics: &mut Diagnostics,
-) -> Script {
+) -> (Script, Defects) {
     let earlier_errors = diagnostics.errors();
-    let (spare_syntax, spare_buffers) = SPARE_MEMORY.take().unwrap_or_default();
-    let mut syntax = syntax::parse(text, parts, quirks, diagnostics, spare_syntax);
-    // A broken tree is still compiled, to find the errors that only the generator sees.
-    let is_parsed = diagnostics.errors() == earlier_errors;
-    let (script, buffers) = generator::generate(
-        &mut syntax,
-        quirks,
-        source_map,
-        is_parsed,
-        room,
-        diagnostics,
-        spare_buffers,
-    );
-    if is_parsed && script.bytecode.is_some() && diagnostics.wants_warnings() {
-        lint::check(text, &syntax.tree, &syntax.symbols, quirks, diagnostics);
+    let mut defects = match mode {
+        Mode::Corrected => Defects::default(),
+        Mode::Compat => Defects::reproduced(),
+    };
+    // A broken tree goes all the way too, so that one run finds every error.
+    let (mut tree, mut symbols) = syntax::parse(text, code, &mut defects, diagnostics);
+    lower::lower(&mut tree, &symbols, &mut defects);
+    let facts = analysis::analyse(&tree, &mut symbols, budget, diagnostics);
+    if !tree.has_errors && diagnostics.wants_warnings() {
+        lint::check(text, &tree, &symbols, &facts, &defects, diagnostics);
     }
-    if text.len() <= REUSE_UP_TO
-        && script
-            .bytecode
-            .as_ref()
-            .is_some_and(|bytes| bytes.len() <= REUSE_UP_TO)
-    {
-        SPARE_MEMORY.set(Some((syntax, buffers)));
-    }
-    if diagnostics.errors() == earlier_errors {
-        script
-    } else {
-        Script::default()
-    }
+    let script = Analysed {
+        tree: &tree,
+        symbols: &mut symbols,
+        facts: &facts,
+    };
+    let generated = match mode {
+        Mode::Corrected => generate(script, Corrected, budget, diagnostics),
+        Mode::Compat => generate(
+            script,
+            Compat::new(&tree, &mut defects),
+            budget,
+            diagnostics,
+        ),
+    };
+    let sound = generated.filter(|_| diagnostics.errors() == earlier_errors);
+    let script = sound.map_or_else(Script::default, |generated| Script {
+        bytecode: Some(generated.bytecode),
+        is_empty: generated.is_empty,
+        source_map: generated.source_map,
+        joined_classes: facts
+            .joined_classes
+            .iter()
+            .map(|&class| symbols.text(class).to_vec())
+            .collect(),
+        ..Script::default()
+    });
+    (script, defects)
 }
 
 /// What the reference makes of a UTF-16 file, if it accepts it: it reads up to the first NUL.
 fn undecoded(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Script> {
-    let whole = 0..file.len();
-    let script = compile_parts(
+    let unseen = &mut Diagnostics::new(Warnings::None);
+    let (script, _) = compile_script(
         file,
-        &[whole],
-        &mut Quirks::of(Mode::Compat),
-        false,
-        &mut { limits::SCRIPT_BYTES },
-        &mut Diagnostics::new(Warnings::None),
+        0..file.len(),
+        Mode::Compat,
+        &mut Budget::for_one_file(),
+        unseen,
     );
     script.bytecode.is_some().then(|| {
-        let warning = Diagnostic::new(
-            codes::COMPAT_NUL,
-            Place::File,
-            "the file is UTF-16, so its first NUL byte ends the source and nothing runs",
-        );
+        let message = "the file is UTF-16, so its first NUL byte ends the source and nothing runs";
+        let warning = Diagnostic::new(codes::COMPAT_NUL, Place::File, message);
         diagnostics.push(warning.with_help("`bytewright compile` without `--compat` reads UTF-16"));
         script
     })
-}
-
-/// The text of the header, `type,name,flag,`.
-fn header_text(
-    header: &Header,
-    file_name: &str,
-    file: &HostFile<'_>,
-) -> Result<Option<Vec<u8>>, Box<Diagnostic>> {
-    let refuse = |message: &str| Box::new(Diagnostic::new(codes::BAD_HEADER, Place::File, message));
-    let (kind, name, cacheable): (&[u8], &[u8], _) = match header {
-        Header::None => return Ok(None),
-        Header::Named {
-            kind,
-            name,
-            cacheable,
-        } => (kind, name, *cacheable),
-        Header::FromFile => match file.identity(file_name) {
-            Some((kind, name)) => (kind, name, true),
-            None => {
-                return Err(refuse(
-                    "the header needs a type and a name, as this is neither a class's `.txt` file nor a weapon file with a REALNAME line",
-                ));
-            }
-        },
-    };
-    let text = [kind, b",", name, if cacheable { b",1," } else { b",0," }].concat();
-    if text.len() > NetworkHeader::MAX_TEXT {
-        return Err(refuse(
-            "the type and name are too long for the header's length field",
-        ));
-    }
-    Ok(Some(text))
 }

@@ -1,40 +1,48 @@
 //! Turns bytecode back into source, and proves the answer by compiling it again.
 //!
-//! The code is read once, in order, with a stack of half-built expressions and a stack of open
-//! constructs (see `lifter`). It is read as the output of one known compiler at a time.
+//! | Pass | Gives |
+//! |---|---|
+//! | `normalise` | the code in one form for every compiler. No later pass knows which it was |
+//! | `structure` | the loops, switches and scopes |
+//! | `build` | the compiler's own tree, with the branches and expressions |
+//! | `tidy` | that tree as a person would write it |
+//! | `prove` | its text, and how near that compiles to the original |
 
-mod attempt;
-mod branch;
-mod call;
-mod condition;
-mod expression;
-mod flow;
-mod function;
-mod jump;
-mod lifter;
-mod literal;
-mod logic;
-mod loops;
+mod build;
+mod code;
+mod failure;
+mod normalise;
 mod notes;
-mod operands;
-mod scope;
-mod shared_exits;
-mod statement;
-mod store;
-mod switch;
+mod parts;
+mod prove;
+mod structure;
+mod tidy;
 
-use crate::bytecode::{Container, Module, Outline};
-use attempt::Gaps;
+use crate::bytecode::{Module, Outline};
+use crate::syntax::{Printer, Symbols};
 use bytewright_core::{Decompiled, Diagnostics, Verdict, limits};
+use failure::Failure;
+use normalise::Compiler;
+use prove::Proof;
 
-/// The compiler whose shapes the code is read in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Dialect {
-    Corrected,
-    /// The reference compiler, defects included.
-    Reference,
-    /// The official Graal compiler.
-    Official,
+/// The source that comes of reading a module as one compiler's output.
+struct Attempt {
+    text: Vec<u8>,
+    /// The parts that stand in it as commented assembly.
+    failures: Vec<Failure>,
+    proof: Proof,
+}
+
+/// What to do about a part that has no source form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gaps {
+    GiveUp,
+    KeepAsAssembly,
+}
+
+enum Refusal {
+    HasGaps,
+    TooLarge,
 }
 
 /// Decompiles a file. There is no result if it is not GS2 bytecode, or is too large.
@@ -43,40 +51,102 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
     let module = Module::read(file, diagnostics)?;
     let is_whole = diagnostics.errors() == earlier_errors;
     let outline = Outline::of(&module);
-    let dialects: &[Dialect] = if module.is_official() {
-        &[Dialect::Official]
-    } else {
-        &[Dialect::Corrected, Dialect::Reference]
-    };
 
-    // Listing what cannot be structured is costly, so at first an attempt ends at such a part.
-    let best = attempt::best(&module, &outline, dialects, Gaps::Refuse)
-        .or_else(|| attempt::best(&module, &outline, dialects, Gaps::List));
-    let Some(attempt) = best else {
+    // Listing assembly is costly, and another compiler may need none.
+    let best = match best_attempt(&module, &outline, Gaps::GiveUp) {
+        Err(Refusal::HasGaps) => best_attempt(&module, &outline, Gaps::KeepAsAssembly),
+        other => other,
+    };
+    let Ok(attempt) = best else {
         diagnostics.push(limits::too_large(format!(
             "the file is too large to decompile: its source would be far past the limit of {} MiB",
             limits::SCRIPT_BYTES >> 20
         )));
         return None;
     };
-    let verdict = match attempt.dialect {
-        _ if !attempt.is_identical() || !is_whole => Verdict::NotIdentical,
-        Dialect::Reference => Verdict::IdenticalWithCompat,
-        Dialect::Corrected | Dialect::Official => Verdict::Identical,
+    let complete = is_whole && attempt.failures.is_empty();
+    let verdict = if complete {
+        attempt.proof.verdict()
+    } else {
+        Verdict::NotIdentical
     };
-    let trailer_differs = verdict != Verdict::NotIdentical && module.trailer != Container::TRAILER;
     notes::warn(&module, &outline, &attempt, diagnostics);
     Some(Decompiled {
-        text: notes::annotate(
-            &module,
-            &outline,
-            &attempt,
-            verdict,
-            trailer_differs,
-            is_whole,
-        ),
+        text: notes::annotate(&module, &outline, &attempt, is_whole),
         verdict,
-        trailer_differs,
-        complete: is_whole && attempt.failures.is_empty(),
+        trailer_differs: verdict != Verdict::NotIdentical && attempt.proof.trailer_differs,
+        complete,
     })
+}
+
+/// The first attempt that gives the same bytes again, or else the nearest.
+fn best_attempt(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+    gaps: Gaps,
+) -> Result<Attempt, Refusal> {
+    let distance = |attempt: &Attempt| (attempt.failures.len(), attempt.proof.distance);
+    let mut best = Err(Refusal::HasGaps);
+    for &compiler in Compiler::candidates(module) {
+        match attempt(module, outline, compiler, gaps) {
+            Ok(attempt) if distance(&attempt) == (0, 0) => return Ok(attempt),
+            Ok(attempt)
+                if !best
+                    .as_ref()
+                    .is_ok_and(|best| distance(best) <= distance(&attempt)) =>
+            {
+                best = Ok(attempt)
+            }
+            Err(Refusal::TooLarge) => return best.or(Err(Refusal::TooLarge)),
+            _ => {}
+        }
+    }
+    best
+}
+
+fn attempt(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+    compiler: Compiler,
+    gaps: Gaps,
+) -> Result<Attempt, Refusal> {
+    let (text, failures) = source(module, outline, compiler, gaps)?;
+    let proof = prove::prove(module, &text, compiler.mode(module));
+    Ok(Attempt {
+        text,
+        failures,
+        proof,
+    })
+}
+
+fn source(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+    compiler: Compiler,
+    gaps: Gaps,
+) -> Result<(Vec<u8>, Vec<Failure>), Refusal> {
+    let mut symbols = Symbols::for_about(module.strings.len() + 32);
+    let code = normalise::normalise(module, outline, compiler, &mut symbols);
+    let parts = parts::of(module, outline);
+    let structure = structure::find(&code, outline, &parts);
+    let (mut tree, built) = build::build(&code, outline, &structure, &parts, &mut symbols, gaps)?;
+    let conventions = code.into_conventions();
+    tidy::tidy(&mut tree, &symbols);
+
+    let mut printer = Printer::new(&tree, &symbols, conventions.style);
+    let (mut listing, mut failures) = (notes::Listing::new(module), Vec::new());
+    for (range, statements) in built {
+        let printed = statements.and_then(|statements| {
+            printer
+                .print(&statements)
+                .ok_or(Failure::too_deep(range.start))
+        });
+        if let Err(failure) = printed {
+            for line in listing.commented(outline, range, &failure) {
+                printer.insert(&line).ok_or(Refusal::TooLarge)?;
+            }
+            failures.push(failure);
+        }
+    }
+    Ok((printer.finish(), failures))
 }

@@ -2,14 +2,19 @@
 //!
 //! This is an inner crate with no stable interface. Depend on `bytewright` instead.
 
+mod analysis;
 pub mod asm;
+mod budget;
 mod builtin;
 pub mod bytecode;
 pub mod codes;
 pub mod compile;
 pub mod decompile;
+mod defect;
+mod generate;
 pub mod graph;
 pub mod host;
-mod quirk;
+mod lower;
 mod syntax;
 pub mod verify;
+mod word_index;

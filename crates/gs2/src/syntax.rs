@@ -1,5 +1,6 @@
 //! Source text: its tokens, its tree, the parser and the printer.
 
+mod block;
 mod lexer;
 mod messages;
 mod node;
@@ -15,7 +16,8 @@ pub(crate) use lexer::{is_decimal, is_keyword, is_name, is_word};
 pub(crate) use messages::too_deep;
 pub(crate) use node::*;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
-pub(crate) use parser::{Syntax, is_command, parse};
+pub(crate) use parser::{is_command, parse};
 pub(crate) use printer::{Printer, Style};
-pub(crate) use symbols::{Short, Symbol, Symbols};
+pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use tree::*;
+pub(crate) use walk::{Node, Visit};

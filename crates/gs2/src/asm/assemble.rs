@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use super::operand::{self, Result, Value};
-use crate::bytecode::{self, Container, Encoded, Function, Header, Op, Operand, Segment, Width};
+use crate::bytecode::{self, Container, Encoded, Function, Header, Op, Segment, Width};
 use bytewright_core::asm::{self, Line, Token, TokenKind};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText, Span, codes, escape, limits};
 use std::collections::HashMap;
@@ -176,12 +176,7 @@ impl<'a> Assembler<'a> {
         };
         match written.value {
             Value::None => {}
-            Value::Text(text) => {
-                let start = self.code.len();
-                self.code
-                    .resize(start + Operand::Text(text.len() as u32).size(), 0);
-                bytecode::write_text_operand(&text, &mut self.code[start..]);
-            }
+            Value::Text(text) => bytecode::push_text_operand(&mut self.code, 0, &text),
             Value::Integer(value) => integer(&mut self.code, value),
             Value::StringIndex(entry) => string(&mut self.code, entry),
             Value::Label(label) => {

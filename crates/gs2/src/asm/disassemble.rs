@@ -182,8 +182,10 @@ struct StringTable<'m> {
 
 impl<'m> StringTable<'m> {
     fn of(module: &Module<'_>, lister: &'m Lister<'m>) -> Self {
-        let (mut symbols, mut counts) = (Symbols::default(), vec![0; module.strings.len()]);
-        symbols.reset(module.strings.len());
+        let (mut symbols, mut counts) = (
+            Symbols::for_about(module.strings.len()),
+            vec![0; module.strings.len()],
+        );
         let copies = module.strings.iter().map(|text| {
             let count = &mut counts[symbols.intern(text).index()];
             *count += 1;

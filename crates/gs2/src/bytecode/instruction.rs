@@ -183,11 +183,6 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
-    pub(crate) const NOTHING: Self = Self {
-        bytes: 0,
-        length: 0,
-    };
-
     #[inline(always)]
     pub(crate) fn op(op: Op) -> Self {
         Self {
@@ -231,17 +226,18 @@ impl Encoded {
     }
 
     pub(crate) fn push_to(self, code: &mut Vec<u8>) {
-        code.extend_from_slice(&self.bytes.to_le_bytes()[..self.length as usize]);
+        let end = code.len() + self.length as usize;
+        code.extend_from_slice(&self.bytes.to_le_bytes());
+        code.truncate(end);
     }
 }
 
-/// Writes a number as text, which must hold no NUL, into `room` of the operand's size.
-#[inline]
-pub(crate) fn write_text_operand(text: &[u8], room: &mut [u8]) {
-    if let [prefix, middle @ .., end] = room {
-        (*prefix, *end) = (TEXT_PREFIX, 0);
-        middle.copy_from_slice(text);
-    }
+/// Appends a number as text, which must hold no NUL, after so many minus signs.
+pub(crate) fn push_text_operand(code: &mut Vec<u8>, signs: usize, text: &[u8]) {
+    code.push(TEXT_PREFIX);
+    code.resize(code.len() + signs, b'-');
+    code.extend_from_slice(text);
+    code.push(0);
 }
 
 /// Whether `bytes` are whole operands, with no opcode among them.

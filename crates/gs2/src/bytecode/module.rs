@@ -1,17 +1,11 @@
 //! Reads a bytecode file.
 
 use super::{Header, Instruction, Op, Operand, instruction};
+use crate::budget::{MOST_FUNCTIONS, MOST_STRINGS};
 use bytewright_core::{Diagnostics, ReadError, Reader, limits};
 
 /// The network packet's own first byte, which some tools keep in front of the header.
 const PACKET_ID: u8 = 0xAC;
-
-/// The most strings in a file, as each takes many times its size in memory. No compiler can fit
-/// more into the largest script, as it writes code for each.
-const MOST_STRINGS: usize = 8 << 20;
-
-/// The most functions in a file, for the same reason. The compiler refuses a script with more.
-pub(crate) const MOST_FUNCTIONS: usize = 2 << 20;
 
 /// The four parts of a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -94,6 +94,30 @@ impl Op {
         EXIT_OF_BYTE[usize::from(self.0)] == Exit::Jump
     }
 
+    /// Whether it leaves 0 or 1.
+    pub(crate) fn is_predicate(self) -> bool {
+        matches!(
+            self,
+            Self::NOT
+                | Self::EQUAL
+                | Self::NOT_EQUAL
+                | Self::LESS
+                | Self::GREATER
+                | Self::LESS_EQUAL
+                | Self::GREATER_EQUAL
+                | Self::IN_RANGE
+                | Self::IN
+        )
+    }
+
+    /// Whether it leaves an object that needs no resolving.
+    pub(crate) fn is_scope(self) -> bool {
+        matches!(
+            self,
+            Self::THIS | Self::THISO | Self::PLAYER | Self::PLAYERO | Self::LEVEL | Self::TEMP
+        )
+    }
+
     /// Whether it is a jump or a return.
     #[inline]
     pub(crate) fn can_leave(self) -> bool {

@@ -1,12 +1,12 @@
 //! What the decompiler says about its own output: the verdict, defects, and what it could not read.
 
-use super::Dialect;
-use super::attempt::Attempt;
-use super::lifter::Failure;
+use super::Attempt;
+use super::failure::Failure;
 use crate::asm::Lister;
 use crate::bytecode::{Module, Outline};
 use crate::codes;
-use crate::quirk::{Quirk, as_clause};
+use crate::compile::Mode;
+use crate::defect::{Defect, as_clause};
 use bytewright_core::escape::printable;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict, limits};
 use std::ops::Range;
@@ -19,34 +19,11 @@ pub(super) fn annotate(
     module: &Module<'_>,
     outline: &Outline<'_>,
     attempt: &Attempt,
-    verdict: Verdict,
-    trailer_differs: bool,
     is_whole: bool,
 ) -> Vec<u8> {
-    let outcome = match (verdict, attempt.dialect) {
-        (Verdict::Identical, _) if trailer_differs => {
-            "identical by default. Only the trailer, which clients ignore, differs."
-        }
-        (Verdict::IdenticalWithCompat, _) if trailer_differs => {
-            "identical with --compat. Only the trailer differs. The defects are marked below."
-        }
-        (Verdict::Identical, _) => "identical by default. This compiles to the original bytecode.",
-        (Verdict::IdenticalWithCompat, _) => {
-            "identical with --compat. The bytecode has defects, marked below."
-        }
-        _ if !is_whole => "not identical. The file is damaged; this is what could be read.",
-        _ if !attempt.failures.is_empty() => "not identical. Parts are kept as commented assembly.",
-        _ if attempt.text.len() > limits::SCRIPT_BYTES => {
-            "not identical. This text is too large to compile."
-        }
-        _ if attempt.mismatch.is_none() => "not identical. This text does not compile.",
-        (_, Dialect::Official) => {
-            "not identical. The official compiler writes other bytes than ours."
-        }
-        (_, Dialect::Reference) => "not identical. It comes nearest with --compat.",
-        (_, Dialect::Corrected) => "not identical. This does not compile to the original bytecode.",
-    };
-    let mut text = format!("// Decompiled by Bytewright: {outcome}\n//#CLIENTSIDE\n").into_bytes();
+    let outcome = outcome(module, outline, attempt, is_whole);
+    let mut text = comment(&format!("Decompiled by Bytewright: {outcome}"));
+    text.extend(b"//#CLIENTSIDE\n");
     if let Some(header) = module.header {
         let (kind, name) = (printable(header.kind()), printable(header.name()));
         text.extend(comment(&format!(
@@ -69,12 +46,57 @@ pub(super) fn annotate(
             )));
         }
     }
-    push_marking_defects(&mut text, &attempt.text, attempt.quirks.applied.clone());
+    push_marking_defects(
+        &mut text,
+        &attempt.text,
+        attempt.proof.defects.applied.clone(),
+    );
     text
 }
 
+/// The verdict, and for "not identical" the reason.
+fn outcome(
+    module: &Module<'_>,
+    outline: &Outline<'_>,
+    attempt: &Attempt,
+    is_whole: bool,
+) -> String {
+    let proof = &attempt.proof;
+    let known = match (proof.verdict(), proof.trailer_differs) {
+        _ if !is_whole => "not identical. The file is damaged; this is what could be read.",
+        _ if !attempt.failures.is_empty() => "not identical. Parts are kept as commented assembly.",
+        (Verdict::Identical, false) => {
+            "identical by default. This compiles to the original bytecode."
+        }
+        (Verdict::Identical, true) => {
+            "identical by default. Only the trailer, which clients ignore, differs."
+        }
+        (Verdict::IdenticalWithCompat, false) => {
+            "identical with --compat. The bytecode has defects, marked below."
+        }
+        (Verdict::IdenticalWithCompat, true) => {
+            "identical with --compat. Only the trailer differs. The defects are marked below."
+        }
+        _ if attempt.text.len() > limits::SCRIPT_BYTES => {
+            "not identical. This text is too large to compile."
+        }
+        _ => {
+            let nearest = if proof.mode == Mode::Compat {
+                " It comes nearest with --compat."
+            } else {
+                ""
+            };
+            let reason = proof
+                .difference(module, outline)
+                .unwrap_or_else(|| "This text does not compile.".into());
+            return format!("not identical.{nearest} {reason}");
+        }
+    };
+    known.into()
+}
+
 /// Appends source, with a comment above each line that does harm and after each that is only odd.
-fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], mut defects: Vec<(Span, Quirk)>) {
+fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], mut defects: Vec<(Span, Defect)>) {
     defects.sort_unstable();
     let (mut defects, mut copied) = (&defects[..], 0);
     while let Some(offset) = defects.first().map(|(span, _)| span.start as usize)
@@ -86,26 +108,26 @@ fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], mut defects: Vec<(Spa
             memchr::memrchr(b'\n', &source[..offset]).map_or(0, |at| at + 1)..offset + length;
         let (on_line, later) =
             defects.split_at(defects.partition_point(|(span, _)| span.start as usize <= line.end));
-        let mut quirks = Vec::new();
-        for &(_, quirk) in on_line {
-            if !quirks.contains(&quirk) {
-                quirks.push(quirk);
+        let mut distinct = Vec::new();
+        for &(_, defect) in on_line {
+            if !distinct.contains(&defect) {
+                distinct.push(defect);
             }
         }
         text.extend_from_slice(&source[copied..line.start]);
         (defects, copied) = (later, line.end + 1);
 
         let line = &source[line];
-        for quirk in quirks.iter().filter(|quirk| quirk.code().is_some()) {
+        for defect in distinct.iter().filter(|defect| defect.code().is_some()) {
             let indent = line.len() - line.trim_ascii_start().len();
             push_paragraph(
                 text,
                 indent,
-                &format!("Defect kept by --compat: {}.", as_clause(quirk.effect())),
+                &format!("Defect kept by --compat: {}.", as_clause(defect.effect())),
             );
         }
         text.extend_from_slice(line);
-        match quirks.iter().find(|quirk| quirk.code().is_none()) {
+        match distinct.iter().find(|defect| defect.code().is_none()) {
             Some(harmless) => {
                 text.push(b' ');
                 text.extend(comment(&format!(

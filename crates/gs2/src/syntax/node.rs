@@ -5,6 +5,23 @@ use super::{
 };
 use bytewright_core::Span;
 
+/// A name that is declared, or that labels a loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Identifier {
+    pub(crate) symbol: Symbol,
+    pub(crate) span: Span,
+}
+
+impl From<Symbol> for Identifier {
+    /// One that stands in no text.
+    fn from(symbol: Symbol) -> Self {
+        Self {
+            symbol,
+            span: Span::default(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
@@ -98,6 +115,8 @@ pub(crate) struct Stmt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StmtKind {
     Empty,
+    /// Stands for text that could not be parsed.
+    Error,
     Expr(ExprId),
     /// Expressions with commas between them.
     Sequence(List<ExprId>),
@@ -140,19 +159,19 @@ pub(crate) enum StmtKind {
         body: StmtId,
     },
     Labelled {
-        label: Symbol,
+        label: Identifier,
         body: StmtId,
     },
-    Break(Option<Symbol>),
-    Continue(Option<Symbol>),
+    Break(Option<Identifier>),
+    Continue(Option<Identifier>),
     Return(Option<ExprId>),
     Function(FunctionId),
     Const {
-        name: Symbol,
+        name: Identifier,
         value: ExprId,
     },
     Enum {
-        name: Option<Symbol>,
+        name: Option<Identifier>,
         members: List<EnumMember>,
     },
 }
@@ -173,9 +192,8 @@ pub(crate) struct CaseLabel {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct EnumMember {
-    pub(crate) name: Symbol,
+    pub(crate) name: Identifier,
     pub(crate) value: Option<ExprId>,
-    pub(crate) span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -183,9 +201,6 @@ pub(crate) struct Function {
     pub(crate) name: FunctionName,
     pub(crate) parameters: List<ExprId>,
     pub(crate) body: StmtId,
-    /// The `const` and `enum` statements in the body, which hold in this function only.
-    pub(crate) declarations: List<StmtId>,
-    pub(crate) calls: Calls,
     /// From the start to the end of the parameters.
     pub(crate) heading: Span,
 }
@@ -194,21 +209,11 @@ pub(crate) struct Function {
 pub(crate) enum FunctionName {
     Declared {
         public: bool,
-        object: Option<Symbol>,
-        name: Symbol,
+        object: Option<Identifier>,
+        name: Identifier,
     },
     /// Counted from 0 in the order in which anonymous functions end in the source.
     Anonymous(u32),
-}
-
-/// The strongest kind of call in a function's statements.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Calls {
-    #[default]
-    None,
-    /// A command without parentheses, such as `destroy;`.
-    Command,
-    Call,
 }
 
 // Most of the compiler's memory is these nodes.

@@ -17,7 +17,8 @@ pub(crate) enum Level {
     Sum,
     Product,
     Postfix,
-    Chain,
+    /// `.member`, `(arguments)` and `[indices]`.
+    Suffix,
 }
 
 impl Level {
@@ -35,8 +36,8 @@ impl Level {
             Sum,
             Product,
             Postfix,
-            Chain,
-            Chain,
+            Suffix,
+            Suffix,
         ];
         NEXT[self as usize]
     }
@@ -160,7 +161,7 @@ pub(crate) enum Cast {
 }
 
 /// Which ends a range leaves out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RangeMode {
     pub(crate) excludes_low: bool,
     pub(crate) excludes_high: bool,
@@ -178,7 +179,6 @@ pub(super) enum Infix {
 
 impl Kind {
     /// What this token does after an operand, and how tightly it binds there.
-    #[inline]
     pub(super) fn infix(self) -> Option<(Infix, Level)> {
         const fn binary(op: BinaryOp) -> (Infix, Level) {
             (Infix::Binary(op), op.level())

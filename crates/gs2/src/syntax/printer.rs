@@ -4,21 +4,20 @@ mod expression;
 mod parentheses;
 
 use super::{
-    CaseGroup, EnumMember, ExprId, Function, FunctionName, List, StmtId, StmtKind, Symbol, Symbols,
-    Tree,
+    CaseGroup, EnumMember, ExprId, Function, FunctionName, Identifier, List, StmtId, StmtKind,
+    Symbol, Symbols, Tree,
 };
+use crate::budget::MOST_PRINTED_BYTES;
 use bytewright_core::limits;
 use expression::Open;
 
 const LINE_WIDTH: usize = 100;
 const INDENT: usize = 2;
-/// A long string that is used often could make the text endless. This stays below a doubling of the buffer.
-const MOST_BYTES: usize = 2 * limits::SCRIPT_BYTES - (1 << 20);
 
 /// Who will read the text, where that decides the spelling.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Style {
-    /// It must parse the same way with the reference's quirks.
+    /// It must parse the same way with the reference's defects.
     pub(crate) for_reference: bool,
     /// Only its meaning counts, so `(-a) * b` may lose its parentheses.
     pub(crate) keeps_only_meaning: bool,
@@ -73,7 +72,7 @@ impl<'a> Printer<'a> {
 
     /// Adds text as it is, unless there is too much already.
     pub(crate) fn insert(&mut self, text: &[u8]) -> Option<()> {
-        (self.out.len() <= MOST_BYTES).then(|| self.out.extend_from_slice(text))
+        (self.out.len() <= MOST_PRINTED_BYTES).then(|| self.out.extend_from_slice(text))
     }
 
     pub(crate) fn finish(self) -> Vec<u8> {
@@ -118,7 +117,7 @@ impl<'a> Printer<'a> {
 
     fn statement(&mut self, id: StmtId) {
         match self.tree[id].kind {
-            StmtKind::Empty => self.text(";"),
+            StmtKind::Empty | StmtKind::Error => self.text(";"),
             StmtKind::Enum { name, members } => self.enumeration(name, members),
             StmtKind::Sequence(items) => {
                 self.joined(items);
@@ -126,7 +125,7 @@ impl<'a> Printer<'a> {
             }
             StmtKind::Expr(expr) => self.expression_statement(expr),
             StmtKind::Block(statements) => self.block(statements),
-            StmtKind::If { .. } => self.if_chain(id),
+            StmtKind::If { .. } => self.if_statement(id),
             StmtKind::While { condition, body } => self.headed("while (", condition, body),
             StmtKind::With { object, body } => self.headed("with (", object, body),
             StmtKind::DoWhile { body, condition } => {
@@ -167,7 +166,7 @@ impl<'a> Printer<'a> {
                 self.body(body);
             }
             StmtKind::Labelled { label, body } => {
-                self.symbol(label);
+                self.symbol(label.symbol);
                 self.text(": ");
                 self.statement(body);
             }
@@ -178,7 +177,7 @@ impl<'a> Printer<'a> {
             StmtKind::Function(function) => self.function(&self.tree[function]),
             StmtKind::Const { name, value } => {
                 self.text("const ");
-                self.symbol(name);
+                self.symbol(name.symbol);
                 self.around(" = ", value, ";");
             }
         }
@@ -204,7 +203,7 @@ impl<'a> Printer<'a> {
         self.text("}");
     }
 
-    fn if_chain(&mut self, mut id: StmtId) {
+    fn if_statement(&mut self, mut id: StmtId) {
         while let StmtKind::If {
             condition,
             then,
@@ -257,27 +256,27 @@ impl<'a> Printer<'a> {
                     "function "
                 });
                 if let Some(object) = object {
-                    self.symbol(object);
+                    self.symbol(object.symbol);
                     self.text(".");
                 }
-                self.symbol(name);
+                self.symbol(name.symbol);
             }
         }
         self.list("(", function.parameters, ")");
         self.body(function.body);
     }
 
-    fn enumeration(&mut self, name: Option<Symbol>, members: List<EnumMember>) {
+    fn enumeration(&mut self, name: Option<Identifier>, members: List<EnumMember>) {
         self.text("enum ");
         if let Some(name) = name {
-            self.symbol(name);
+            self.symbol(name.symbol);
             self.text(" ");
         }
         self.text("{");
         self.indented(|printer| {
             for member in &printer.tree[members] {
                 printer.new_line();
-                printer.symbol(member.name);
+                printer.symbol(member.name.symbol);
                 member
                     .value
                     .inspect(|&value| printer.around(" = ", value, ""));
@@ -288,11 +287,11 @@ impl<'a> Printer<'a> {
         self.text("}");
     }
 
-    fn jump(&mut self, keyword: &str, label: Option<Symbol>) {
+    fn jump(&mut self, keyword: &str, label: Option<Identifier>) {
         self.text(keyword);
         if let Some(label) = label {
             self.text(" ");
-            self.symbol(label);
+            self.symbol(label.symbol);
         }
         self.text(";");
     }
@@ -327,8 +326,8 @@ impl<'a> Printer<'a> {
 
     /// Writes something one level deeper. The parser counts fewer levels, so this allows more.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
-        self.is_past_limit |=
-            self.depth > 4 * limits::NESTING || self.discarded + self.out.len() > MOST_BYTES;
+        self.is_past_limit |= self.depth > 4 * limits::NESTING
+            || self.discarded + self.out.len() > MOST_PRINTED_BYTES;
         if !self.is_past_limit {
             self.depth += 1;
             write(self);
@@ -359,19 +358,17 @@ impl<'a> Printer<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::syntax::{Syntax, parse};
+    use crate::syntax::parse;
 
     /// The decompiler's tests cover the rest.
     #[test]
     fn what_only_the_parser_makes_is_printed_as_written() {
         let source = "\nenum Dir {\n  UP = 2,\n  DOWN,\n}\na = +1, b = 4294967296;\n;\n";
-        let whole = 0..source.len();
-        let Syntax { tree, symbols, .. } = parse(
+        let (tree, symbols) = parse(
             source.as_bytes(),
-            &[whole],
+            0..source.len(),
             &mut Default::default(),
             &mut Default::default(),
-            Syntax::default(),
         );
         let mut printer = Printer::new(&tree, &symbols, Style::default());
         printer.print(&tree.top).unwrap();

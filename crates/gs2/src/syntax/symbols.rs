@@ -1,150 +1,94 @@
 //! Gives each distinct name, string and number text one small number.
 //!
-//! The lexer looks up every word here, so this table is the hottest code in the compiler. It is
-//! written out, and not a library's, so that a short text is hashed, compared and copied as one
-//! 16-byte block.
+//! The lexer looks up every word here. The table is written out, and not a library's, so that a
+//! text's first 16 bytes, which are nearly always all of it, are hashed and compared in one step.
 
+use super::block::{self, BLOCK};
 use super::token::Kind;
-use super::tree::clear_for;
 use std::hash::{BuildHasher, RandomState};
-use wide::u8x16;
 
 /// A text in [`Symbols`]. Equal texts have equal symbols, whether they are names or literals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Symbol(pub(super) u32);
 
 impl Symbol {
-    #[inline]
+    /// The symbol that has this [`index`](Self::index).
+    pub(crate) fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-pub(super) const BLOCK: usize = 16;
-
-/// A text shorter than a block, padded with NULs, which no text holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Short(u8x16);
-
-impl Short {
-    /// The first `length` bytes of a block, which must be fewer than all.
-    #[inline(always)]
-    pub(super) fn new(block: &[u8; BLOCK], length: usize) -> Self {
-        static MASKS: [u8; 2 * BLOCK] = *b"\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
-        let mask = MASKS[BLOCK - length % BLOCK..]
-            .first_chunk()
-            .copied()
-            .unwrap_or_default();
-        Self(u8x16::from_array(*block) & u8x16::from_array(mask))
-    }
-
-    #[inline(always)]
-    pub(crate) const fn of(text: &[u8]) -> Self {
-        let mut block = [0; BLOCK];
-        block.split_at_mut(text.len()).0.copy_from_slice(text);
-        Self(u8x16::from_array(block))
-    }
+/// A text to look up.
+#[derive(Clone, Copy)]
+struct Key<'a> {
+    /// Its first block, padded with NULs, which no text holds.
+    head: u128,
+    text: &'a [u8],
 }
 
-/// The two odd factors of the hash function.
-#[derive(Clone, Copy, Default)]
-struct Factors(u64, u64);
-
-impl Factors {
-    /// A large script gets secret factors, or its texts could be chosen to share one bucket. A
-    /// small one can do no harm that way, and is spared the asking for randomness.
-    fn for_table_of(count: usize) -> Self {
-        if count <= 2048 {
-            return Self(0x4F1B_BCDD, 0x9E37_79B9_7F4A_7C15);
+impl<'a> Key<'a> {
+    /// The first `length` bytes of `rest`.
+    fn new(rest: &'a [u8], length: usize) -> Self {
+        Self {
+            head: block::head(rest, length),
+            text: &rest[..length],
         }
-        let random = RandomState::new();
-        Self(random.hash_one(0) | 1, random.hash_one(1) | 1)
-    }
-
-    /// A hash whose high bits depend on every byte.
-    #[inline(always)]
-    fn hash(self, block: [u8; BLOCK]) -> u64 {
-        let bits = u128::from_le_bytes(block);
-        ((bits >> 64) as u64)
-            .wrapping_mul(self.0)
-            .wrapping_add(bits as u64)
-            .wrapping_mul(self.1)
-    }
-
-    /// The key of a text that is not short: its hash, and then bytes that no short text ends in.
-    #[inline(always)]
-    fn key_of_long(self, text: &[u8]) -> Short {
-        // A full product, as flipping top bits would cancel out in the low half whatever the factors.
-        let mix = |earlier: u64, block: &[u8; BLOCK]| {
-            let bits = u128::from_le_bytes(*block);
-            let product = u128::from(bits as u64 ^ self.0 ^ earlier)
-                * u128::from((bits >> 64) as u64 ^ self.1);
-            product as u64 ^ (product >> 64) as u64
-        };
-        let last = text
-            .last_chunk()
-            .map_or(0, |block| mix(text.len() as u64, block));
-        let whole = text.as_chunks().0.iter().fold(last, mix);
-        Short(u8x16::from_array(
-            (u128::from(whole) | (u128::MAX << 64)).to_le_bytes(),
-        ))
     }
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The text if it is short, or else what stands for it.
-    key: Short,
-    length: u32,
-    /// Where a longer text starts in `long_texts`.
+    head: u128,
     start: u32,
+    length: u32,
     /// The next entry in the same bucket, or `NONE`.
     next: u32,
     /// What the text is as a word.
     kind: Kind,
 }
 
-/// Past any index. Its bytes differ, so that filling a table with it is a vector loop.
-const NONE: u32 = 0x7FFF_FFFF;
+const NONE: u32 = u32::MAX;
 
-/// It must be [`reset`](Self::reset) before its first use.
-#[derive(Default)]
+/// Up to this many symbols, texts that were chosen to share a bucket can do no harm.
+const HARMLESS_COUNT: usize = 4096;
+
 pub(crate) struct Symbols {
     entries: Vec<Entry>,
-    long_texts: Vec<u8>,
+    texts: Vec<u8>,
     /// The newest entry of each bucket. The length is a power of two.
     buckets: Vec<u32>,
-    /// How far a hash is shifted to leave the number of a bucket.
-    shift: u32,
-    factors: Factors,
+    /// The keys of the hash function. They are secret in a large table.
+    seeds: [u64; 2],
 }
 
 impl Symbols {
-    /// Empties the table, and makes it ready for about `count` symbols.
-    pub(crate) fn reset(&mut self, count: usize) {
-        self.factors = Factors::for_table_of(count);
-        clear_for(&mut self.entries, count);
-        clear_for(&mut self.long_texts, count * 8);
-        self.empty_buckets((2 * count + 32).next_power_of_two());
-    }
-
-    fn empty_buckets(&mut self, count: usize) {
-        self.buckets.clear();
-        self.buckets.resize(count, NONE);
-        self.shift = 64 - count.ilog2();
+    pub(crate) fn for_about(count: usize) -> Self {
+        let mut symbols = Self {
+            entries: Vec::with_capacity(count),
+            texts: Vec::with_capacity(12 * count + BLOCK),
+            buckets: Vec::new(),
+            seeds: [0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15],
+        };
+        symbols.rehash((2 * count + 32).next_power_of_two());
+        symbols
     }
 
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    #[inline]
+    /// How much of the budget the texts take. Half of them may never enter the output.
+    pub(crate) fn cost(&self) -> usize {
+        self.texts.len() / 2
+    }
+
     pub(crate) fn text(&self, symbol: Symbol) -> &[u8] {
         let entry = &self.entries[symbol.index()];
-        match entry.length as usize {
-            length @ ..BLOCK => &entry.key.0.as_array()[..length],
-            length => &self.long_texts[entry.start as usize..][..length],
-        }
+        &self.texts[entry.start as usize..][..entry.length as usize]
     }
 
     /// The text of every symbol, in order.
@@ -152,149 +96,122 @@ impl Symbols {
         (0..self.len() as u32).map(|index| self.text(Symbol(index)))
     }
 
-    /// The size of all texts that are not short.
-    pub(crate) fn long_bytes(&self) -> usize {
-        self.long_texts.len()
-    }
-
-    /// Fills `out` with the texts of the symbols with these indexes, each followed by a NUL.
-    pub(crate) fn write_terminated(&self, indexes: &[u32], out: &mut Vec<u8>) {
-        clear_for(out, BLOCK * (indexes.len() + 1) + self.long_texts.len());
-        for &index in indexes {
-            let entry = &self.entries[index as usize];
-            if (entry.length as usize) < BLOCK {
-                let end = out.len() + entry.length as usize + 1;
-                out.extend(entry.key.0.to_array());
-                out.truncate(end);
-            } else {
-                out.extend_from_slice(self.text(Symbol(index)));
-                out.push(0);
-            }
+    /// The texts of these symbols, each followed by a NUL.
+    pub(crate) fn terminated(&self, symbols: &[Symbol]) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(self.texts.len() + symbols.len() + BLOCK);
+        for &symbol in symbols {
+            let head = self.entries[symbol.index()].head;
+            append(
+                &mut bytes,
+                Key {
+                    head,
+                    text: self.text(symbol),
+                },
+            );
+            bytes.push(0);
         }
+        bytes
     }
 
     /// The symbol of a text that has one.
-    #[inline(always)]
-    pub(crate) fn find_short(&self, text: Short) -> Option<Symbol> {
-        self.find(text).map(|(symbol, _)| symbol)
+    pub(crate) fn find(&self, text: &[u8]) -> Option<Symbol> {
+        self.look_up(Key::new(text, text.len()))
+            .map(|(symbol, _)| symbol)
     }
 
     /// The symbol of a text, which must hold no NUL.
-    #[inline(always)]
     pub(crate) fn intern(&mut self, text: &[u8]) -> Symbol {
-        self.intern_word(text).0
+        self.intern_start(text, text.len()).0
     }
 
-    /// As [`Self::intern`], and says which word the text is. Inlined, a constant text costs no copy.
+    /// The symbol of the first `length` bytes of `rest`, and which word they are.
     #[inline(always)]
-    pub(super) fn intern_word(&mut self, text: &[u8]) -> (Symbol, Kind) {
-        if text.len() < BLOCK {
-            self.intern_short(Short::of(text), text.len())
-        } else {
-            (self.intern_long(text), Kind::Name)
-        }
+    pub(super) fn intern_start(&mut self, rest: &[u8], length: usize) -> (Symbol, Kind) {
+        let key = Key::new(rest, length);
+        self.look_up(key).unwrap_or_else(|| self.add(key))
     }
 
-    #[inline(never)]
-    fn intern_short(&mut self, key: Short, length: usize) -> (Symbol, Kind) {
-        self.find(key)
-            .unwrap_or_else(|| self.add_short(key, length))
-    }
-
-    #[inline(never)]
-    fn intern_long(&mut self, text: &[u8]) -> Symbol {
-        let key = self.factors.key_of_long(text);
+    #[inline(always)]
+    fn look_up(&self, key: Key<'_>) -> Option<(Symbol, Kind)> {
         let mut index = self.buckets[self.bucket_of(key)];
-        while let Some(entry) = self.entries.get(index as usize) {
-            if entry.key == key && self.text(Symbol(index)) == text {
-                return Symbol(index);
-            }
-            index = entry.next;
-        }
-        let start = self.long_texts.len() as u32;
-        self.long_texts.extend_from_slice(text);
-        self.add(Entry {
-            key,
-            length: text.len() as u32,
-            start,
-            next: NONE,
-            kind: Kind::Name,
-        })
-    }
-
-    #[inline(always)]
-    pub(super) fn find(&self, text: Short) -> Option<(Symbol, Kind)> {
-        let mut index = *self.buckets.get(self.bucket_of(text))?;
         loop {
             let entry = self.entries.get(index as usize)?;
-            if entry.key == text {
+            if entry.head == key.head
+                && (key.text.len() < BLOCK || self.text(Symbol(index)) == key.text)
+            {
                 return Some((Symbol(index), entry.kind));
             }
             index = entry.next;
         }
     }
 
-    /// Adds a text that [`Self::find`] has not found.
     #[inline(never)]
-    pub(super) fn add_short(&mut self, key: Short, length: usize) -> (Symbol, Kind) {
-        let kind = Kind::of_word(&key.0.as_array()[..length % BLOCK]);
-        (
-            self.add(Entry {
-                key,
-                length: length as u32,
-                start: 0,
-                next: NONE,
-                kind,
-            }),
-            kind,
-        )
-    }
-
-    /// Adds a text that is no keyword, if that needs no more memory.
-    #[inline(always)]
-    pub(super) fn try_add_name(&mut self, key: Short, length: usize) -> Option<Symbol> {
-        let (index, bucket) = (self.entries.len(), self.bucket_of(key));
-        if index == self.entries.capacity()
-            || index >= self.buckets.len()
-            || Kind::keywords_like(key.0.as_array()[0], length) != 0
-        {
-            return None;
-        }
-        let next = std::mem::replace(self.buckets.get_mut(bucket)?, index as u32);
-        self.entries.push(Entry {
-            key,
-            length: length as u32,
-            start: 0,
-            next,
-            kind: Kind::Name,
-        });
-        Some(Symbol(index as u32))
-    }
-
-    #[inline(always)]
-    fn add(&mut self, entry: Entry) -> Symbol {
+    fn add(&mut self, key: Key<'_>) -> (Symbol, Kind) {
         if self.entries.len() >= self.buckets.len() {
-            self.grow();
+            self.rehash(4 * self.buckets.len());
         }
-        let (index, bucket) = (self.entries.len() as u32, self.bucket_of(entry.key));
+        let (index, bucket, kind) = (
+            self.len() as u32,
+            self.bucket_of(key),
+            Kind::of_word(key.text),
+        );
         self.entries.push(Entry {
+            head: key.head,
+            start: self.texts.len() as u32,
+            length: key.text.len() as u32,
             next: std::mem::replace(&mut self.buckets[bucket], index),
-            ..entry
+            kind,
         });
-        Symbol(index)
+        append(&mut self.texts, key);
+        (Symbol(index), kind)
     }
 
-    #[cold]
-    fn grow(&mut self) {
-        self.empty_buckets(self.buckets.len() * 4);
-        for index in 0..self.entries.len() {
-            let bucket = self.bucket_of(self.entries[index].key);
+    fn rehash(&mut self, buckets: usize) {
+        if buckets > HARMLESS_COUNT {
+            let random = RandomState::new();
+            self.seeds = [random.hash_one(0), random.hash_one(1)];
+        }
+        self.buckets = vec![NONE; buckets];
+        for index in 0..self.len() {
+            let bucket = self.bucket_of(Key {
+                head: self.entries[index].head,
+                text: self.text(Symbol(index as u32)),
+            });
             self.entries[index].next = std::mem::replace(&mut self.buckets[bucket], index as u32);
         }
     }
 
     #[inline(always)]
-    fn bucket_of(&self, key: Short) -> usize {
-        (self.factors.hash(key.0.to_array()) >> (self.shift % 64)) as usize
+    fn bucket_of(&self, key: Key<'_>) -> usize {
+        let mut hash = self.mix(0, key.head);
+        if key.text.len() > BLOCK {
+            hash = self.mix_rest(hash, key.text);
+        }
+        hash as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline(never)]
+    fn mix_rest(&self, hash: u64, text: &[u8]) -> u64 {
+        let blocks = text[BLOCK..].as_chunks().0.iter().chain(text.last_chunk());
+        blocks.fold(hash ^ text.len() as u64, |hash, &block| {
+            self.mix(hash, u128::from_le_bytes(block))
+        })
+    }
+
+    /// Folds a full product, so that every bit of the result depends on every byte.
+    fn mix(&self, earlier: u64, block: u128) -> u64 {
+        let product = u128::from(block as u64 ^ self.seeds[0] ^ earlier)
+            * u128::from((block >> 64) as u64 ^ self.seeds[1]);
+        product as u64 ^ (product >> 64) as u64
+    }
+}
+
+/// Copying a whole block and cutting it back is cheaper than a copy of any length.
+fn append(bytes: &mut Vec<u8>, key: Key<'_>) {
+    let end = bytes.len() + key.text.len();
+    bytes.extend_from_slice(&key.head.to_le_bytes());
+    match key.text.get(BLOCK..) {
+        Some(rest) => bytes.extend_from_slice(rest),
+        None => bytes.truncate(end),
     }
 }

@@ -1,6 +1,7 @@
 //! The tokens of GS2.
 
-use super::Symbol;
+use super::{Identifier, Symbol};
+use crate::word_index::{WordIndex, index_of};
 use bytewright_core::Span;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,13 @@ pub(super) struct Token {
 impl Token {
     pub(super) fn symbol(self) -> Symbol {
         Symbol(self.value)
+    }
+
+    pub(super) fn identifier(self) -> Identifier {
+        Identifier {
+            symbol: self.symbol(),
+            span: self.span,
+        }
     }
 }
 
@@ -39,37 +47,36 @@ pub(super) enum Kind {
     Stray,
     End,
 
-    // These come last and in this order, so that each group is tested with one comparison.
     Dot, OpenParen, OpenBracket,
     Comma, Semicolon, CloseParen, CloseBracket, OpenBrace, CloseBrace,
 }
 
-static KEYWORDS: [(&[u8], Kind); 25] = [
-    (b"function", Kind::Function),
-    (b"if", Kind::If),
-    (b"return", Kind::Return),
-    (b"else", Kind::Else),
-    (b"new", Kind::New),
-    (b"for", Kind::For),
-    (b"public", Kind::Public),
-    (b"with", Kind::With),
-    (b"break", Kind::Break),
-    (b"while", Kind::While),
-    (b"case", Kind::Case),
-    (b"int", Kind::Int),
-    (b"in", Kind::In),
-    (b"continue", Kind::Continue),
-    (b"switch", Kind::Switch),
-    (b"default", Kind::Default),
-    (b"elseif", Kind::ElseIf),
-    (b"float", Kind::Float),
-    (b"const", Kind::Const),
-    (b"enum", Kind::Enum),
-    (b"xor", Kind::Xor),
-    (b"_", Kind::Translate),
-    (b"SPC", Kind::Space),
-    (b"NL", Kind::NewLine),
-    (b"TAB", Kind::Tab),
+static KEYWORDS: [(&str, Kind); 25] = [
+    ("function", Kind::Function),
+    ("if", Kind::If),
+    ("return", Kind::Return),
+    ("else", Kind::Else),
+    ("new", Kind::New),
+    ("for", Kind::For),
+    ("public", Kind::Public),
+    ("with", Kind::With),
+    ("break", Kind::Break),
+    ("while", Kind::While),
+    ("case", Kind::Case),
+    ("int", Kind::Int),
+    ("in", Kind::In),
+    ("continue", Kind::Continue),
+    ("switch", Kind::Switch),
+    ("default", Kind::Default),
+    ("elseif", Kind::ElseIf),
+    ("float", Kind::Float),
+    ("const", Kind::Const),
+    ("enum", Kind::Enum),
+    ("xor", Kind::Xor),
+    ("_", Kind::Translate),
+    ("SPC", Kind::Space),
+    ("NL", Kind::NewLine),
+    ("TAB", Kind::Tab),
 ];
 
 pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 15] = [
@@ -93,30 +100,10 @@ pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 15] = [
 impl Kind {
     /// The keyword with this spelling, or else `Name`.
     pub(super) fn of_word(word: &[u8]) -> Self {
-        let mut rows = word
-            .first()
-            .filter(|_| word.len() < 16)
-            .map_or(0, |&first| Self::keywords_like(first, word.len()));
-        while rows != 0 && KEYWORDS[rows.trailing_zeros() as usize].0 != word {
-            rows &= rows - 1;
-        }
-        KEYWORDS
-            .get(rows.trailing_zeros() as usize)
-            .map_or(Self::Name, |&(_, kind)| kind)
-    }
-
-    /// One bit for each row of the keywords that a short word with this start and length may be.
-    #[inline(always)]
-    pub(super) fn keywords_like(first: u8, length: usize) -> u32 {
-        static ROWS: [[u32; 16]; 64] = {
-            let (mut rows, mut row) = ([[0; 16]; 64], 0);
-            while row < KEYWORDS.len() {
-                rows[KEYWORDS[row].0[0] as usize % 64][KEYWORDS[row].0.len()] |= 1 << row;
-                row += 1;
-            }
-            rows
-        };
-        ROWS[usize::from(first) % 64][length % 16]
+        static INDEX: WordIndex<512> = index_of!(KEYWORDS, 0);
+        INDEX
+            .find(word, |row| KEYWORDS[row].0)
+            .map_or(Self::Name, |row| KEYWORDS[row].1)
     }
 
     /// Whether it is a name or a keyword.
@@ -124,19 +111,12 @@ impl Kind {
         self <= Self::Tab
     }
 
-    /// Whether it is a bracket, a comma or a semicolon.
-    #[inline(always)]
-    pub(super) fn is_delimiter(self) -> bool {
-        self >= Self::OpenParen
-    }
-
-    /// Whether it goes on with a chain.
-    #[inline(always)]
-    pub(super) fn links_chain(self) -> bool {
+    /// Whether it starts a `.member`, `(arguments)` or `[indices]`.
+    pub(super) fn starts_suffix(self) -> bool {
         matches!(self, Self::Dot | Self::OpenParen | Self::OpenBracket)
     }
 
-    /// Whether it can stand first in a chain, or after a dot.
+    /// Whether it is a name, a literal or a `(`, which can stand after a dot.
     pub(super) fn starts_primary(self) -> bool {
         matches!(
             self,

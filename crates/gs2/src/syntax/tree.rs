@@ -2,7 +2,7 @@
 //! freed in bulk and a check of every node is a plain loop.
 
 use super::{CaseGroup, CaseLabel, EnumMember, Expr, ExprKind, Function, Stmt, StmtKind};
-use crate::bytecode::MOST_FUNCTIONS;
+use crate::budget::{MOST_EXPRS, MOST_FUNCTIONS, MOST_STMTS};
 use bytewright_core::{Span, limits};
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -20,8 +20,15 @@ impl ExprId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct StmtId(u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FunctionId(u32);
+
+impl FunctionId {
+    /// Its place in [`Tree::functions`], for side tables.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// A run of items that the tree holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +58,14 @@ impl<T> List<T> {
 pub(crate) struct Tree {
     /// The statements of the file, with its functions among them.
     pub(crate) top: Vec<StmtId>,
-    /// The `const` and `enum` statements outside all functions.
+    /// Every `const` and `enum` statement.
     pub(crate) declarations: Vec<StmtId>,
+    /// Every comment, in order.
+    pub(crate) comments: Vec<Span>,
+    /// Whether some of the text could not be parsed.
+    pub(crate) has_errors: bool,
+    /// Whether any expression is a [`ExprKind::LargeInteger`].
+    pub(crate) has_large_integer: bool,
     exprs: Vec<Expr>,
     /// One bit for each expression, as far as any is set.
     parenthesized: Vec<u64>,
@@ -64,38 +77,21 @@ pub(crate) struct Tree {
     labels: Vec<CaseLabel>,
     members: Vec<EnumMember>,
     /// The size of the source, from which the final number of nodes can be foreseen.
-    pub(crate) source_bytes: usize,
+    pub(super) source_bytes: usize,
 }
 
 impl Tree {
-    /// Empties the tree, and makes room for about this many expressions.
-    pub(crate) fn reset(&mut self, count: usize) {
-        let Self {
-            top,
-            declarations,
-            exprs,
-            parenthesized,
-            stmts,
-            functions,
-            expr_lists,
-            stmt_lists,
-            groups,
-            labels,
-            members,
-            source_bytes,
-        } = self;
-        *source_bytes = 0;
-        clear_for(top, count / 48);
-        declarations.clear();
-        clear_for(exprs, count);
-        parenthesized.clear();
-        clear_for(stmts, count / 4);
-        clear_for(functions, count / 48);
-        clear_for(expr_lists, count / 4);
-        clear_for(stmt_lists, count / 4);
-        groups.clear();
-        labels.clear();
-        members.clear();
+    /// An empty tree with room for about this many expressions.
+    pub(crate) fn for_about(count: usize) -> Self {
+        Self {
+            top: Vec::with_capacity(count / 48),
+            exprs: Vec::with_capacity(count),
+            stmts: Vec::with_capacity(count / 4),
+            functions: Vec::with_capacity(count / 48),
+            expr_lists: Vec::with_capacity(count / 4),
+            stmt_lists: Vec::with_capacity(count / 4),
+            ..Self::default()
+        }
     }
 
     /// Whether it has too many nodes. Some may have been dropped, so such a tree is useless.
@@ -116,7 +112,6 @@ impl Tree {
             + size_of_val(&self.stmt_lists[..])
     }
 
-    #[inline(always)]
     pub(crate) fn add_expr(&mut self, kind: ExprKind, span: Span) -> ExprId {
         ExprId(add_node(
             &mut self.exprs,
@@ -126,7 +121,6 @@ impl Tree {
         ))
     }
 
-    #[inline(always)]
     pub(crate) fn add_stmt(&mut self, kind: StmtKind, span: Span) -> StmtId {
         StmtId(add_node(
             &mut self.stmts,
@@ -141,16 +135,10 @@ impl Tree {
         FunctionId(self.functions.len() as u32 - 1)
     }
 
-    #[inline]
     pub(crate) fn add_list<T: Listed>(&mut self, items: &[T]) -> List<T> {
         let store = T::store(self);
         let start = store.len() as u32;
-        match *items {
-            [] => {}
-            [item] => store.push(item),
-            [first, second] => store.extend([first, second]),
-            _ => store.extend_from_slice(items),
-        }
+        store.extend(items.iter().copied());
         List {
             start,
             length: items.len() as u32,
@@ -177,16 +165,6 @@ impl Tree {
         Some(list)
     }
 
-    /// Makes the declarations after the first `count` a function's own.
-    #[inline]
-    pub(crate) fn take_declarations(&mut self, count: usize) -> List<StmtId> {
-        if self.declarations.len() == count {
-            return List::EMPTY;
-        }
-        let own = self.declarations.split_off(count);
-        self.add_list(&own)
-    }
-
     pub(crate) fn parenthesize(&mut self, id: ExprId) {
         if self.parenthesized.len() <= id.index() / 64 {
             self.parenthesized.resize(id.index() / 64 + 16, 0);
@@ -194,7 +172,6 @@ impl Tree {
         self.parenthesized[id.index() / 64] |= 1 << (id.index() % 64);
     }
 
-    #[inline]
     pub(crate) fn is_parenthesized(&self, id: ExprId) -> bool {
         self.parenthesized
             .get(id.index() / 64)
@@ -202,7 +179,6 @@ impl Tree {
     }
 
     /// The kind of an expression, unless it stands in parentheses.
-    #[inline]
     pub(crate) fn bare(&self, id: ExprId) -> Option<ExprKind> {
         (!self.is_parenthesized(id)).then(|| self[id].kind)
     }
@@ -212,18 +188,30 @@ impl Tree {
         &self.exprs
     }
 
+    pub(crate) fn expr_ids(&self) -> impl Iterator<Item = ExprId> + use<> {
+        (0..self.exprs.len() as u32).map(ExprId)
+    }
+
+    pub(crate) fn stmt_ids(&self) -> impl Iterator<Item = StmtId> + use<> {
+        (0..self.stmts.len() as u32).map(StmtId)
+    }
+
+    pub(crate) fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    /// Every function, in the order in which they end.
+    pub(crate) fn functions(&self) -> &[Function] {
+        &self.functions
+    }
+
     /// Every statement, in the order in which they end.
     pub(crate) fn stmts(&self) -> &[Stmt] {
         &self.stmts
     }
 }
 
-// More nodes than these give more bytecode than the size limit allows, unless most are empty.
-const MOST_EXPRS: usize = 36 << 20;
-const MOST_STMTS: usize = 13 << 20;
-
 /// Gives the index of the node. Past `most` it is dropped, and the first node stands in for it.
-#[inline(always)]
 fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize, progress: (u32, usize)) -> u32 {
     while nodes.len() == nodes.capacity() {
         if !grow(nodes, most, progress) {
@@ -233,14 +221,6 @@ fn add_node<T>(nodes: &mut Vec<T>, node: T, most: usize, progress: (u32, usize))
     let index = nodes.len() as u32;
     nodes.push(node);
     index
-}
-
-/// Empties a vector and makes room in it, without the copy that growing it would make.
-pub(crate) fn clear_for<T>(items: &mut Vec<T>, count: usize) {
-    items.clear();
-    if items.capacity() < count {
-        *items = Vec::with_capacity(count.max(2 * items.capacity()));
-    }
 }
 
 /// Makes room without passing `most`, as doubling would. The nodes so far are for `read` bytes of `whole`.
@@ -266,14 +246,12 @@ macro_rules! nodes {
     ($($id:ty => $node:ty, $field:ident;)*) => {$(
         impl Index<$id> for Tree {
             type Output = $node;
-            #[inline]
             fn index(&self, id: $id) -> &$node {
                 &self.$field[id.0 as usize]
             }
         }
 
         impl IndexMut<$id> for Tree {
-            #[inline]
             fn index_mut(&mut self, id: $id) -> &mut $node {
                 &mut self.$field[id.0 as usize]
             }
@@ -284,7 +262,6 @@ macro_rules! nodes {
 macro_rules! lists {
     ($($item:ty, $field:ident;)*) => {$(
         impl Listed for $item {
-            #[inline]
             fn store(tree: &mut Tree) -> &mut Vec<Self> {
                 &mut tree.$field
             }
@@ -292,7 +269,6 @@ macro_rules! lists {
 
         impl Index<List<$item>> for Tree {
             type Output = [$item];
-            #[inline]
             fn index(&self, list: List<$item>) -> &[$item] {
                 &self.$field[list.start as usize..list.start as usize + list.len()]
             }

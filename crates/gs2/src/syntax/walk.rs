@@ -1,6 +1,6 @@
 //! Questions about a tree that take a walk through it.
 
-use super::{ExprId, ExprKind, List, PrefixOp, StmtId, StmtKind, Tree};
+use super::{ExprId, ExprKind, List, PrefixOp, StmtId, StmtKind, Symbol, Tree};
 
 /// An assignment in a test, and the operator that it is an operand of.
 pub(crate) struct ExposedAssignment {
@@ -8,9 +8,74 @@ pub(crate) struct ExposedAssignment {
     pub(crate) parent: Option<ExprId>,
 }
 
+/// An expression or a statement.
+#[derive(Clone, Copy)]
+pub(crate) enum Node {
+    Expr(ExprId),
+    Stmt(StmtId),
+}
+
+/// What a search makes of an expression.
+pub(crate) enum Visit {
+    Found,
+    /// Go on to its operands.
+    Enter,
+    Skip,
+}
+
+/// Searches through a tree without recursion. It stays out of the functions that it meets.
+pub(crate) struct Walker<'a> {
+    tree: &'a Tree,
+    pending: Vec<Node>,
+}
+
+impl Walker<'_> {
+    pub(crate) fn finds(&mut self, root: Node, mut visit: impl FnMut(ExprId) -> Visit) -> bool {
+        self.pending.clear();
+        self.pending.push(root);
+        while let Some(node) = self.pending.pop() {
+            match node {
+                Node::Stmt(id) => self
+                    .tree
+                    .for_each_part(self.tree[id].kind, |part| self.pending.push(part)),
+                Node::Expr(id) => match visit(id) {
+                    Visit::Found => return true,
+                    Visit::Enter => self.tree.for_each_operand(self.tree[id].kind, |operand| {
+                        self.pending.push(Node::Expr(operand))
+                    }),
+                    Visit::Skip => {}
+                },
+            }
+        }
+        false
+    }
+}
+
 impl ExprKind {
+    pub(crate) fn name(self) -> Option<Symbol> {
+        match self {
+            Self::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// What it stores to, if it is an assignment, a `++` or a `--`.
+    pub(crate) fn target(self) -> Option<ExprId> {
+        match self {
+            Self::Assign { in_test: true, .. } => None,
+            Self::Assign { target, .. }
+            | Self::Postfix {
+                operand: target, ..
+            }
+            | Self::Prefix {
+                op: PrefixOp::Step(_),
+                operand: target,
+            } => Some(target),
+            _ => None,
+        }
+    }
+
     /// Whether it can do more than give a value, its operands aside.
-    #[inline]
     pub(crate) fn is_effect(self) -> bool {
         matches!(
             self,
@@ -27,8 +92,88 @@ impl ExprKind {
 }
 
 impl Tree {
+    pub(crate) fn walker(&self) -> Walker<'_> {
+        Walker {
+            tree: self,
+            pending: Vec::new(),
+        }
+    }
+
+    /// Visits what a statement runs, in the order in which it is written.
+    pub(crate) fn for_each_part(&self, kind: StmtKind, mut visit: impl FnMut(Node)) {
+        use Node::{Expr, Stmt};
+        let exprs = |list: List<ExprId>| self[list].iter().copied().map(Expr);
+        let stmts = |list: List<StmtId>| self[list].iter().copied().map(Stmt);
+        match kind {
+            StmtKind::Expr(expr) | StmtKind::Return(Some(expr)) => visit(Expr(expr)),
+            StmtKind::Sequence(items) => exprs(items).for_each(visit),
+            StmtKind::Block(statements) => stmts(statements).for_each(visit),
+            StmtKind::If {
+                condition,
+                then,
+                otherwise,
+            } => [Expr(condition), Stmt(then)]
+                .into_iter()
+                .chain(otherwise.map(Stmt))
+                .for_each(visit),
+            StmtKind::While {
+                condition: head,
+                body,
+            }
+            | StmtKind::With { object: head, body } => {
+                [Expr(head), Stmt(body)].into_iter().for_each(visit)
+            }
+            StmtKind::DoWhile { body, condition } => {
+                [Stmt(body), Expr(condition)].into_iter().for_each(visit)
+            }
+            StmtKind::For {
+                init,
+                condition,
+                step,
+                body,
+            } => exprs(init)
+                .chain(condition.map(Expr))
+                .chain(exprs(step))
+                .chain([Stmt(body)])
+                .for_each(visit),
+            StmtKind::ForEach {
+                variable,
+                collection,
+                body,
+            } => [Expr(variable), Expr(collection), Stmt(body)]
+                .into_iter()
+                .for_each(visit),
+            StmtKind::Switch { selector, groups } => {
+                visit(Expr(selector));
+                for group in &self[groups] {
+                    let labels = self[group.labels]
+                        .iter()
+                        .filter_map(|label| label.value.map(Expr));
+                    labels.chain(stmts(group.body)).for_each(&mut visit);
+                }
+            }
+            StmtKind::NewBlock {
+                class,
+                arguments,
+                body,
+            } => [Expr(class)]
+                .into_iter()
+                .chain(exprs(arguments))
+                .chain([Stmt(body)])
+                .for_each(visit),
+            StmtKind::Labelled { body, .. } => visit(Stmt(body)),
+            StmtKind::Empty
+            | StmtKind::Error
+            | StmtKind::Break(_)
+            | StmtKind::Continue(_)
+            | StmtKind::Return(None)
+            | StmtKind::Function(_)
+            | StmtKind::Const { .. }
+            | StmtKind::Enum { .. } => {}
+        }
+    }
+
     /// Visits the operands of an expression. The body of an anonymous function is not one.
-    #[inline]
     pub(crate) fn for_each_operand(&self, kind: ExprKind, visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         let (fixed, list): (&[ExprId], _) = match kind {
@@ -87,22 +232,25 @@ impl Tree {
 
     /// Whether `id` or any operand inside it passes `test`.
     pub(crate) fn any_within(&self, id: ExprId, test: impl Fn(ExprKind) -> bool) -> bool {
-        let mut pending = vec![id];
-        while let Some(id) = pending.pop() {
+        self.walker().finds(Node::Expr(id), |id| {
             if test(self[id].kind) {
-                return true;
+                Visit::Found
+            } else {
+                Visit::Enter
             }
-            self.for_each_operand(self[id].kind, |operand| pending.push(operand));
-        }
-        false
+        })
     }
 
-    /// The plain assignments that only operators part from `test`. In an `if` or `while` they compare.
+    /// The plain assignments that only operators part from `test`, and that are not marked so yet. In an `if` or `while` they compare.
     pub(crate) fn assignments_in_test(&self, test: ExprId) -> Vec<ExposedAssignment> {
         let (mut found, mut pending) = (Vec::new(), vec![(test, None)]);
         while let Some((id, parent)) = pending.pop() {
             match self[id].kind {
-                ExprKind::Assign { op: None, .. } => found.push(ExposedAssignment { id, parent }),
+                ExprKind::Assign {
+                    op: None,
+                    in_test: false,
+                    ..
+                } => found.push(ExposedAssignment { id, parent }),
                 kind @ (ExprKind::Binary { .. }
                 | ExprKind::Logical { .. }
                 | ExprKind::Prefix { .. }) => {
@@ -112,6 +260,32 @@ impl Tree {
             }
         }
         found
+    }
+
+    /// The expressions that stand as statements, with the arms of any choice that does.
+    pub(crate) fn unused_values(&self) -> Vec<ExprId> {
+        let mut unused = Vec::new();
+        for stmt in self.stmts() {
+            match stmt.kind {
+                StmtKind::Expr(expr) => unused.push(expr),
+                StmtKind::Sequence(items) => unused.extend(&self[items]),
+                StmtKind::For { init, step, .. } => {
+                    unused.extend(self[init].iter().chain(&self[step]))
+                }
+                _ => {}
+            }
+        }
+        let mut next = 0;
+        while let Some(&id) = unused.get(next) {
+            if let ExprKind::Ternary {
+                then, otherwise, ..
+            } = self[id].kind
+            {
+                unused.extend([then, otherwise]);
+            }
+            next += 1;
+        }
+        unused
     }
 
     /// Whether running a statement can go on to the one after it. Every loop and `switch` can.

@@ -169,11 +169,3 @@ fn joined_classes_are_the_literals_passed_to_join() {
     );
     assert_eq!(scripts[0].joined_classes, [b"a", b"b"]);
 }
-
-#[test]
-fn a_constant_in_a_function_holds_only_there() {
-    assert_eq!(
-        bytecode("function f() { x = K; const K = 1; } function g() { x = K; }"),
-        bytecode("function f() { x = 1; } function g() { x = K; }")
-    );
-}

@@ -120,7 +120,7 @@ fn the_official_shapes_are_read() {
         ),
         (
             "top:, TYPE_TRUE, IF end, CMD_CALL, TYPE_FALSE, IF top, SET_INDEX rest, SET_INDEX top, rest:, TYPE_NUMBER 4, SLEEP, SET_INDEX top, end:",
-            "while (true) { if (false) { sleep(4); } }",
+            "while (true) { if (false) {} else { continue; } sleep(4); }",
         ),
         (
             "TYPE_NUMBER 1, IF outer, TYPE_NUMBER 2, IF inner, SET_INDEX end, inner:, TYPE_NUMBER 3, SLEEP, SET_INDEX end, outer:, TYPE_NUMBER 4, SLEEP, end:",

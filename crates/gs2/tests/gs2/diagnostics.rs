@@ -156,7 +156,7 @@ fn the_generator_finds_what_the_grammar_cannot() {
     );
     check(
         "public function function_100_1() { x = function () {}; }",
-        "1:40 duplicate-function, 1:40 name-taken",
+        "1:40 name-taken",
     );
 }
 

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod bytes;
+mod constants;
 mod decompile;
 mod diagnostics;
 mod hosts;

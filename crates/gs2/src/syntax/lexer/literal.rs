@@ -1,32 +1,12 @@
 //! Numbers and strings.
 
-use super::{Lexer, block};
-use crate::quirk::Quirk;
-use crate::syntax::symbols::{BLOCK, Short};
+use super::Lexer;
+use crate::defect::Defect;
+use crate::syntax::block;
 use crate::syntax::token::Kind;
 use bytewright_core::Span;
 
 impl Lexer<'_> {
-    /// Most numbers are a few digits and nothing else.
-    #[inline(never)]
-    pub(super) fn small_integer(&mut self, start: usize) {
-        if let Some(block) = self.block(start) {
-            let mut value = 0;
-            for (length, &byte) in block[..6].iter().enumerate() {
-                if byte.is_ascii_digit() {
-                    value = value * 10 + u32::from(byte - b'0');
-                } else if byte < b'.' || matches!(byte, b';' | b']' | b'}' | b'/' | b':') {
-                    self.token.value = value;
-                    return self.set(Kind::Integer, start, start + length);
-                } else {
-                    break;
-                }
-            }
-        }
-        self.number(start);
-    }
-
-    #[inline(never)]
     pub(super) fn number(&mut self, start: usize) {
         let (mut end, mut value) = (start, 0_u64);
         while let digit @ b'0'..=b'9' = self.byte(end) {
@@ -46,13 +26,9 @@ impl Lexer<'_> {
         } else if matches!(self.byte(end), b'.' | b'e' | b'E') {
             let decimal_end = self.decimal_end(end);
             if decimal_end > end {
-                let short = self.block(start).filter(|_| decimal_end - start < BLOCK);
-                let known = short.and_then(|block| {
-                    self.symbols
-                        .find_short(Short::new(block, decimal_end - start))
-                });
-                let symbol =
-                    known.unwrap_or_else(|| self.symbols.intern(&self.text[start..decimal_end]));
+                let (symbol, _) = self
+                    .symbols
+                    .intern_start(&self.text[start..], decimal_end - start);
                 return self.set_symbol(Kind::Decimal, symbol, start, decimal_end);
             }
         }
@@ -84,54 +60,26 @@ impl Lexer<'_> {
         }
     }
 
-    /// Most strings are short and have no escapes.
-    #[inline(never)]
-    pub(super) fn short_string(&mut self, start: usize) {
-        if let Some(block) = self.block(start + 1)
-            && let length @ ..BLOCK = block::plain_text_length(block)
-            && block[length] == b'"'
-        {
-            self.set(Kind::String, start, start + length + 2);
-            return match self.symbols.find(Short::new(block, length)) {
-                Some((symbol, _)) => self.token.value = symbol.0,
-                None => self.new_string(block, length),
-            };
-        }
-        self.long_string(start);
-    }
-
-    #[inline(never)]
-    fn long_string(&mut self, start: usize) {
-        let mut end = start + 1;
-        while let Some(block) = self.block(end) {
-            let length = block::plain_text_length(block);
-            end += length;
-            match block.get(length) {
-                None => {}
-                Some(b'"') => {
-                    let symbol = self.symbols.intern(&self.text[start + 1..end]);
-                    return self.set_symbol(Kind::String, symbol, start, end + 1);
-                }
-                Some(_) => break,
-            }
-        }
-        self.rare(start);
-    }
-
-    #[inline(never)]
-    fn new_string(&mut self, block: &[u8; BLOCK], length: usize) {
-        self.new_word(block, length);
-        self.token.kind = Kind::String;
-    }
-
-    /// Reads a string. Like [`Self::stray`], it gives the end of the text if that is skipped instead.
+    /// Reads a string. Like [`Self::scan`], it gives the end of what it skips instead.
     pub(super) fn string(&mut self, start: usize) -> Option<usize> {
+        let end = block::plain_text_end(self.text, start + 1);
+        if self.byte(end) != b'"' {
+            return self.string_with_escapes(start);
+        }
+        let (symbol, _) = self
+            .symbols
+            .intern_start(&self.text[start + 1..], end - start - 1);
+        self.set_symbol(Kind::String, symbol, start, end + 1);
+        None
+    }
+
+    fn string_with_escapes(&mut self, start: usize) -> Option<usize> {
         let mut end = self.string_end(start);
-        if self.quirks.has(Quirk::RunOnAfterBackslash) {
+        if self.defects.are_reproduced() {
             let run_on = run_on_string_end(self.text, start);
             if let Some(wrong) = run_on.filter(|_| run_on != end) {
-                self.quirks.note(
-                    Quirk::RunOnAfterBackslash,
+                self.defects.note(
+                    Defect::RunOnAfterBackslash,
                     Span::new(start, end.unwrap_or(wrong)),
                 );
             }
@@ -168,11 +116,11 @@ impl Lexer<'_> {
 
     /// Reads the literal from `start` to `end`, quotes included.
     fn quoted(&mut self, start: usize, end: usize) -> Option<usize> {
-        let keep_returns = self.quirks.has(Quirk::KeepCarriageReturns);
-        self.scratch.clear();
+        let keep_returns = self.defects.are_reproduced();
+        let mut contents = Vec::with_capacity(end - start);
         let mut rest = &self.text[start + 1..end - 1];
         while let Some(plain) = memchr::memchr2(b'\\', b'\r', rest) {
-            self.scratch.extend_from_slice(&rest[..plain]);
+            contents.extend_from_slice(&rest[..plain]);
             let (byte, length) = match rest[plain..] {
                 [b'\\', byte @ (b'\\' | b'"' | b'\''), ..] => (byte, 2),
                 [b'\\', b'n', ..] => (b'\n', 2),
@@ -182,18 +130,18 @@ impl Lexer<'_> {
                 [b'\r', ..] if !keep_returns => (b'\n', 1),
                 _ => (rest[plain], 1),
             };
-            self.scratch.push(byte);
+            contents.push(byte);
             rest = &rest[plain + length..];
         }
-        self.scratch.extend_from_slice(rest);
-        let symbol = self.symbols.intern(&self.scratch);
+        contents.extend_from_slice(rest);
+        let symbol = self.symbols.intern(&contents);
         self.set_symbol(Kind::String, symbol, start, end);
         None
     }
 }
 
 /// The offset just past the quote that closes the string opened at `start`.
-pub(crate) fn string_end(text: &[u8], start: usize) -> Option<usize> {
+fn string_end(text: &[u8], start: usize) -> Option<usize> {
     let mut at = start + 1;
     loop {
         at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;

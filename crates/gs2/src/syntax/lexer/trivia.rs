@@ -1,7 +1,7 @@
 //! Comments, and characters that start no token.
 
-use super::{Lexer, SPACE, STARTS};
-use crate::quirk::Quirk;
+use super::Lexer;
+use crate::defect::Defect;
 use crate::syntax::messages;
 use crate::syntax::token::Kind;
 use bytewright_core::{Diagnostic, Span};
@@ -10,42 +10,20 @@ use bytewright_core::{Diagnostic, Span};
 const QUOTE_SEARCH_BYTES: usize = 400;
 
 impl Lexer<'_> {
-    /// A comment, an unusual literal or a stray character.
-    #[inline(never)]
-    pub(super) fn rare(&mut self, mut start: usize) {
-        loop {
-            let skipped_to = match self.text[start..] {
-                [b'/', b'/' | b'*', ..] => Some(self.comment_end(start)),
-                [b'.' | b'0'..=b'9', ..] => return self.number(start),
-                [b'"', ..] => self.string(start),
-                [b'\'', ..] => self.character(start),
-                _ => self.stray(start),
-            };
-            let Some(end) = skipped_to else { return };
-            // Whatever else is skipped is dealt with here, so that no run of such things recurses.
-            start = end
-                + self.text[end..]
-                    .iter()
-                    .take_while(|&&byte| STARTS[usize::from(byte)] == SPACE)
-                    .count();
-            if !self.may_be_skipped(start) {
-                return self.scan_past_space(start);
-            }
+    /// Records the comment at `start`, once however often look-ahead reads it, and gives its end.
+    pub(super) fn comment(&mut self, start: usize) -> usize {
+        let span = Span::new(start, self.comment_end(start));
+        if self
+            .comments
+            .last()
+            .is_none_or(|last| last.start < span.start)
+        {
+            self.comments.push(span);
         }
+        span.end as usize
     }
 
-    fn may_be_skipped(&self, start: usize) -> bool {
-        match self.text[start..] {
-            [] => false,
-            [b'/', b'/' | b'*', ..] | [b'"', ..] => true,
-            [byte, ..] => {
-                STARTS[usize::from(byte)] == Kind::Stray && !b".=:!<>+-&|*/%^@?~".contains(&byte)
-            }
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn comment_end(&mut self, start: usize) -> usize {
+    fn comment_end(&mut self, start: usize) -> usize {
         let rest = &self.text[start + 2..];
         let length = if self.text[start + 1] == b'*' {
             let was_searched = self
@@ -68,8 +46,8 @@ impl Lexer<'_> {
             memchr::memchr2(b'\n', b'\r', rest).and_then(|end| {
                 let is_lone_return = matches!(rest[end..], [b'\r', next, ..] if next != b'\n');
                 if is_lone_return
-                    && self.quirks.apply(
-                        Quirk::KeepCarriageReturns,
+                    && self.defects.apply(
+                        Defect::KeepCarriageReturns,
                         Span::new(start, start + 2 + end),
                     )
                 {
@@ -83,11 +61,10 @@ impl Lexer<'_> {
 
     /// Deals with a character that starts no token. What was plainly meant is reported and then
     /// read as meant, so that it causes no further errors. Gives the end of the text if that is skipped.
-    #[cold]
     pub(super) fn stray(&mut self, start: usize) -> Option<usize> {
         let (character, length) = first_character(&self.text[start..]);
         let span = Span::new(start, start + length);
-        if self.quirks.apply(Quirk::SkipStrayCharacters, span) {
+        if self.defects.apply(Defect::SkipStrayCharacters, span) {
             return Some(start + length);
         }
         if is_unusual_space(character) {

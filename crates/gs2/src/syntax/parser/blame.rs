@@ -115,7 +115,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             Ok(parser.recovering(|parser| match parser.lexer.token.kind {
                 Kind::Public | Kind::Function => parser.named_function(),
-                Kind::ElseIf => parser.if_chain(),
+                Kind::ElseIf => parser.if_statement(),
                 Kind::Case => parser.case_label().map(|_| parser.placeholder()),
                 Kind::Else => {
                     parser.advance();

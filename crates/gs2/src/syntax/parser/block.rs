@@ -20,14 +20,12 @@ impl Parser<'_> {
         self.rest_of_block(opening)
     }
 
-    #[inline(always)]
     pub(super) fn rest_of_block(&mut self, opening: Span) -> Result<StmtId> {
         let statements = self.statements_until(opening, |kind| kind == Kind::CloseBrace)?;
         self.end_block(opening);
         Ok(self.stmt(StmtKind::Block(statements), opening.start))
     }
 
-    #[inline(always)]
     pub(super) fn statements_until(
         &mut self,
         opening: Span,
@@ -36,10 +34,6 @@ impl Parser<'_> {
         let base = self.stmt_stack.len();
         loop {
             let statement = match self.kind() {
-                Kind::Name => self.recovering(
-                    #[inline(always)]
-                    |parser| parser.try_statement(),
-                ),
                 kind if is_end(kind) => break,
                 Kind::End | Kind::Public | Kind::Function if self.block_is_cut_off(opening) => {
                     break;
@@ -47,7 +41,7 @@ impl Parser<'_> {
                 Kind::Else | Kind::ElseIf if self.else_is_outside(opening, base) => break,
                 Kind::CloseParen | Kind::CloseBracket if self.mend_wrong_closer(opening) => break,
                 Kind::OpenBrace => self.body()?,
-                _ => self.recovering(Self::other_statement),
+                _ => self.statement(),
             };
             self.stmt_stack.push(statement);
         }
@@ -83,7 +77,7 @@ impl Parser<'_> {
         let Some(array) = continues_expression.then(|| self.as_array(block)).flatten() else {
             return Ok(block);
         };
-        let array = self.chain(array)?;
+        let array = self.suffixes(array)?;
         let first = self.continue_from(array, Level::Assignment)?;
         self.expression_statement(first, start)
     }
@@ -99,7 +93,6 @@ impl Parser<'_> {
     }
 
     /// The array literal that a block spells, if it holds only a list with no `;` after it.
-    #[cold]
     fn as_array(&mut self, block: StmtId) -> Option<ExprId> {
         let StmtKind::Block(statements) = self.tree[block].kind else {
             return None;

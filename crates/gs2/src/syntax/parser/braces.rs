@@ -7,7 +7,6 @@ use bytewright_core::{Diagnostic, Span};
 
 impl Parser<'_> {
     /// Reads past a declaration, `else`, case label or `}` that cannot stand here.
-    #[cold]
     pub(super) fn misplaced(&mut self) -> Result<StmtId> {
         let span = self.lexer.token.span;
         let follows_error = self.recovery.expects_stray_brace;
@@ -30,7 +29,7 @@ impl Parser<'_> {
                 }
                 self.recovery.expects_stray_brace = true;
                 if !self.eat(Kind::Else) {
-                    return self.if_chain();
+                    return self.if_statement();
                 }
             }
             Kind::Case | Kind::Default => {
@@ -56,7 +55,6 @@ impl Parser<'_> {
     }
 
     /// Whether the `else` at hand belongs after the block whose statements are those from `base` on.
-    #[cold]
     pub(super) fn else_is_outside(&self, opening: Span, base: usize) -> bool {
         let indent = self.indent(self.lexer.token.span.start);
         indent <= self.indent(opening.start)
@@ -67,7 +65,6 @@ impl Parser<'_> {
     }
 
     /// Reports a `)` or `]` that stands where the block's `}` belongs, and makes it that.
-    #[cold]
     pub(super) fn mend_wrong_closer(&mut self, opening: Span) -> bool {
         let span = self.lexer.token.span;
         // With one of these after it, it closes what is around an anonymous function.
@@ -86,7 +83,6 @@ impl Parser<'_> {
     }
 
     /// Reports that a `{` is missing before the token at hand, and gives the place where it belongs.
-    #[cold]
     pub(super) fn assume_opening_brace(&mut self) -> Span {
         self.report(messages::missing(
             "{",
@@ -96,7 +92,6 @@ impl Parser<'_> {
         self.gap()
     }
 
-    #[inline]
     pub(super) fn end_block(&mut self, opening: Span) {
         if !self.eat(Kind::CloseBrace) {
             self.report_unclosed_block(opening);
@@ -177,7 +172,6 @@ impl Parser<'_> {
             .then(|| messages::missing_opening_brace(Span::new(heading_end, heading_end)))
     }
 
-    #[cold]
     fn report_unclosed_block(&mut self, opening: Span) {
         if self.recovery.cut_at.replace(self.lexer.token.span.start)
             == Some(self.lexer.token.span.start)

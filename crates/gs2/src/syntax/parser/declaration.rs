@@ -19,11 +19,8 @@ impl Parser<'_> {
     }
 
     /// Whether a named function starts here, as opposed to an anonymous one.
-    #[inline]
     pub(super) fn at_named_function(&mut self) -> bool {
-        self.at(Kind::Public)
-            || (self.at(Kind::Function)
-                && (self.lexer.is_before_spaced_word() || self.peek(1).kind != Kind::OpenParen))
+        self.at(Kind::Public) || (self.at(Kind::Function) && self.peek(1).kind != Kind::OpenParen)
     }
 
     /// `{"public"} "function" name ["." name] "(" [list] ")" [statement]`
@@ -52,7 +49,6 @@ impl Parser<'_> {
     }
 
     /// `"function" "(" [list] ")" statement`
-    #[inline(never)]
     pub(super) fn lambda(&mut self) -> Result<ExprId> {
         if self.at_named_function() {
             return Err(self.unexpected("an expression"));
@@ -68,11 +64,8 @@ impl Parser<'_> {
                 self.lexer.text[..start as usize].trim_ascii_end(),
                 [.., b'{' | b'(' | b'[' | b',']
             );
-        let outer_calls = self.calls;
         let parameters = self.parameters()?;
         let heading = self.span_from(start);
-        self.calls = Default::default();
-        let earlier_declarations = self.tree.declarations.len();
         let open_ranges = std::mem::take(&mut self.open_ranges);
         let body = match name {
             None => self.nested(|parser| Ok(parser.lambda_body(is_item))),
@@ -86,11 +79,6 @@ impl Parser<'_> {
             Some(_) => self.nested(|parser| Ok(parser.statement())),
         };
         self.open_ranges = open_ranges;
-        let (calls, declarations) = (
-            self.calls,
-            self.tree.take_declarations(earlier_declarations),
-        );
-        self.calls = calls.max(outer_calls);
         let name = name.unwrap_or_else(|| {
             self.lambdas += 1;
             FunctionName::Anonymous(self.lambdas - 1)
@@ -99,8 +87,6 @@ impl Parser<'_> {
             name,
             parameters,
             body: body?,
-            declarations,
-            calls,
             heading,
         }))
     }
@@ -118,7 +104,7 @@ impl Parser<'_> {
         })
     }
 
-    /// `"const" name "=" value ";"`. The compiler checks that the value is a literal or a constant.
+    /// `"const" name "=" value ";"`. The analysis checks that the value is constant.
     pub(super) fn constant(&mut self) -> Result<StmtId> {
         let start = self.bump().span.start;
         let name = self.name("the constant's name")?;
@@ -139,14 +125,13 @@ impl Parser<'_> {
         let opening = self.expect(Kind::OpenBrace, "{")?;
         let mut members = Vec::new();
         while !self.eat(Kind::CloseBrace) {
-            let span = self.lexer.token.span;
             let name = self.name("the name of a member")?;
             let value = if self.eat(Kind::Assign) {
                 Some(self.nested(Self::expression)?)
             } else {
                 None
             };
-            members.push(EnumMember { name, value, span });
+            members.push(EnumMember { name, value });
             if !self.eat(Kind::Comma) && !self.at(Kind::CloseBrace) {
                 return Err(self.unclosed(opening, true));
             }

@@ -1,79 +1,30 @@
 //! Operators. Runs of one precedence are read in loops, so only real nesting uses the stack.
 
 use super::{Parser, Result};
-use crate::quirk::Quirk;
+use crate::defect::Defect;
 use crate::syntax::operator::Infix;
 use crate::syntax::token::Kind;
 use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp, RangeMode};
 use bytewright_core::Span;
 
 impl Parser<'_> {
-    #[inline(never)]
     pub(super) fn expression(&mut self) -> Result<ExprId> {
-        self.inline_expression()
-    }
-
-    /// The same, for the few places that read most expressions.
-    #[inline(always)]
-    pub(super) fn inline_expression(&mut self) -> Result<ExprId> {
         self.operators_from(Level::Assignment)
     }
 
-    /// The same again, for a statement that starts with a name, which is most often a plain assignment.
-    #[inline(always)]
-    pub(super) fn statement_expression(&mut self) -> Result<ExprId> {
-        let start = self.lexer.token.span.start;
-        let name = self.name_and_members();
-        let left = if self.lexer.advance_past_equals() {
-            let value = self.assigned_value(true)?;
-            self.expr(
-                ExprKind::Assign {
-                    op: None,
-                    target: name,
-                    value,
-                    in_test: false,
-                },
-                start,
-            )
-        } else {
-            self.lexer.advance_after_operand();
-            self.maybe_chain(name)?
-        };
-        if self.at(Kind::Semicolon) {
-            Ok(left)
-        } else {
-            self.continue_from(left, Level::Assignment)
-        }
-    }
-
     /// An expression with no operator looser than `loosest`.
-    #[inline(always)]
     fn operators_from(&mut self, loosest: Level) -> Result<ExprId> {
         let left = self.operand()?;
-        let goes_on = !self.kind().is_delimiter()
-            && self
-                .kind()
-                .infix()
-                .is_some_and(|(_, level)| level >= loosest);
-        if goes_on {
-            self.continue_from(left, loosest)
-        } else {
-            Ok(left)
-        }
+        self.continue_from(left, loosest)
     }
 
-    #[inline(never)]
     fn tighter_than(&mut self, level: Level) -> Result<ExprId> {
         self.operators_from(level.tighter())
     }
 
     /// Applies the operators after `left`, down to the level `loosest`.
-    #[inline(never)]
     pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Level) -> Result<ExprId> {
-        let start = self.tree[left].span.start;
-        while !self.kind().is_delimiter()
-            && let Some((infix, level)) = self.kind().infix()
-        {
+        while let Some((infix, level)) = self.kind().infix() {
             if level < loosest
                 || (self.open_ranges > 0
                     && self.closes_range()
@@ -81,25 +32,12 @@ impl Parser<'_> {
             {
                 break;
             }
-            left = match infix {
-                Infix::Binary(op)
-                    if !matches!(
-                        op,
-                        BinaryOp::In | BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Power
-                    ) =>
-                {
-                    self.advance();
-                    let right = self.operators_from(level.tighter())?;
-                    self.expr(ExprKind::Binary { op, left, right }, start)
-                }
-                _ => self.apply(infix, level, left)?,
-            };
+            left = self.apply(infix, level, left)?;
         }
         Ok(left)
     }
 
     /// Reads the operator at hand and whatever it takes on its right.
-    #[inline(never)]
     fn apply(&mut self, infix: Infix, level: Level, left: ExprId) -> Result<ExprId> {
         let start = self.tree[left].span.start;
         self.advance();
@@ -141,19 +79,9 @@ impl Parser<'_> {
         Ok(self.expr(kind, start))
     }
 
-    #[inline(always)]
     fn assigned_value(&mut self, is_plain: bool) -> Result<ExprId> {
         self.assignments += u32::from(is_plain);
-        let value = self.operand()?;
-        if self.kind().is_delimiter() {
-            Ok(value)
-        } else {
-            self.rest_of_value(value, is_plain)
-        }
-    }
-
-    #[inline(never)]
-    fn rest_of_value(&mut self, first: ExprId, is_plain: bool) -> Result<ExprId> {
+        let first = self.operand()?;
         // These end the assignment, so that an operator after them takes all of it as its operand.
         let is_whole_value = match self.tree[first].kind {
             ExprKind::Lambda(_) | ExprKind::NewObject { .. } | ExprKind::NewArray(_) => true,
@@ -173,7 +101,6 @@ impl Parser<'_> {
     }
 
     /// The rest of `a ? b : c ? d : e`, after its first `?`.
-    #[inline(never)]
     fn ternary(&mut self, mut condition: ExprId) -> Result<ExprId> {
         let mut choices = Vec::new();
         let last = loop {
@@ -183,8 +110,8 @@ impl Parser<'_> {
             if !self.at(Kind::Question)
                 || self
                     .lexer
-                    .quirks
-                    .apply(Quirk::TernaryGroupsLeft, self.lexer.token.span)
+                    .defects
+                    .apply(Defect::TernaryGroupsLeft, self.lexer.token.span)
             {
                 break condition;
             }
@@ -205,7 +132,6 @@ impl Parser<'_> {
     }
 
     /// `|low, high|` after `in`, where `<` and `>` leave an end out.
-    #[inline(never)]
     fn range(&mut self, value: ExprId) -> Result<ExprKind> {
         let excludes_low = self.bump().kind == Kind::Less;
         let low = self.expression()?;
@@ -249,7 +175,6 @@ impl Parser<'_> {
     }
 
     /// A prefix operator other than `-`, with its operand.
-    #[inline(never)]
     pub(super) fn prefixed(&mut self, op: PrefixOp) -> Result<ExprId> {
         let start = self.bump().span.start;
         let operand = self.prefix_operand(op.operand_level(), op != PrefixOp::Text)?;
@@ -268,15 +193,14 @@ impl Parser<'_> {
     /// `-` and its operand. That takes in the powers after it, and also the products and quotients
     /// where this gives the same number, as the reference's bytes are then right. It does not
     /// where the sign `is_tight`ly bound: after `/`, `%`, `^` or another prefix operator.
-    #[inline(never)]
     pub(super) fn negation(&mut self, is_tight: bool) -> Result<ExprId> {
         let start = self.bump().span.start;
         let mut operand = self.prefix_operand(Level::Postfix, is_tight)?;
         while let Some((infix @ Infix::Binary(op), Level::Product)) = self.kind().infix() {
             let changes_value = op == BinaryOp::Modulo || (is_tight && op != BinaryOp::Power);
             if changes_value
-                && !self.lexer.quirks.apply(
-                    Quirk::LooseNegation,
+                && !self.lexer.defects.apply(
+                    Defect::LooseNegation,
                     Span {
                         start,
                         end: start + 1,
@@ -306,7 +230,6 @@ impl Parser<'_> {
         Ok(test)
     }
 
-    #[cold]
     fn mark_assignments(&mut self, test: ExprId) {
         for assignment in self.tree.assignments_in_test(test) {
             if let ExprKind::Assign { in_test, .. } = &mut self.tree[assignment.id].kind {

@@ -7,7 +7,6 @@ use crate::syntax::{StmtId, StmtKind, messages};
 use bytewright_core::{Diagnostic, Span};
 
 impl Parser<'_> {
-    #[cold]
     pub(super) fn fail(&mut self, error: Diagnostic) -> Stop {
         let error = match (self.kind(), self.lexer.open_comment) {
             (Kind::Stray, _) => self.stray_token(),
@@ -32,7 +31,6 @@ impl Parser<'_> {
         }
     }
 
-    #[cold]
     pub(super) fn unexpected(&mut self, what: &str) -> Stop {
         // What is missing at the end of a line is shown there, not at the start of the next.
         let place = if self.at(Kind::End) || (self.starts_line() && self.ends_something()) {
@@ -47,7 +45,6 @@ impl Parser<'_> {
         ))
     }
 
-    #[cold]
     pub(super) fn missing(&mut self, spelling: &str) -> Stop {
         self.fail(messages::missing(
             spelling,
@@ -57,7 +54,6 @@ impl Parser<'_> {
     }
 
     /// The error for a statement that goes on where its `;` belongs.
-    #[cold]
     pub(super) fn unended(&mut self) -> Stop {
         let text = self.text(self.lexer.token.span);
         let kind = self.kind();
@@ -87,7 +83,6 @@ impl Parser<'_> {
     }
 
     /// The error for a bracket whose partner is not at hand.
-    #[cold]
     pub(super) fn unclosed(&mut self, opening: Span, is_list: bool) -> Stop {
         let (opener, text) = (self.text(opening)[0], self.text(self.lexer.token.span));
         let closer = [")", "]", "}"][usize::from(opener == b'[') + 2 * usize::from(opener == b'{')];
@@ -114,7 +109,6 @@ impl Parser<'_> {
     }
 
     /// Reads past a `;` that stands for a `,`, as it does if the list is closed later on its line.
-    #[cold]
     pub(super) fn eat_semicolon_as_comma(&mut self, closer: Kind) -> bool {
         let span = self.lexer.token.span;
         let (opener, closer) = match closer {
@@ -178,7 +172,6 @@ impl Parser<'_> {
         ahead.len() > 8 * LINE_SEARCH_BYTES && !ahead[..8 * LINE_SEARCH_BYTES].contains(&b';')
     }
 
-    #[cold]
     pub(super) fn give_up_too_deep(&mut self) -> Stop {
         self.report(messages::too_deep(self.lexer.token.span));
         self.give_up();
@@ -186,6 +179,6 @@ impl Parser<'_> {
     }
 
     pub(super) fn placeholder(&mut self) -> StmtId {
-        self.tree.add_stmt(StmtKind::Empty, self.gap())
+        self.tree.add_stmt(StmtKind::Error, self.gap())
     }
 }

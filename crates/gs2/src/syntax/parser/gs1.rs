@@ -11,7 +11,6 @@ use bytewright_core::{Diagnostic, Span};
 const COMMAND_BYTES: usize = 2048;
 
 /// Whether a bare name, as a statement, is a call. The official compiler's full list is not known.
-#[inline]
 pub(crate) fn is_command(name: &[u8]) -> bool {
     matches!(
         name,

@@ -1,65 +1,13 @@
-//! What operators apply to: literals, names, lists, `new`, and chains of members, indexes and calls.
+//! What operators apply to: literals, names, lists, `new`, and the members, indexes and calls after them.
 
 use super::{Parser, Result};
 use crate::syntax::lexer::large_integer;
-use crate::syntax::token::{Kind, Token};
-use crate::syntax::{Calls, Cast, ExprId, ExprKind, List, PrefixOp, Step, Symbol, messages};
+use crate::syntax::token::Kind;
+use crate::syntax::{Cast, ExprId, ExprKind, List, PrefixOp, Step, messages};
 use bytewright_core::Span;
 
 impl Parser<'_> {
-    /// Most operands are a name, perhaps with members, or a plain literal; those cost no call.
-    #[inline(always)]
     pub(super) fn operand(&mut self) -> Result<ExprId> {
-        let token = self.lexer.token;
-        let left = match token.kind {
-            Kind::Name => {
-                let name = self.name_and_members();
-                self.lexer.advance_after_operand();
-                name
-            }
-            Kind::Integer => self.leaf(ExprKind::Integer(token.value.cast_signed())),
-            Kind::String => self.leaf(ExprKind::String(token.symbol())),
-            _ => return self.other_operand(),
-        };
-        self.maybe_chain(left)
-    }
-
-    #[inline(always)]
-    pub(super) fn maybe_chain(&mut self, first: ExprId) -> Result<ExprId> {
-        if self.kind().links_chain() {
-            self.chain(first)
-        } else {
-            Ok(first)
-        }
-    }
-
-    /// Reads `a.b.c`, and stays on its last word.
-    #[inline(always)]
-    pub(super) fn name_and_members(&mut self) -> ExprId {
-        let Token {
-            value,
-            span: Span { start, .. },
-            ..
-        } = self.lexer.token;
-        let mut object = self
-            .tree
-            .add_expr(ExprKind::Name(Symbol(value)), self.lexer.token.span);
-        while self.lexer.advance_to_member() {
-            let name = self.lexer.token;
-            let member = self.tree.add_expr(ExprKind::Name(name.symbol()), name.span);
-            object = self.tree.add_expr(
-                ExprKind::Member { object, member },
-                Span {
-                    start,
-                    end: name.span.end,
-                },
-            );
-        }
-        object
-    }
-
-    #[inline(never)]
-    fn other_operand(&mut self) -> Result<ExprId> {
         match self.kind() {
             Kind::Minus => self.negation(false),
             Kind::Plus => self.prefixed(PrefixOp::Plus),
@@ -71,22 +19,21 @@ impl Parser<'_> {
             Kind::Function => self.lambda(),
             _ => {
                 let left = self.primary()?;
-                self.maybe_chain(left)
+                self.suffixes(left)
             }
         }
     }
 
-    #[inline(always)]
     fn leaf(&mut self, kind: ExprKind) -> ExprId {
         let leaf = self.tree.add_expr(kind, self.lexer.token.span);
-        self.lexer.advance_after_operand();
+        self.advance();
         leaf
     }
 
-    #[inline(never)]
     fn primary(&mut self) -> Result<ExprId> {
         let token = self.lexer.token;
         let kind = match token.kind {
+            Kind::Name => return Ok(self.leaf(ExprKind::Name(token.symbol()))),
             Kind::Integer => return Ok(self.leaf(ExprKind::Integer(token.value.cast_signed()))),
             Kind::Decimal => return Ok(self.leaf(ExprKind::Decimal(token.symbol()))),
             Kind::String => return Ok(self.leaf(ExprKind::String(token.symbol()))),
@@ -108,15 +55,13 @@ impl Parser<'_> {
     }
 
     /// Every `.member`, `(arguments)` and `[indices]` after `object`.
-    #[inline(never)]
-    pub(super) fn chain(&mut self, mut object: ExprId) -> Result<ExprId> {
+    pub(super) fn suffixes(&mut self, mut object: ExprId) -> Result<ExprId> {
         let start = self.tree[object].span.start;
         loop {
             object = match self.kind() {
-                kind if !kind.links_chain() => return Ok(object),
+                kind if !kind.starts_suffix() => return Ok(object),
                 Kind::OpenParen => {
-                    self.calls = Calls::Call;
-                    let arguments = self.items(Kind::CloseParen)?;
+                    let arguments = self.list(Kind::CloseParen)?;
                     self.expr(
                         ExprKind::Call {
                             callee: object,
@@ -137,7 +82,6 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
     fn member(&mut self, object: ExprId) -> Result<ExprKind> {
         self.advance();
         if self.at(Kind::Name) {
@@ -181,29 +125,19 @@ impl Parser<'_> {
         Ok(indices)
     }
 
-    #[inline(never)]
-    pub(super) fn list(&mut self, closer: Kind) -> Result<List<ExprId>> {
-        self.items(closer)
-    }
-
     /// The bracket at hand, expressions with commas between them and perhaps after, and `closer`.
-    #[inline(always)]
-    fn items(&mut self, closer: Kind) -> Result<List<ExprId>> {
+    pub(super) fn list(&mut self, closer: Kind) -> Result<List<ExprId>> {
         let opening = self.bump().span;
-        if self.eat_closer(closer) {
+        if self.eat(closer) {
             return Ok(List::EMPTY);
         }
         let base = self.expr_stack.len();
-        self.nested(
-            #[inline(always)]
-            |parser| loop {
+        self.nested(|parser| {
+            loop {
                 if matches!(parser.kind(), Kind::Semicolon | Kind::End) {
                     return Err(parser.unclosed(opening, true));
                 }
-                let item = parser.inline_expression()?;
-                if parser.expr_stack.len() == base && parser.eat_closer(closer) {
-                    return Ok(parser.tree.add_list(&[item]));
-                }
+                let item = parser.expression()?;
                 parser.expr_stack.push(item);
                 if !parser.eat(Kind::Comma)
                     && !parser.at(closer)
@@ -211,11 +145,11 @@ impl Parser<'_> {
                 {
                     return Err(parser.unclosed(opening, true));
                 }
-                if parser.eat_closer(closer) {
+                if parser.eat(closer) {
                     return Ok(parser.take_exprs(base));
                 }
-            },
-        )
+            }
+        })
     }
 
     fn in_parentheses(&mut self) -> Result<ExprId> {
@@ -233,9 +167,9 @@ impl Parser<'_> {
         })
     }
 
-    #[cold]
     fn large_integer(&mut self) -> ExprKind {
         let span = self.bump().span;
+        self.tree.has_large_integer = true;
         match large_integer(self.text(span)) {
             Some((digits, wrapped)) => ExprKind::LargeInteger {
                 digits: self.lexer.symbols.intern(digits.as_bytes()),
@@ -260,12 +194,7 @@ impl Parser<'_> {
         if !self.at(Kind::OpenParen) {
             return Err(self.missing("()"));
         }
-        let earlier = self.calls;
         let arguments = self.list(Kind::CloseParen)?;
-        // Without a block, several arguments are an error or else are dropped, calls and all.
-        if arguments.len() > 1 && !self.at(Kind::OpenBrace) {
-            self.calls = earlier;
-        }
         Ok(ExprKind::NewObject { class, arguments })
     }
 

@@ -16,7 +16,7 @@ pub(super) struct State {
     /// Set past the nesting limit or `most_extra_work`, after which the rest is not read.
     pub(super) gave_up: bool,
     /// Each of many open quotes would read on to the same far end, so that work has a bound.
-    pub(super) most_extra_work: usize,
+    most_extra_work: usize,
     /// Where the latest error was noticed.
     pub(super) last_error: Option<u32>,
     /// The token at which open blocks were found cut off, so that only one of them is blamed.
@@ -32,6 +32,13 @@ pub(super) struct State {
 }
 
 impl State {
+    pub(super) fn for_script_of(bytes: usize) -> Self {
+        Self {
+            most_extra_work: 4 * bytes + (64 << 10),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn has_failed_since(&self, span: Span) -> bool {
         self.last_error.is_some_and(|offset| offset >= span.start)
     }
@@ -39,13 +46,11 @@ impl State {
 
 impl Parser<'_> {
     /// Reads a statement with `read`; if that stops, reports why and moves past the statement.
-    #[inline(always)]
     pub(super) fn recovering(&mut self, read: impl FnOnce(&mut Self) -> Result<StmtId>) -> StmtId {
         let start = self.lexer.token.span.start;
         read(self).unwrap_or_else(|Stop| self.recover_in_statement(start))
     }
 
-    #[cold]
     fn recover_in_statement(&mut self, start: u32) -> StmtId {
         if self.recovery.gave_up {
             return self.placeholder();
@@ -80,7 +85,6 @@ impl Parser<'_> {
     }
 
     /// Moves to the body of a statement whose part in parentheses, from `start`, has an error.
-    #[cold]
     pub(super) fn recover_in_heading(&mut self, start: u32) -> Result<()> {
         if self.recovery.gave_up {
             return Err(Stop);

@@ -1,43 +1,27 @@
 //! Statements.
 
 use super::block::Owner;
-use super::{Parser, Result, is_command};
+use super::{Parser, Result};
 use crate::syntax::token::Kind;
 use crate::syntax::{
-    Calls, CaseGroup, CaseLabel, ExprId, ExprKind, List, StmtId, StmtKind, Symbol, messages,
+    CaseGroup, CaseLabel, ExprId, ExprKind, Identifier, List, StmtId, StmtKind, messages,
 };
-use bytewright_core::{Span, suggest};
+use bytewright_core::suggest;
 
 impl Parser<'_> {
-    /// Reads a statement. After an error it gives an empty one, having moved past the fault.
-    #[inline(never)]
+    /// Reads a statement. After an error it gives an error node, having moved past the fault.
     pub(super) fn statement(&mut self) -> StmtId {
         self.recovering(Self::try_statement)
     }
 
-    #[inline(always)]
-    pub(super) fn try_statement(&mut self) -> Result<StmtId> {
-        let span = self.lexer.token.span;
-        if self.at(Kind::Name) && span.end - span.start != 2 {
-            let first = self.statement_expression()?;
-            if self.lexer.previous_end != span.end && self.eat(Kind::Semicolon) {
-                return Ok(self.stmt(StmtKind::Expr(first), span.start));
-            }
-            return self.expression_statement(first, span.start);
-        }
-        self.other_statement()
-    }
-
-    /// A statement that does not start with a name, or starts with one that may be `do`.
-    #[inline(never)]
-    pub(super) fn other_statement(&mut self) -> Result<StmtId> {
+    fn try_statement(&mut self) -> Result<StmtId> {
         let start = self.lexer.token.span.start;
         let kind = match self.kind() {
             Kind::Name if self.text(self.lexer.token.span) == b"do" && self.do_is_keyword() => {
                 self.do_loop()?
             }
             Kind::OpenBrace => return self.block_or_array(Owner::Statement),
-            Kind::If => return self.if_chain(),
+            Kind::If => return self.if_statement(),
             Kind::Const => return self.constant(),
             Kind::Enum => return self.enumeration(),
             Kind::Semicolon => {
@@ -98,24 +82,16 @@ impl Parser<'_> {
     }
 
     /// The rest of a statement that starts with the expression `first`.
-    #[inline(never)]
     pub(super) fn expression_statement(&mut self, first: ExprId, start: u32) -> Result<StmtId> {
-        if let ExprKind::Name(name) = self.tree[first].kind
-            && is_command(self.lexer.symbols.text(name))
-        {
-            self.calls = self.calls.max(Calls::Command);
-        }
-        if self.eat(Kind::Semicolon) {
-            return Ok(self.stmt(StmtKind::Expr(first), start));
-        }
-        let kind = self.unusual_expression_statement(first)?;
+        let kind = self.rest_of_expression_statement(first)?;
         Ok(self.stmt(kind, start))
     }
 
-    #[inline(never)]
-    fn unusual_expression_statement(&mut self, first: ExprId) -> Result<StmtKind> {
-        let expr = self.tree[first];
+    fn rest_of_expression_statement(&mut self, first: ExprId) -> Result<StmtKind> {
+        let expr = &self.tree[first];
+        let span = expr.span;
         let kind = match (expr.kind, self.kind()) {
+            (_, Kind::Semicolon) => StmtKind::Expr(first),
             (ExprKind::NewObject { class, arguments }, Kind::OpenBrace)
                 if !self.tree.is_parenthesized(first) =>
             {
@@ -126,7 +102,7 @@ impl Parser<'_> {
                 });
             }
             (ExprKind::NewObject { class, arguments }, Kind::Name | Kind::New)
-                if self.indent(self.lexer.token.span.start) > self.indent(expr.span.start) =>
+                if self.indent(self.lexer.token.span.start) > self.indent(span.start) =>
             {
                 let opening = self.assume_opening_brace();
                 let body = self.nested(|parser| parser.rest_of_block(opening))?;
@@ -136,8 +112,8 @@ impl Parser<'_> {
                     body,
                 });
             }
-            (ExprKind::Name(label), Kind::Colon) if !self.tree.is_parenthesized(first) => {
-                return self.labelled(label, expr.span);
+            (ExprKind::Name(symbol), Kind::Colon) if !self.tree.is_parenthesized(first) => {
+                return self.labelled(Identifier { symbol, span });
             }
             (_, Kind::Comma) => {
                 let items = self.sequence_from(first)?;
@@ -162,7 +138,6 @@ impl Parser<'_> {
     }
 
     /// Reads the `;`, which may be left out before `}`.
-    #[inline]
     pub(super) fn end_statement(&mut self) -> Result<()> {
         if self.eat(Kind::Semicolon) || self.at(Kind::CloseBrace) {
             Ok(())
@@ -172,7 +147,7 @@ impl Parser<'_> {
     }
 
     /// `"if" "(" test ")" statement {"else if" "(" test ")" statement} ["else" statement]`
-    pub(super) fn if_chain(&mut self) -> Result<StmtId> {
+    pub(super) fn if_statement(&mut self) -> Result<StmtId> {
         let mut earlier = Vec::new();
         loop {
             let start = self.lexer.token.span.start;
@@ -207,7 +182,6 @@ impl Parser<'_> {
     }
 
     /// `do` is a name wherever the tokens after it could go on from one.
-    #[cold]
     fn do_is_keyword(&mut self) -> bool {
         match self.peek(1).kind {
             Kind::Name
@@ -239,7 +213,6 @@ impl Parser<'_> {
         Ok(StmtKind::DoWhile { body, condition })
     }
 
-    #[inline(never)]
     fn for_loop(&mut self) -> Result<StmtKind> {
         let start = self.bump().span.end;
         match self.for_heading() {
@@ -256,7 +229,7 @@ impl Parser<'_> {
             }),
             Err(_) => {
                 self.recover_in_heading(start)?;
-                self.body().map(|_| StmtKind::Empty)
+                self.body().map(|_| StmtKind::Error)
             }
         }
     }
@@ -296,7 +269,6 @@ impl Parser<'_> {
     }
 
     /// `"switch" "(" selector ")" "{" {label {label} {statement}} "}"`
-    #[inline(never)]
     fn switch(&mut self) -> Result<StmtKind> {
         let selector = self.heading(Self::expression)?;
         let opening = match self.kind() {
@@ -353,12 +325,12 @@ impl Parser<'_> {
         Ok(CaseLabel { value, span })
     }
 
-    fn labelled(&mut self, label: Symbol, span: Span) -> Result<StmtKind> {
+    fn labelled(&mut self, label: Identifier) -> Result<StmtKind> {
         let colon = self.bump().span;
         if !matches!(self.kind(), Kind::For | Kind::While | Kind::Switch)
             && self.text(self.lexer.token.span) != b"do"
         {
-            return Err(self.fail(messages::label_without_loop(span.to(colon))));
+            return Err(self.fail(messages::label_without_loop(label.span.to(colon))));
         }
         Ok(StmtKind::Labelled {
             label,
@@ -367,9 +339,9 @@ impl Parser<'_> {
     }
 
     /// `break` or `continue`, and the label that may follow on its line.
-    fn jump_label(&mut self) -> Result<Option<Symbol>> {
+    fn jump_label(&mut self) -> Result<Option<Identifier>> {
         self.advance();
-        let label = (self.at(Kind::Name) && !self.starts_line()).then(|| self.bump().symbol());
+        let label = (self.at(Kind::Name) && !self.starts_line()).then(|| self.bump().identifier());
         self.end_statement()?;
         Ok(label)
     }

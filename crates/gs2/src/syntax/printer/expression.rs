@@ -112,7 +112,7 @@ impl Printer<'_> {
             } => (target, Context::before(Level::Postfix)),
             ExprKind::Member { object, .. }
             | ExprKind::Index { object, .. }
-            | ExprKind::Call { callee: object, .. } => (object, Context::before(Level::Chain)),
+            | ExprKind::Call { callee: object, .. } => (object, Context::before(Level::Suffix)),
             _ => return None,
         })
     }

@@ -68,7 +68,7 @@ impl Printer<'_> {
             | ExprKind::String(_)
             | ExprKind::Cast { .. }
             | ExprKind::Integer(_)
-            | ExprKind::Decimal(_) => return context.next == Some(Level::Chain),
+            | ExprKind::Decimal(_) => return context.next == Some(Level::Suffix),
             _ => return false,
         };
         level < context.loosest
@@ -101,7 +101,7 @@ impl Printer<'_> {
         );
         if is_signed && op != PrefixOp::Text && op != PrefixOp::Not {
             // Two signs in a row would be read as one token.
-            return Context::before(Level::Chain);
+            return Context::before(Level::Suffix);
         }
         let is_tight = context.loosest >= Level::Postfix;
         let takes_product = op == PrefixOp::Negate && !is_tight && self.is_plain_product(operand);

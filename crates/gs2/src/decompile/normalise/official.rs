@@ -1,0 +1,196 @@
+//! The official compiler's slots and threaded jumps.
+
+use super::imply_for_each_pops;
+use crate::analysis::Keyword;
+use crate::bytecode::{Op, Outline};
+use crate::decompile::code::{Code, Conventions, Form, Role, Step};
+use crate::generate::official;
+use crate::syntax::{Style, Symbols};
+use rustc_hash::FxHashMap;
+
+pub(super) fn unthreaded(
+    outline: &Outline<'_>,
+    mut steps: Vec<Step>,
+    _symbols: &mut Symbols,
+) -> Code {
+    expand_slots(outline, &mut steps);
+    imply_for_each_pops(&mut steps, 3);
+    for jump in steps.iter_mut().filter(|step| step.op == Op::JUMP) {
+        jump.is_bypassed = true;
+    }
+    restore_switches(&mut steps);
+    restore_lambdas(outline, &mut steps);
+    let conventions = Conventions {
+        converts: |kind, _, last_op, need| official::converts(kind, last_op, need),
+        operands: |builtin| (official::operands(builtin), false),
+        adds_return: |ending| !ending.last_statement_is_return,
+        converts_constants: false,
+        reverses_labels: false,
+        style: Style {
+            keeps_only_meaning: true,
+            ..Style::default()
+        },
+    };
+    Code { steps, conventions }
+}
+
+/// Replaces each load of a slot with the variable that the function's prologue put there.
+fn expand_slots(outline: &Outline<'_>, steps: &mut [Step]) {
+    let mut slots = FxHashMap::default();
+    for index in 0..steps.len() {
+        match steps[index].op {
+            Op::BEGIN_FRAME => {
+                let mut next = index
+                    + 1
+                    + usize::from(
+                        steps
+                            .get(index + 1)
+                            .is_some_and(|step| step.op == Op::COUNT_PASS),
+                    );
+                while let Some((slot, variable, length)) = slot_filled_by(&steps[next..]) {
+                    slots.insert((outline.owner(index), slot), variable);
+                    steps[next..next + length]
+                        .iter_mut()
+                        .for_each(|step| step.role = Role::Implied);
+                    next += length;
+                }
+            }
+            Op::LOAD_SLOT
+                if let Some(&variable) = slots.get(&(outline.owner(index), steps[index].value)) =>
+            {
+                steps[index] = variable
+            }
+            _ => {}
+        }
+    }
+}
+
+/// If `steps` start by filling a slot: its number, one step for its variable, and how many they are.
+fn slot_filled_by(steps: &[Step]) -> Option<(u32, Step, usize)> {
+    let (variable, length) = match *steps {
+        [variable, ..] if matches!(variable.op, Op::NAME | Op::PARAMS) => (variable, 1),
+        [scope, name, access, ..]
+            if (name.op, name.form, access.op) == (Op::NAME, Form::Text, Op::MEMBER) =>
+        {
+            let (_, keyword) = Keyword::ALL
+                .into_iter()
+                .find(|(_, keyword)| keyword.opcode() == scope.op)?;
+            (
+                Step {
+                    form: Form::MemberOf(keyword),
+                    ..name
+                },
+                3,
+            )
+        }
+        _ => return None,
+    };
+    let &[bind, store, pop] = steps[length..].first_chunk()?;
+    ([bind.op, store.op, pop.op] == [Op::BIND, Op::STORE_SLOT, Op::POP]).then_some((
+        store.value,
+        variable,
+        length + 3,
+    ))
+}
+
+/// A `switch` opens with a jump to its tests, so whatever leads to it goes straight there too. This
+/// points such jumps at the `switch` again, and each threaded test at its case.
+fn restore_switches(steps: &mut [Step]) {
+    let mut last_jump_to = FxHashMap::default();
+    let mut openers = FxHashMap::default();
+    for (index, step) in steps.iter().enumerate() {
+        // The jump of a `default` may have been threaded to the exit, which comes right after it.
+        if let (Op::JUMP, Some(target)) = (step.op, step.target())
+            && target > index + 1
+        {
+            last_jump_to.insert(target, index);
+        }
+    }
+    for exit in 1..steps.len() {
+        if (steps[exit].op, steps[exit].role) == (Op::POP, Role::Plain)
+            && matches!(steps[exit - 1].op, Op::JUMP | Op::JUMP_IF_TRUE)
+            && let Some(&closer) = last_jump_to.get(&exit)
+            && let Some(&opener) = last_jump_to.get(&(closer + 1))
+        {
+            openers.insert(closer + 1, (opener, exit));
+            steps[opener].is_bypassed = false;
+            steps[closer].role = Role::Implied;
+        }
+    }
+    retarget(steps, |target| {
+        openers.get(&target).map(|&(opener, _)| opener)
+    });
+    for (&tests, &(opener, exit)) in &openers {
+        restore_cases(steps, opener + 1..tests, exit);
+    }
+}
+
+/// The same for the jump over an anonymous function, at the start of an arm of `?:` or a statement.
+fn restore_lambdas(outline: &Outline<'_>, steps: &mut [Step]) {
+    let lambdas = outline.bodies.iter().filter(|body| body.anonymous);
+    let skips: FxHashMap<_, _> = lambdas
+        .map(|body| (body.range.end, body.range.start - 1))
+        .collect();
+    skips
+        .values()
+        .for_each(|&skip| steps[skip].is_bypassed = false);
+    retarget(steps, |target| skips.get(&target).copied());
+}
+
+/// Points each jump that has passed through another at that one, which `passed` finds by its target.
+fn retarget(steps: &mut [Step], passed: impl Fn(usize) -> Option<usize>) {
+    for (index, step) in steps.iter_mut().enumerate() {
+        if let Some(jump) = step
+            .target()
+            .and_then(&passed)
+            .filter(|&jump| jump != index && step.op != Op::WITH)
+        {
+            step.value = jump as u32;
+        }
+    }
+}
+
+/// The test of a case that starts with `break` or `continue` leads where that does. Cases are
+/// tested in order, so its own is the last such jump before the next case.
+fn restore_cases(steps: &mut [Step], bodies: std::ops::Range<usize>, exit: usize) {
+    /// Only dead code can lie in between.
+    const MOST_SEARCHED: usize = 1024;
+    let closer = bodies.end - 1;
+    let is_test = |step: Step, index| {
+        step.op == Op::JUMP_IF_TRUE || (step.op == Op::JUMP && index + 1 == exit)
+    };
+    let mut next_case = closer;
+    for test in (bodies.end..exit).rev() {
+        let Some(target) = steps[test].target().filter(|_| is_test(steps[test], test)) else {
+            continue;
+        };
+        let leads_there =
+            |&index: &usize| steps[index].is_bypassed && steps[index].target() == Some(target);
+        // After another case's `break`, a second jump can only start a case.
+        let starts_case = |&index: &usize| {
+            index == bodies.start || matches!(steps[index - 1].op, Op::JUMP | Op::RETURN)
+        };
+        let candidates = (bodies.start..next_case)
+            .rev()
+            .take(MOST_SEARCHED)
+            .filter(leads_there);
+        let entry = match candidates
+            .clone()
+            .take(1)
+            .find(|&index| index + 1 == next_case)
+            .filter(starts_case)
+        {
+            _ if bodies.contains(&target) => target,
+            Some(own) => own,
+            None => Some(next_case)
+                .filter(leads_there)
+                .or(candidates.clone().next())
+                .unwrap_or(target),
+        };
+        steps[test].value = entry as u32;
+        // `default` is tested last wherever it stands.
+        if steps[test].op == Op::JUMP_IF_TRUE && bodies.contains(&entry) {
+            next_case = entry;
+        }
+    }
+}
