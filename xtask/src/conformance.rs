@@ -2,6 +2,7 @@
 
 mod drop_ins;
 mod gs2;
+mod levels;
 mod score;
 mod soulfu;
 mod soulfu_mods;
@@ -18,6 +19,9 @@ pub(crate) struct Options {
     corpus: PathBuf,
     /// SoulFu's `datadir`, to add the game's 256 scripts
     game: Option<PathBuf>,
+    /// A folder of `.nw` and `.graal` levels, to add a whole world's scripts
+    #[arg(long, value_name = "FOLDER")]
+    levels: Option<PathBuf>,
     /// The original SoulFu analyser, to compare listings of the game with
     #[arg(long, value_name = "PROGRAM", requires = "game")]
     sbca: Option<PathBuf>,
@@ -31,6 +35,9 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
     let programs = Programs::build(false)?;
     let mut score = Score::default();
     gs2::run(&options.corpus.join("gs2"), &programs, &mut score)?;
+    if let Some(folder) = &options.levels {
+        levels::run(folder, &mut score)?;
+    }
     soulfu::samples(
         &options.corpus.join("soulfu/samples"),
         &programs,

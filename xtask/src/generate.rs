@@ -1,6 +1,7 @@
 //! The files that are made from tables in the code, and committed.
 
 mod diagnostics;
+mod gs1;
 mod opcodes;
 
 use crate::workspace;
@@ -20,6 +21,7 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<bool> {
     let pages = [
         ("gs2-opcodes", opcodes::gs2()),
+        ("gs1-words", gs1::page()),
         ("soulfu-opcodes", opcodes::soulfu()),
         ("diagnostics", diagnostics::page()),
     ];

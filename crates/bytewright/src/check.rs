@@ -1,6 +1,7 @@
 //! Finds the mistakes in any kind of input.
 
 use crate::assemble::assembled;
+use crate::compile::Purpose;
 use crate::{
     CompileOptions, Diagnostic, Format, Input, Kind, Place, Report, TokenKind, compile, soulfu_mod,
 };
@@ -39,7 +40,12 @@ pub fn check(input: Input<'_>, options: &CompileOptions) -> Report<()> {
                 _ if input.format() == Format::SoulFu => {
                     soulfu_mod::check::source(input, diagnostics);
                 }
-                _ => drop(compile::scripts(input, options, diagnostics)),
+                _ => drop(compile::scripts(
+                    input,
+                    options,
+                    Purpose::Check,
+                    diagnostics,
+                )),
             }
             (diagnostics.errors() == 0).then_some(())
         },

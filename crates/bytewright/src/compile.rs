@@ -94,20 +94,28 @@ pub struct SourceMark {
 /// ```
 pub fn compile(input: Input<'_>, options: &CompileOptions) -> Report<Vec<Script>> {
     let mut report = input.run(&[Kind::Source, Kind::Other], |diagnostics| {
-        let scripts = scripts(input, options, diagnostics);
+        let scripts = scripts(input, options, Purpose::Compile, diagnostics);
         (diagnostics.errors() == 0 || !scripts.is_empty()).then_some(scripts)
     });
     soulfu_mod::inherited::remove(input, &mut report, |original| compile(original, options));
     report
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Compile,
+    /// The GS1 parts, which give no bytecode, are read too.
+    Check,
+}
+
 pub(crate) fn scripts(
     input: Input<'_>,
     options: &CompileOptions,
+    purpose: Purpose,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Script> {
     match input.format() {
-        Format::Gs2 => gs2_scripts(input, options, diagnostics),
+        Format::Gs2 => gs2_scripts(input, options, purpose, diagnostics),
         Format::SoulFu => soulfu_script(input, options, diagnostics)
             .into_iter()
             .collect(),
@@ -117,6 +125,7 @@ pub(crate) fn scripts(
 fn gs2_scripts(
     input: Input<'_>,
     options: &CompileOptions,
+    purpose: Purpose,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Script> {
     let header = match options.header.clone() {
@@ -135,6 +144,7 @@ fn gs2_scripts(
     let options = gs2::Options {
         mode: options.mode,
         side: options.side,
+        checks_gs1_parts: purpose == Purpose::Check,
         gs2_default: options.gs2_default,
         header,
         source_map: options.source_map,

@@ -26,7 +26,7 @@ pub fn by_extension(name: &str) -> Option<(Format, Kind)> {
         b"txt" if base_name(name).eq_ignore_ascii_case("DEFINE.TXT") => {
             (Format::SoulFu, Kind::Defines)
         }
-        b"gs2" | b"txt" | b"nw" | b"gani" => (Format::Gs2, Kind::Source),
+        b"gs2" | b"txt" | b"nw" | b"gani" | b"graal" | b"zelda" => (Format::Gs2, Kind::Source),
         b"gs2asm" => (Format::Gs2, Kind::Assembly),
         b"gs2bc" => (Format::Gs2, Kind::Bytecode),
         b"src" => (Format::SoulFu, Kind::Source),
@@ -67,6 +67,9 @@ pub(crate) fn detect(name: &str, bytes: &[u8]) -> (Format, Kind) {
     let named = by_extension(name);
     if bytes.len() > limits::SCRIPT_BYTES {
         return named.unwrap_or((Format::Gs2, Kind::Source));
+    }
+    if host::is_binary_level(bytes) {
+        return (Format::Gs2, Kind::Source);
     }
     if let Some(format) = bytecode_format(bytes, named.map(|(format, _)| format)) {
         return (format, Kind::Bytecode);

@@ -2,6 +2,7 @@
 
 use crate::{Format, Input};
 use bytewright_core::{SourceText, text};
+use bytewright_gs2::host::LevelText;
 use std::borrow::Cow;
 use std::fmt;
 
@@ -18,6 +19,8 @@ pub struct Location {
     pub column: u32,
     /// The index in UTF-16 code units, from 0, as JavaScript counts. A UTF-8 byte-order mark is one.
     pub utf16: u32,
+    /// In a binary level, the NPC, from 1. The line then counts from the start of its script.
+    pub npc: Option<u32>,
 }
 
 /// Turns the offsets in a [`Span`](crate::Span) or a [`SourceMark`](crate::SourceMark) into
@@ -31,6 +34,14 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub(crate) fn new(input: Input<'a>) -> Self {
+        if let Some(level) = LevelText::of(input.bytes()) {
+            let starts = level
+                .scripts
+                .iter()
+                .zip(1..)
+                .map(|(script, npc)| (script.start, Some(npc)));
+            return Self::with_starts(level.text.into(), [(0, None)].into_iter().chain(starts));
+        }
         let source = SourceText::new(input.bytes());
         let first = source.start();
         let mut text = source.into_bytes();
@@ -40,22 +51,39 @@ impl<'a> Locator<'a> {
                 .filter(|byte| **byte == 0)
                 .for_each(|byte| *byte = b'\n');
         }
-        let start = Location {
-            line: 1,
-            column: 1,
-            utf16: u32::from(first > 0),
-        };
-        let mut mark = (first, start);
-        let mut marks = vec![mark];
-        while mark.0 + STRIDE < text.len() {
-            mark = advance(&text, mark, mark.0 + STRIDE);
+        Self::with_starts(text, [(first, None)])
+    }
+
+    /// Counts lines anew from each of the `starts`, which is that of the text or of an NPC's script.
+    fn with_starts(
+        text: Cow<'a, [u8]>,
+        starts: impl IntoIterator<Item = (usize, Option<u32>)>,
+    ) -> Self {
+        let (mut starts, mut marks) = (starts.into_iter().peekable(), Vec::new());
+        while let Some((start, npc)) = starts.next() {
+            let end = starts.peek().map_or(text.len(), |&(next, _)| next);
+            // Before a text there is at most a byte-order mark, and before a script only single bytes.
+            let utf16 = npc.map_or(u32::from(start > 0), |_| start as u32);
+            let mut mark = (
+                start,
+                Location {
+                    line: 1,
+                    column: 1,
+                    utf16,
+                    npc,
+                },
+            );
             marks.push(mark);
+            while mark.0 + STRIDE < end {
+                mark = advance(&text[..end], mark, mark.0 + STRIDE);
+                marks.push(mark);
+            }
         }
         Self { text, marks }
     }
 
     /// The text that offsets count in: the file's own bytes, or UTF-8 if the file is UTF-16. A NUL
-    /// that ends a line of SoulFu text is an LF here.
+    /// that ends a line of SoulFu text is an LF here. Of a binary level, it has the scripts and blanks.
     pub fn text(&self) -> &[u8] {
         &self.text
     }
@@ -106,6 +134,7 @@ fn advance(bytes: &[u8], (at, from): (usize, Location), target: usize) -> (usize
         line: from.line + line_ends.count() as u32,
         column: first_column + last_line.chars().count() as u32,
         utf16: from.utf16 + units,
+        npc: from.npc,
     };
     (end, location)
 }

@@ -36,6 +36,21 @@ impl Diagnostics {
         }
     }
 
+    /// An empty collection that takes the same findings, for work whose result may be thrown away.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self::new(self.wanted.clone())
+    }
+
+    /// Adds the findings of a fork.
+    pub fn merge(&mut self, fork: Self) {
+        self.errors += fork.errors;
+        self.warnings += fork.warnings;
+        fork.kept
+            .into_iter()
+            .for_each(|diagnostic| self.keep(diagnostic));
+    }
+
     /// Whether any warning is worth looking for.
     #[inline]
     pub fn wants_warnings(&self) -> bool {

@@ -5,6 +5,7 @@ mod bit_patterns;
 mod calls;
 mod constants;
 mod evaluate;
+mod events;
 pub(crate) mod lint;
 mod literal;
 mod scopes;
@@ -13,6 +14,7 @@ mod words;
 pub(crate) use calls::Callee;
 pub(crate) use constants::Constant;
 pub(crate) use literal::Literal;
+pub(crate) use scopes::Scopes;
 pub(crate) use words::Keyword;
 
 use crate::budget::Budget;
@@ -29,6 +31,8 @@ pub(crate) struct Facts {
     bit_patterns: FxHashMap<ExprId, i32>,
     /// For each function, whether its statements hold a call.
     has_calls: Vec<bool>,
+    /// Where top-level code tests a GS1 event, with the event's bit.
+    pub(crate) events: Vec<(ExprId, u8)>,
     /// The classes that it passes to `join` as literals.
     pub(crate) joined_classes: Vec<Symbol>,
 }
@@ -41,7 +45,10 @@ pub(crate) fn analyse(
 ) -> Facts {
     let words = Words::of(symbols);
     let constants = Constants::of(tree, symbols, &words, budget, diagnostics);
+    let mut events = events::tested(tree, symbols);
+    events.retain(|&(id, _)| constants.used_by(id).is_none());
     Facts {
+        events,
         bit_patterns: bit_patterns::find(tree, symbols, &constants),
         has_calls: calls::by_function(tree),
         joined_classes: calls::joined_classes(tree, symbols),
@@ -74,6 +81,10 @@ impl Facts {
 
     pub(crate) fn callee(&self, tree: &Tree, callee: ExprId) -> Callee {
         Callee::of(tree, &self.words, callee)
+    }
+
+    pub(crate) fn event_mask(&self) -> u32 {
+        self.events.iter().fold(0, |mask, (_, bit)| mask | 1 << bit)
     }
 
     pub(crate) fn has_call(&self, function: FunctionId) -> bool {

@@ -11,7 +11,8 @@ bytewright_core::codes! {
     STRAY_CHARACTER = Error "stray-character" "A character has no meaning outside strings and comments.";
     TYPOGRAPHIC_QUOTE = Error "typographic-quote" "A word processor's curly quote stands for a straight one.";
     UNUSUAL_SPACE = Error "unusual-space" "A no-break or other special space stands for a plain one.";
-    GS1_SYNTAX = Error "gs1-syntax" "The code is GS1, the older Graal language.";
+    GS1_SYNTAX = Error "gs1-syntax" "The code is GS1, the older Graal language, which `--compat` refuses as the reference does.";
+    UNKNOWN_COMMAND = Error "unknown-command" "A statement is written like a GS1 command, but its first word is none.";
     NUMBER_TOO_LARGE = Error "number-too-large" "A hexadecimal number has more than 64 bits.";
     BAD_CONSTANT = Error "bad-constant" "A constant is defined twice, or its value cannot be worked out while compiling.";
     ARGUMENT_COUNT = Error "argument-count" "A built-in, a `new` or an index has the wrong number of arguments.";
@@ -36,7 +37,12 @@ bytewright_core::codes! {
     MIXED_OPERATORS = Warning "mixed-operators" "Operators that GS2 groups differently from C are mixed without parentheses.";
     EVALUATED_TWICE = Warning "evaluated-twice" "An element is updated, and its array or index has a side effect that runs again.";
     COMMENT_TO_END = Warning "comment-to-end" "A `/*` comment is never closed, so it runs to the end of the script.";
-    GS1_EVENT = Warning "gs1-event" "Top-level code tests a GS1 event, which the compiled script does not subscribe to.";
+    GS1_EVENT = Warning "gs1-event" "Top-level code tests a GS1 event, and with `--compat` the script does not subscribe to it.";
+    READ_TWO_WAYS = Warning "read-two-ways" "The reference and the official compiler read this differently, so adding or removing GS1 changes its meaning.";
+    SWALLOWED_COMMAND = Warning "swallowed-command" "A GS1 text runs on into the next command, because its `;` is missing.";
+    GS1_TEXT = Warning "gs1-text" "A GS1 text is in quotes, which become part of it, or in parentheses, which make it a variable.";
+    GS1_COMMAND = Warning "gs1-command" "A GS1 command does nothing, or is one that the official compiler refuses.";
+    GS1_PART = Warning "gs1-part" "A GS1 part, which a server sends as text, has a fault.";
 
     // What the reference compiler's bytes do wrong. Each summary is also the message.
     COMPAT_STRAY_CHARACTER = Warning "compat-stray-character" "This character is skipped, and the text around it runs as code.";
@@ -65,6 +71,8 @@ bytewright_core::codes! {
     COMPAT_ARRAYLEN = Warning "compat-arraylen" "The array is converted to a number first, so its length is probably 0.";
     COMPAT_NEW_ARGUMENTS = Warning "compat-new-arguments" "Without exactly one argument, this `new` gets the wrong name or stops the script.";
     COMPAT_BARE_COMMAND = Warning "compat-bare-command" "Without parentheses this command does nothing.";
+    COMPAT_COMMAND_CALL = Warning "compat-command-call" "Clients have no function of this name, so this call does nothing.";
+    COMPAT_ALIAS = Warning "compat-alias" "The official compiler rewrites this; looked up as it is written, it probably gives 0.";
     COMPAT_CALL_IN_CHAIN = Warning "compat-call-in-chain" "This call's result is dropped before it is used, so an unrelated value is taken or the script stops.";
     COMPAT_BURIED_STATE = Warning "compat-buried-state" "This leaves values on the stack, so the for-each around it stops early, or the `new` block around it is not added to its parent.";
     COMPAT_SWITCH_END = Warning "compat-switch-end" "Without a final `break`, the last case runs into the tests again and repeats while it matches.";

@@ -12,6 +12,7 @@ use crate::defect::Defects;
 use crate::generate::reference::{Compat, Corrected};
 use crate::generate::{Analysed, generate};
 use crate::host::{self, HostFile, Reading};
+use crate::syntax::Grammar;
 use crate::{codes, lower, syntax};
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings};
 use std::ops::Range;
@@ -45,6 +46,8 @@ pub struct Options {
     pub gs2_default: Option<bool>,
     /// The network header.
     pub header: Header,
+    /// Whether to look for faults in the GS1 parts too, which are never compiled.
+    pub checks_gs1_parts: bool,
     /// Whether to record where each instruction comes from.
     pub source_map: bool,
 }
@@ -56,6 +59,8 @@ pub struct Script {
     pub npc: Option<u32>,
     /// The bytecode, unless the script has errors.
     pub bytecode: Option<Vec<u8>>,
+    /// Its mask of GS1 events.
+    pub events: u32,
     /// Whether the program has no code at all.
     pub is_empty: bool,
     /// The file that a weapon's `BYTECODE` line names.
@@ -124,6 +129,15 @@ fn compile_hosted(
             );
             defects.warn(script.bytecode.is_some(), diagnostics);
         }
+        if options.checks_gs1_parts && diagnostics.wants_warnings() {
+            for part in hosted_script
+                .gs1_parts
+                .iter()
+                .filter(|part| !part.is_empty())
+            {
+                check_gs1_part(&hosted.text, part.clone(), diagnostics);
+            }
+        }
         if !options.source_map {
             script.source_map = Vec::new();
         }
@@ -149,10 +163,15 @@ pub(crate) fn compile_script(
         Mode::Compat => Defects::reproduced(),
     };
     // A broken tree goes all the way too, so that one run finds every error.
-    let (mut tree, mut symbols) = syntax::parse(text, code, &mut defects, diagnostics);
-    lower::lower(&mut tree, &symbols, &mut defects);
+    let (mut tree, mut symbols) =
+        syntax::parse(text, code, Grammar::Reference, &mut defects, diagnostics);
+    let is_linted = !tree.has_errors && diagnostics.wants_warnings();
+    if is_linted {
+        lint::check_gs1(text, &tree, &symbols, diagnostics);
+    }
+    lower::lower(&mut tree, &mut symbols, &mut defects);
     let facts = analysis::analyse(&tree, &mut symbols, budget, diagnostics);
-    if !tree.has_errors && diagnostics.wants_warnings() {
+    if is_linted {
         lint::check(text, &tree, &symbols, &facts, &defects, diagnostics);
     }
     let script = Analysed {
@@ -172,6 +191,11 @@ pub(crate) fn compile_script(
     let sound = generated.filter(|_| diagnostics.errors() == earlier_errors);
     let script = sound.map_or_else(Script::default, |generated| Script {
         bytecode: Some(generated.bytecode),
+        events: if mode == Mode::Compat {
+            0
+        } else {
+            facts.event_mask()
+        },
         is_empty: generated.is_empty,
         source_map: generated.source_map,
         joined_classes: facts
@@ -182,6 +206,27 @@ pub(crate) fn compile_script(
         ..Script::default()
     });
     (script, defects)
+}
+
+/// A server sends GS1 as text, and old clients are lenient, so its faults are only warnings.
+fn check_gs1_part(text: &[u8], part: Range<usize>, diagnostics: &mut Diagnostics) {
+    let mut found = diagnostics.fork();
+    let (tree, symbols) = syntax::parse(
+        text,
+        part,
+        Grammar::Official,
+        &mut Defects::default(),
+        &mut found,
+    );
+    if !tree.has_errors {
+        lint::check_gs1(text, &tree, &symbols, &mut found);
+    }
+    for mut finding in found.finish().0 {
+        if finding.is_error() {
+            finding.code = codes::GS1_PART;
+        }
+        diagnostics.push(finding);
+    }
 }
 
 /// What the reference makes of a UTF-16 file, if it accepts it: it reads up to the first NUL.

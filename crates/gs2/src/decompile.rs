@@ -131,9 +131,9 @@ fn source(
     let structure = structure::find(&code, outline, &parts);
     let (mut tree, built) = build::build(&code, outline, &structure, &parts, &mut symbols, gaps)?;
     let conventions = code.into_conventions();
-    tidy::tidy(&mut tree, &symbols);
+    let style = tidy::tidy(&mut tree, &mut symbols, conventions.style);
 
-    let mut printer = Printer::new(&tree, &symbols, conventions.style);
+    let mut printer = Printer::new(&tree, &symbols, style);
     let (mut listing, mut failures) = (notes::Listing::new(module), Vec::new());
     for (range, statements) in built {
         let printed = statements.and_then(|statements| {

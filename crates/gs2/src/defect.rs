@@ -65,6 +65,9 @@ defects! {
     UncheckedNewArguments => COMPAT_NEW_ARGUMENTS,
     // Statements and functions.
     CommandIsName => COMPAT_BARE_COMMAND,
+    CommandIsCall => COMPAT_COMMAND_CALL,
+    AliasIsName => COMPAT_ALIAS,
+    OmitEventMask => GS1_EVENT,
     PopCallInChain => COMPAT_CALL_IN_CHAIN,
     LeftoverBuriesState => COMPAT_BURIED_STATE,
     FallIntoDispatch => COMPAT_SWITCH_END,

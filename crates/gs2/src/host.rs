@@ -1,5 +1,6 @@
 //! The files in which a server keeps scripts, read as GServer-v2 reads them.
 
+mod binary_level;
 mod blocks;
 mod kind;
 mod line_breaks;
@@ -9,6 +10,7 @@ mod no_code;
 mod sides;
 mod weapon;
 
+pub use binary_level::{LevelText, is_binary_level};
 pub use kind::{FileKind, classify};
 pub use sides::Side;
 pub(crate) use weapon::Weapon;
@@ -56,6 +58,8 @@ pub(crate) struct HostedScript {
     pub(crate) npc: Option<u32>,
     /// The GS2 code of the chosen side.
     pub(crate) code: Range<usize>,
+    /// The client's GS1 before and after its GS2, if that side is chosen.
+    pub(crate) gs1_parts: [Range<usize>; 2],
 }
 
 /// Finds the scripts in a file. A level has one for each NPC, and any other file exactly one.
@@ -65,10 +69,22 @@ pub(crate) fn read<'a>(
     diagnostics: &mut Diagnostics,
 ) -> HostFile<'a> {
     let kind = kind::of_container(reading.name, source);
-    let mut text = Cow::Borrowed(source.bytes());
-    let mut blocks = blocks::find(source, kind, diagnostics);
+    let (mut text, mut blocks) = if kind == FileKind::BinaryLevel {
+        let level = LevelText::read(source.bytes());
+        level
+            .damage
+            .into_iter()
+            .for_each(|error| diagnostics.push(error));
+        (Cow::Owned(level.text), level.scripts)
+    } else {
+        (
+            Cow::Borrowed(source.bytes()),
+            blocks::find(source, kind, diagnostics),
+        )
+    };
+    let is_level = matches!(kind, FileKind::Level | FileKind::BinaryLevel);
     let weapon = (kind == FileKind::Weapon).then(|| Weapon::read(source, &blocks));
-    if kind != FileKind::Level {
+    if !is_level {
         blocks = vec![join(&mut text, &blocks)];
     }
     let mut splitter = sides::Splitter::new(kind, reading);
@@ -79,7 +95,8 @@ pub(crate) fn read<'a>(
             weapon.warn(source, &text, &halves, diagnostics);
         }
         HostedScript {
-            npc: (kind == FileKind::Level).then_some(number),
+            npc: is_level.then_some(number),
+            gs1_parts: halves.gs1_parts(reading.side),
             code: join(&mut text, &halves.wanted(reading.side)),
         }
     });

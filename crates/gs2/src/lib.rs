@@ -18,3 +18,5 @@ mod lower;
 mod syntax;
 pub mod verify;
 mod word_index;
+
+pub use syntax::gs1;

@@ -1,22 +1,22 @@
-//! Rewrites what the older language says in its own way as plain GS2.
+//! Rewrites what GS1 says in its own way as plain GS2, and makes the official compiler's
+//! corrections: aliases, commands without parentheses and the like.
 
-use crate::defect::{Defect, Defects};
-use crate::syntax::{Expr, ExprKind, List, Symbols, Tree, is_command};
+mod corrections;
+mod template;
+mod words;
 
-/// Turns each command such as `destroy;` into its call.
-pub(crate) fn lower(tree: &mut Tree, symbols: &Symbols, defects: &mut Defects) {
-    for id in tree.unused_values() {
-        if let Expr {
-            kind: kind @ ExprKind::Name(name),
-            span,
-        } = tree[id]
-            && is_command(symbols.text(name))
-            && !defects.apply(Defect::CommandIsName, span)
-        {
-            tree[id].kind = ExprKind::Call {
-                callee: tree.add_expr(kind, span),
-                arguments: List::EMPTY,
-            };
+pub(crate) use template::Template;
+
+use crate::defect::Defects;
+use crate::syntax::{Symbols, Tree};
+
+/// The reference makes none of the corrections, so with its `defects` their places are only noted.
+pub(crate) fn lower(tree: &mut Tree, symbols: &mut Symbols, defects: &mut Defects) {
+    let corrections = corrections::find(tree, symbols);
+    words::lower(tree, symbols);
+    for correction in corrections {
+        if !defects.apply(correction.defect(), tree[correction.id].span) {
+            correction.make(tree, symbols);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Source text: its tokens, its tree, the parser and the printer.
 
 mod block;
+mod grammar;
+pub mod gs1;
 mod lexer;
 mod messages;
 mod node;
@@ -12,11 +14,12 @@ mod token;
 mod tree;
 mod walk;
 
+pub(crate) use grammar::Grammar;
 pub(crate) use lexer::{is_decimal, is_keyword, is_name, is_word};
 pub(crate) use messages::too_deep;
 pub(crate) use node::*;
 pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode, Step};
-pub(crate) use parser::{is_command, parse};
+pub(crate) use parser::parse;
 pub(crate) use printer::{Printer, Style};
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use tree::*;

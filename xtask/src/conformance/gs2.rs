@@ -15,7 +15,6 @@ use std::path::Path;
 const BROKEN: &[(&str, Option<u32>)] = &[
     ("01_syntax_errors.gs2", None),
     ("02_semantic_errors.gs2", None),
-    ("weapon-CarSystem.gs2", Some(455)),
     ("weapon-GangSystem.gs2", Some(4)),
     ("weaponRC_TextEditor.gs2", Some(28)),
 ];
@@ -23,24 +22,17 @@ const BROKEN: &[(&str, Option<u32>)] = &[
 /// Official files that decompile to their known source, and still behave otherwise afterwards,
 /// because the official compiler does something with that source that ours does not.
 const INEXPRESSIBLE: &[&str] = &[
+    // `new TServerPlayer(…)` also loads the account.
+    "bare/new.gs2bc",
     // A parameter named `params` is bound to the argument array's own opcode.
     "pairs/plane-empty-params.gs2bc",
     // `onServerListerConnect` is also listed as a function of `universe`.
     "pairs/universe-events.gs2bc",
 ];
 
-/// Official sources with GS1 commands, which we refuse.
-const WITH_GS1: &[&str] = &[
-    "gs1/bomb-translations.gs2",
-    "gs1/bomb.gs2",
-    "gs1/call-cache-at-threshold.gs2",
-    "gs1/call-cache-below-threshold.gs2",
-];
-
 /// Official sources that compile here, to code that behaves otherwise. `docs/gs2-migration.md` has
 /// the kinds of difference.
 const COMPILED_OTHERWISE: &[&str] = &[
-    "gs1/logical-branches.gs2",
     "pairs/image-size-arguments.gs2",
     "pairs/image-sizes.gs2",
     "pairs/legacy-string-cast.gs2",
@@ -129,11 +121,13 @@ fn correctness(corpus: &Corpus, folder: &Path, score: &mut Score) -> Result<()> 
         &corpus.sources,
         builds_clean,
     );
+    let mut sound = corpus.labelled(&corpus.sources, |defects, stack| {
+        defects == "-" && stack == "balanced"
+    });
+    sound.retain(|source| !needs_official_rewrite(source));
     score.all(
-        "scripts without a defect keep the reference's bytes",
-        corpus.labelled(&corpus.sources, |defects, stack| {
-            defects == "-" && stack == "balanced"
-        }),
+        "scripts without a defect, an alias or an event keep the reference's bytes",
+        sound,
         |source| {
             same(
                 &compiled(source.input(), &corrected)?,
@@ -160,16 +154,27 @@ fn correctness(corpus: &Corpus, folder: &Path, score: &mut Score) -> Result<()> 
         |source| is_refused(source, fault_of(source).flatten()),
     );
 
-    score.all_but(
-        WITH_GS1,
+    score.all(
         "sources of the official compiler's pairs compile",
         &corpus.official_sources,
         builds_clean,
     );
+    score.all(
+        "and get the official event mask",
+        &corpus.official_sources,
+        |source| {
+            // The first segment's header, and the mask.
+            let start = |bytecode: &[u8]| bytecode.iter().take(12).copied().collect::<Vec<_>>();
+            same(
+                &start(&compiled(source.input(), &corrected)?),
+                &start(&partner(source, &corpus.official)?.bytes),
+            )
+        },
+    );
     score.all_but(
         COMPILED_OTHERWISE,
         "and no function behaves otherwise than in the official bytecode",
-        (corpus.official_sources.iter()).filter(|source| !WITH_GS1.contains(&&*source.name)),
+        &corpus.official_sources,
         |source| {
             behaves_alike(
                 &partner(source, &corpus.official)?.bytes,
@@ -239,6 +244,19 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
         |source| {
             let verdict = comes_back(&compiled(source.input(), &corrected)?)?;
             ensure!(verdict == Verdict::Identical, "only with --compat");
+            Ok(())
+        },
+    );
+    score.all(
+        "and so it does without its trailer",
+        &corpus.reference,
+        |file| {
+            let bare = file.bytes.strip_suffix(b"\n").context("no trailer")?;
+            let source = output(bytewright::decompile(Input::new("", bare)))?;
+            ensure!(
+                source.verdict != Verdict::NotIdentical && source.trailer_differs,
+                "not identical apart from the trailer"
+            );
             Ok(())
         },
     );
@@ -319,8 +337,20 @@ fn options(mode: Mode) -> CompileOptions {
     options
 }
 
-fn is_clean(bytecode: &[u8]) -> Result<()> {
+pub(super) fn is_clean(bytecode: &[u8]) -> Result<()> {
     has_no_finding(Input::new("", bytecode)).context("the verifier objects")
+}
+
+/// The table of defects knows nothing of these.
+fn needs_official_rewrite(source: &File) -> bool {
+    let found = bytewright::check(source.input(), &options(Mode::Compat)).diagnostics;
+    let codes = [
+        "compat-alias",
+        "compat-command-call",
+        "compat-bare-command",
+        "gs1-event",
+    ];
+    found.iter().any(|found| codes.contains(&found.code.name))
 }
 
 fn is_refused(source: &File, line: Option<u32>) -> Result<()> {
@@ -351,7 +381,7 @@ fn behaves_alike(official: &[u8], ours: &[u8]) -> Result<()> {
 }
 
 /// Decompiles, and does not take the verdict on trust.
-fn comes_back(bytecode: &[u8]) -> Result<Verdict> {
+pub(super) fn comes_back(bytecode: &[u8]) -> Result<Verdict> {
     let source = output(bytewright::decompile(Input::new("", bytecode)))?;
     let mut options = CompileOptions::default();
     match source.verdict {

@@ -32,6 +32,8 @@ enum Fields<'a> {
         text: Cow<'a, str>,
         verdict: &'static str,
         complete: bool,
+        #[serde(rename = "trailerDiffers")]
+        trailer_differs: bool,
     },
     Drawn {
         text: &'a str,
@@ -174,6 +176,7 @@ impl Shaped for Decompiled {
             text: text(&self.text),
             verdict,
             complete: self.complete,
+            trailer_differs: self.trailer_differs,
         }))
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Point {
     line: u32,
     column: u32,
     utf16: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    npc: Option<u32>,
 }
 
 impl<'a> Places<'a> {
@@ -36,6 +38,7 @@ impl<'a> Places<'a> {
             line: location.line,
             column: location.column,
             utf16: location.utf16,
+            npc: location.npc,
         }
     }
 }

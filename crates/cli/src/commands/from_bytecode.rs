@@ -79,7 +79,12 @@ impl Task for Decompile {
             _ => (&mut tally.not_identical, "not identical"),
         };
         *count += 1;
-        Some(words.to_owned())
+        let exception = if source.trailer_differs {
+            ", apart from the trailer"
+        } else {
+            ""
+        };
+        Some(format!("{words}{exception}"))
     }
 
     fn shortfall(&self, source: &Decompiled) -> Option<files::Problem> {

@@ -91,14 +91,18 @@ fn in_bytes<'a>(title: Group<'a>, path: &str, place: &Place) -> Group<'a> {
 fn in_text<'a>(
     renderer: &Renderer,
     title: Group<'a>,
-    path: &'a str,
+    path: &str,
     locator: &Locator<'_>,
     diagnostic: &'a Diagnostic,
     span: Span,
 ) -> String {
+    let location = locator.locate(span.start);
+    let path = location
+        .npc
+        .map_or_else(|| path.to_owned(), |npc| format!("{path}, NPC {npc}"));
     let snippet = |excerpt: &Excerpt<'_>, offset| -> Snippet<'a, Annotation<'a>> {
         Snippet::source(excerpt.text.clone())
-            .path(path)
+            .path(path.clone())
             .line_start(locator.locate(offset).line as usize)
     };
     let excerpt = Excerpt::around(locator.text(), span.start);
@@ -131,7 +135,6 @@ fn in_text<'a>(
     };
 
     // The renderer counts the column from the start of the excerpt, which may lie within the line.
-    let location = locator.locate(span.start);
     let origin = |column| format!("{path}:{}:{column}\n", location.line);
     rendered.replacen(
         &origin(excerpt.text[..place.start].chars().count() + 1),

@@ -1,13 +1,18 @@
 //! Warnings about source that compiles but is probably a mistake. Each must be rare in sound scripts.
 
 mod functions;
+mod grouping;
+mod gs1;
 mod stores;
+
+pub(crate) use gs1::check_gs1;
 
 use super::Facts;
 use crate::codes;
 use crate::defect::Defects;
+use crate::syntax::gs1::Role;
 use crate::syntax::{
-    BinaryOp, Expr, ExprId, ExprKind, Level, PrefixOp, StmtKind, Symbols, Tree, is_command,
+    BinaryOp, Expr, ExprId, ExprKind, Grammar, Level, PrefixOp, StmtKind, Symbols, Tree,
 };
 use bytewright_core::escape::excerpt;
 use bytewright_core::{Diagnostic, Diagnostics, Span, suggest};
@@ -32,7 +37,10 @@ pub(crate) fn check(
     linter.check_repeated_elements();
     for expr in tree.exprs() {
         match expr.kind {
-            ExprKind::Binary { op, left, right } => linter.check_grouping(op, left, right),
+            ExprKind::Binary { op, left, right } => {
+                linter.check_operand(op, left, false);
+                linter.check_operand(op, right, true);
+            }
             ExprKind::Call { callee, .. } => linter.check_callee(callee),
             ExprKind::Assign {
                 in_test: true,
@@ -50,10 +58,8 @@ pub(crate) fn check(
             } => {
                 linter.check_target(target);
             }
-            ExprKind::Prefix {
-                op: PrefixOp::Text,
-                operand,
-            } => linter.check_text_operand(operand),
+            ExprKind::Prefix { op, operand } => linter.check_prefix_operand(op, operand),
+            ExprKind::InRange { value, .. } => linter.check_operand(BinaryOp::In, value, false),
             _ => {}
         }
     }
@@ -96,11 +102,6 @@ pub(crate) fn check(
             _ => {}
         }
     }
-    for &statement in &tree.top {
-        if let StmtKind::If { condition, .. } = tree[statement].kind {
-            linter.check_event(condition);
-        }
-    }
 }
 
 struct Linter<'a> {
@@ -128,7 +129,22 @@ impl Linter<'_> {
 
     fn assignment_in_condition(&mut self, target: ExprId, value: ExprId, in_test: bool) {
         let operator = self.operator_between(target, value);
-        let message = if in_test && !self.defects.are_reproduced() {
+        let compares = in_test && !self.defects.are_reproduced();
+        if compares
+            && [target, value]
+                .into_iter()
+                .any(|side| self.is_looser_than_comparison(side))
+        {
+            let message = "this `=` compares, but only after every other operator: it takes all that stands on either side";
+            let warning = Diagnostic::at(codes::ASSIGNMENT_IN_CONDITION, operator, message);
+            return self.diagnostics.push(warning.with_help(
+                "`==` compares just its neighbours, which is most likely what is meant",
+            ));
+        } else if compares && self.tree.grammar == Grammar::Official {
+            // That is how GS1 compares.
+            return;
+        }
+        let message = if compares {
             "in this test `=` compares, as it does with the official compiler, and assigns nothing"
         } else {
             "this condition assigns with `=`"
@@ -139,6 +155,16 @@ impl Linter<'_> {
             operator,
             "==",
         ));
+    }
+
+    fn is_looser_than_comparison(&self, id: ExprId) -> bool {
+        match self.tree.bare(id) {
+            Some(ExprKind::Binary { op, .. }) => op.level() < Level::Sum,
+            kind => matches!(
+                kind,
+                Some(ExprKind::Logical { .. } | ExprKind::Ternary { .. } | ExprKind::Assign { .. })
+            ),
+        }
     }
 
     fn check_callee(&mut self, callee: ExprId) {
@@ -164,7 +190,15 @@ impl Linter<'_> {
         let Expr { kind, span, .. } = self.tree[id];
         let warning = || Diagnostic::at(codes::NO_EFFECT, span, "this statement has no effect");
         self.diagnostics.push(match kind {
-            ExprKind::Name(name) if is_command(self.symbols.text(name)) => return,
+            // The reference's own warning is given for it.
+            ExprKind::Name(name)
+                if self
+                    .symbols
+                    .gs1_word(name)
+                    .is_some_and(|id| id.word().role == Role::Command) =>
+            {
+                return;
+            }
             ExprKind::Name(name)
                 if let Some(keyword) = suggest::nearest(
                     self.symbols.text(name),
@@ -173,6 +207,11 @@ impl Linter<'_> {
                 .map(excerpt) =>
             {
                 warning().with_fix(format!("did you mean `{keyword}`?"), span, keyword)
+            }
+            ExprKind::Name(_) | ExprKind::Member { .. }
+                if let Some(warning) = gs1::touching_command(&self.text[span.range()], span) =>
+            {
+                warning
             }
             ExprKind::Name(_) | ExprKind::Member { .. } => warning().with_fix(
                 format!(
@@ -195,96 +234,4 @@ impl Linter<'_> {
             _ => warning().with_help("use its value, or remove it"),
         });
     }
-
-    fn check_grouping(&mut self, op: BinaryOp, left: ExprId, right: ExprId) {
-        for (operand, is_right) in [(left, false), (right, true)] {
-            if let Expr {
-                kind: ExprKind::Binary { op: inner, .. },
-                span,
-            } = self.tree[operand]
-                && !self.tree.is_parenthesized(operand)
-                && inner.expected_rank() < op.expected_rank() + u8::from(is_right)
-            {
-                self.mixed(
-                    span,
-                    format!(
-                        "`{}` is applied before `{}` here, unlike in C",
-                        inner.spelling(),
-                        op.spelling()
-                    ),
-                );
-            }
-        }
-    }
-
-    fn check_text_operand(&mut self, operand: ExprId) {
-        if let Expr {
-            kind: ExprKind::Binary { op, .. },
-            span,
-        } = self.tree[operand]
-            && op.level() < Level::Sum
-            && !self.tree.is_parenthesized(operand)
-        {
-            self.mixed(span, format!("the `@` before this turns the result of `{}` into text, not only its left operand", op.spelling()));
-        }
-    }
-
-    fn mixed(&mut self, inner: Span, message: String) {
-        let warning = Diagnostic::at(codes::MIXED_OPERATORS, inner, message);
-        let help = "add parentheses to show the grouping that you mean";
-        self.diagnostics.push(
-            match str::from_utf8(&self.text[inner.range()][..inner.range().len().min(200)]) {
-                Ok(text) if text.len() == inner.range().len() => {
-                    warning.with_fix(help, inner, format!("({text})"))
-                }
-                _ => warning.with_help(help),
-            },
-        );
-    }
-
-    /// Official bytecode has a mask of the events that top-level code tests. Its bits are not known.
-    fn check_event(&mut self, condition: ExprId) {
-        let mut pending = vec![condition];
-        while let Some(id) = pending.pop() {
-            match self.tree[id].kind {
-                ExprKind::Logical { left, right, .. } => pending.extend([right, left]),
-                ExprKind::Name(name) if let Some(handler) = handler_of(self.symbols.text(name)) => {
-                    let message = format!(
-                        "`{}` is a GS1 event, and the compiled script may never be run for it",
-                        excerpt(self.symbols.text(name))
-                    );
-                    let warning = Diagnostic::at(codes::GS1_EVENT, self.tree[id].span, message);
-                    return self.diagnostics.push(warning.with_help(format!(
-                        "move the code into `function {handler}() {{ ... }}`"
-                    )));
-                }
-                _ => {}
-            }
-        }
-    }
-}
-
-/// The GS2 function that handles a GS1 event.
-fn handler_of(event: &[u8]) -> Option<&'static str> {
-    Some(match event {
-        b"created" => "onCreated",
-        b"timeout" => "onTimeout",
-        b"playerenters" => "onPlayerEnters",
-        b"playerleaves" => "onPlayerLeaves",
-        b"playerchats" => "onPlayerChats",
-        b"playerdies" => "onPlayerDies",
-        b"playertouchsme" | b"playertouchesme" => "onPlayerTouchsMe",
-        b"playertouchsother" | b"playertouchesother" => "onPlayerTouchsOther",
-        b"playerhurt" | b"playerhurted" => "onPlayerHurt",
-        b"washit" => "onWasHit",
-        b"wasshot" | b"wasshooted" => "onWasShot",
-        b"waspelt" => "onWasPelt",
-        b"wasthrown" => "onWasThrown",
-        b"exploded" => "onExploded",
-        b"weaponfired" => "onWeaponFired",
-        b"keypressed" => "onKeyPressed",
-        b"mousedown" => "onMouseDown",
-        b"mouseup" => "onMouseUp",
-        _ => return None,
-    })
 }

@@ -15,8 +15,10 @@ impl Module<'_> {
         else {
             return true;
         };
-        let has_value =
-            |last: &Instruction| last.op.info().is_some_and(|info| info.effect.pushes > 0);
+        // An assignment that is used as a value ends in its store.
+        let has_value = |last: &Instruction| {
+            last.op == Op::ASSIGN || last.op.info().is_some_and(|info| info.effect.pushes > 0)
+        };
         let uses_slots = || {
             self.code
                 .iter()

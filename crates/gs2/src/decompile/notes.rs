@@ -12,7 +12,8 @@ use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict, limits};
 use std::ops::Range;
 
 const COMMENT_WIDTH: usize = 88;
-const EVENT_MASK: &str = "the bytecode subscribes to GS1 events, which source cannot express, so its top-level code may no longer be run for them";
+const EVENT_MASK: &str =
+    "the bytecode subscribes to GS1 events that its code does not test, so this text does not";
 
 /// The finished text: the verdict, the client marker, and the source with its defects pointed out.
 pub(super) fn annotate(
@@ -30,7 +31,7 @@ pub(super) fn annotate(
                 "The verdict leaves out the network header. To write one, compile with --header {kind},{name}"
             )));
     }
-    if module.events != 0 {
+    if attempt.proof.loses_events {
         push_paragraph(
             &mut text,
             0,
@@ -175,7 +176,7 @@ pub(super) fn warn(
         diagnostics
             .push(warning.with_help("`bytewright check` shows whether the bytecode is sound"));
     }
-    if module.events != 0 {
+    if attempt.proof.loses_events {
         diagnostics.push(Diagnostic::new(codes::GS1_EVENT, Place::File, EVENT_MASK));
     }
 }

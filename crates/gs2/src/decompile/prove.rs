@@ -12,6 +12,8 @@ pub(super) struct Proof {
     /// 0 if the text gives the same segments again, and otherwise more the less they are alike.
     pub(super) distance: usize,
     pub(super) trailer_differs: bool,
+    /// Whether the original's event mask has a bit that the text does not give.
+    pub(super) loses_events: bool,
     /// Where compiling the text reproduced a defect.
     pub(super) defects: Defects,
     /// What the text compiles to, if that is something else.
@@ -41,6 +43,7 @@ pub(super) fn prove(module: &Module<'_>, text: &[u8], mode: Mode) -> Proof {
         mode,
         distance,
         trailer_differs: module.trailer != mode.trailer(),
+        loses_events: module.events & !script.events != 0,
         defects,
         other_bytecode: script.bytecode.filter(|_| distance > 0),
     }

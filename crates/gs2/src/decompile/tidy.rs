@@ -1,14 +1,24 @@
 //! The fourth pass: rewrites the tree as a person would write it, where the code stays the same.
 
+mod gs1;
+
 use crate::bytecode::Op;
 use crate::syntax::{
-    BinaryOp, Cast, ExprId, ExprKind, Node, PrefixOp, StmtId, StmtKind, Symbols, Tree,
+    BinaryOp, Cast, ExprId, ExprKind, Grammar, Node, PrefixOp, StmtId, StmtKind, Style, Symbols,
+    Tree,
 };
 use bytewright_core::Span;
 
-pub(super) fn tidy(tree: &mut Tree, symbols: &Symbols) {
+/// Gives the style that the text needs: with any GS1 in it, it is read in the official grammar.
+pub(super) fn tidy(tree: &mut Tree, symbols: &mut Symbols, mut style: Style) -> Style {
+    if gs1::restore(tree, symbols) {
+        style.grammar = Grammar::Official;
+    }
     for id in tree.expr_ids() {
         join_with_separator(tree, symbols, id);
+        if !style.for_reference {
+            gs1::restore_call(tree, symbols, id, style.grammar);
+        }
     }
     for id in tree.stmt_ids() {
         match tree[id].kind {
@@ -25,6 +35,7 @@ pub(super) fn tidy(tree: &mut Tree, symbols: &Symbols) {
     for function in tree.function_ids() {
         return_nothing(tree, tree[function].body);
     }
+    style
 }
 
 /// `a SPC b` for `a @ " " @ b`.

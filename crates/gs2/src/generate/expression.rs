@@ -67,7 +67,18 @@ impl<T: Target> Generator<'_, T> {
                 self.new_object(class, arguments, expr.span)
             }
             ExprKind::Lambda(function) => self.lambda(function),
-            ExprKind::Decimal(_) | ExprKind::LargeInteger { .. } | ExprKind::Error => {}
+            ExprKind::Variable(name) => {
+                self.operand(name, Need::Text);
+                self.code.op(Op::FROM_PATH);
+            }
+            ExprKind::Params => self.code.op(Op::PARAMS),
+            // Numbers are written above, and GS1 has been lowered.
+            ExprKind::Decimal(_)
+            | ExprKind::LargeInteger { .. }
+            | ExprKind::Gs1 { .. }
+            | ExprKind::Text(_)
+            | ExprKind::Nothing
+            | ExprKind::Error => {}
         }
         None
     }

@@ -2,4 +2,4 @@
 
 mod layout;
 
-pub(crate) use layout::{converts, operands};
+pub(crate) use layout::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS, converts, operands};

@@ -13,14 +13,14 @@ pub(super) struct Row {
 }
 
 impl<T: Target> Generator<'_, T> {
-    pub(super) fn file(&self, rows: &[Row], trailer: &[u8]) -> Vec<u8> {
+    pub(super) fn file(&self, events: u32, rows: &[Row], trailer: &[u8]) -> Vec<u8> {
         let listed = |row: &Row| Function {
             entry: row.entry,
             name: self.symbols.text(row.name),
         };
         let container = Container {
             segments: &Segment::ALL,
-            events: 0,
+            events,
             functions: &rows.iter().map(listed).collect::<Vec<_>>(),
             strings: &self.strings.encode(self.symbols),
             code: &self.code.encode(),

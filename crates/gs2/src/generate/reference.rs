@@ -37,6 +37,7 @@ impl Target for Corrected {
         let table = functions::Table::of(&mut generator);
         table.report_taken_names(&mut generator);
         table.skip_to_top_level_code(&mut generator);
-        table.into_file(&mut generator)
+        let events = generator.facts.event_mask();
+        table.into_file(&mut generator, events)
     }
 }

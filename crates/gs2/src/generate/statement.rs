@@ -99,6 +99,7 @@ impl<T: Target> Generator<'_, T> {
                 self.expression(condition);
                 self.choices(id, |generator, arm, _| T::effect(generator, arm));
             }
+            ExprKind::Nothing => {}
             _ => {
                 self.expression(id);
                 self.code.op(Op::POP);

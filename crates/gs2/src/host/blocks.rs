@@ -27,7 +27,7 @@ pub(super) fn find(
         }
         FileKind::Weapon | FileKind::Animation => ("SCRIPT", "SCRIPTEND"),
         FileKind::Npc => ("NPCSCRIPT", "NPCSCRIPTEND"),
-        FileKind::Level => ("NPC", "NPCEND"),
+        FileKind::Level | FileKind::BinaryLevel => ("NPC", "NPCEND"),
     };
     let mut blocks: Vec<Range<usize>> = Vec::new();
     let mut lines = source.lines();

@@ -1,7 +1,7 @@
 //! Tells what a text file on a server is.
 
-use super::blocks;
 use super::no_code::has_no_code;
+use super::{binary_level, blocks};
 use bytewright_core::{Diagnostics, SourceText, Warnings};
 
 /// What a text file on a server is.
@@ -13,8 +13,10 @@ pub enum FileKind {
     Weapon,
     /// A database NPC.
     Npc,
-    /// A level, with any number of NPCs.
+    /// A `.nw` level, with any number of NPCs.
     Level,
+    /// A `.graal` or `.zelda` level.
+    BinaryLevel,
     /// A `.gani` animation.
     Animation,
     /// Plainly no script: an account, settings, a log, a list or an animation without code.
@@ -43,6 +45,12 @@ pub(super) fn of_container(name: &str, text: &SourceText<'_>) -> FileKind {
         b"GLEVNW01" => FileKind::Level,
         b"GANI0001" => FileKind::Animation,
         b"GRACC001" => FileKind::Settings,
+        _ if binary_level::is_binary_level(text.bytes())
+            || has_extension(name, "graal")
+            || has_extension(name, "zelda") =>
+        {
+            FileKind::BinaryLevel
+        }
         _ if has_extension(name, "nw") => FileKind::Level,
         _ if has_extension(name, "gani") => FileKind::Animation,
         _ => FileKind::Script,

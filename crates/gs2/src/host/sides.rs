@@ -28,6 +28,7 @@ pub(super) struct Halves {
     /// The GS2 code of each side.
     server: Range<usize>,
     pub(super) client: Range<usize>,
+    client_start: usize,
 }
 
 impl Halves {
@@ -37,6 +38,16 @@ impl Halves {
             Side::All if server.end <= client.start => vec![server, client],
             Side::All | Side::Server => vec![server],
             Side::Client | Side::Unsplit => vec![client],
+        }
+    }
+
+    pub(super) fn gs1_parts(&self, side: Side) -> [Range<usize>; 2] {
+        match side {
+            Side::Server => Default::default(),
+            _ => [
+                self.client_start..self.client.start,
+                self.client.end..self.whole.end,
+            ],
         }
     }
 
@@ -81,6 +92,7 @@ impl Splitter {
             return Halves {
                 server: whole.clone(),
                 client: whole.clone(),
+                client_start: whole.start,
                 whole,
             };
         }
@@ -113,6 +125,7 @@ impl Splitter {
             whole,
             server,
             client,
+            client_start,
         }
     }
 

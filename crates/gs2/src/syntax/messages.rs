@@ -1,8 +1,9 @@
 //! The wording of every syntax error, in one place.
 
+use super::gs1::{Role, WORDS, WordId};
 use crate::codes;
 use bytewright_core::escape::{excerpt, printable};
-use bytewright_core::{Diagnostic, Span, limits};
+use bytewright_core::{Diagnostic, Span, limits, suggest};
 
 /// How a message names the token with this text.
 fn found(text: &[u8]) -> String {
@@ -284,31 +285,65 @@ pub(super) fn number_too_large(span: Span) -> Diagnostic {
     .with_help("write it in decimal")
 }
 
-pub(super) fn gs1_command(span: Span, command: &[u8], call: String) -> Diagnostic {
+pub(super) fn gs1_in_compat(span: Span, command: &[u8]) -> Diagnostic {
     let message = format!(
-        "`{}` without parentheses is GS1 syntax, the older Graal language",
+        "`{}` without parentheses is GS1, which the reference compiler refuses",
         excerpt(command)
     );
-    Diagnostic::at(codes::GS1_SYNTAX, span, message).with_fix(
-        format!("in GS2 a command is a call: `{}`", excerpt(call.as_bytes())),
-        span,
-        call,
-    )
+    Diagnostic::at(codes::GS1_SYNTAX, span, message)
+        .with_help("`bytewright compile` without `--compat` compiles it")
 }
 
-pub(super) fn gs1_code(span: Span, code: &[u8], replacement: Option<&str>) -> Diagnostic {
-    let message = format!(
-        "the message code `{}` is GS1 syntax, the older Graal language",
-        excerpt(code)
+pub(super) fn unknown_command(span: Span, word: &[u8]) -> Diagnostic {
+    let error = Diagnostic::at(
+        codes::UNKNOWN_COMMAND,
+        span,
+        format!("`{}` is not a GS1 command", excerpt(word)),
     );
-    let error = Diagnostic::at(codes::GS1_SYNTAX, span, message);
-    match replacement {
-        Some("") => error.with_fix("in GS2 a variable stands for itself", span, ""),
-        Some(replacement) => {
-            error.with_fix(format!("in GS2 this is `{replacement}`"), span, replacement)
-        }
-        None => error.with_help(
-            "GS2 reads a property or calls a function instead, as in `player.chat` for `#c`",
+    let commands = WORDS.iter().filter(|word| word.role == Role::Command);
+    match (
+        suggest::nearest(word, commands.map(|word| word.name.as_bytes())),
+        WordId::command_touching(word),
+    ) {
+        (Some(near), _) => error.with_help(format!("did you mean `{}`?", printable(near))),
+        (_, Some(touching)) => error.with_help(format!(
+            "the command `{}` needs a space before its argument",
+            touching.word().name
+        )),
+        _ => error.with_help("a function is called with parentheses, and its texts have quotes"),
+    }
+}
+
+pub(super) fn argument_is_no_text(command: &str, span: Span, text: &[u8]) -> Diagnostic {
+    expected("an operator, `,` or `;`", span, text).with_help(format!(
+        "this argument of `{command}` is an expression, not text"
+    ))
+}
+
+pub(super) fn unclosed_text(opening: Span, opener: u8) -> Diagnostic {
+    let message = format!(
+        "this `{}` is never closed, so its text runs to the end of the script",
+        char::from(opener)
+    );
+    Diagnostic::at(codes::UNCLOSED_BRACKET, opening, message)
+}
+
+/// A `#` outside GS1 text, where `rest` starts with it.
+pub(super) fn misplaced_hash(span: Span, rest: &[u8]) -> Diagnostic {
+    match WordId::code_at(rest) {
+        Some(code) => Diagnostic::at(
+            codes::UNEXPECTED_TOKEN,
+            span,
+            format!(
+                "expected an operator before the message code `{}`",
+                code.word().name
+            ),
+        )
+        .with_help("a code is part of a name only in GS1 text, as in `setstring this.a#v(i),1;`"),
+        None => Diagnostic::at(
+            codes::STRAY_CHARACTER,
+            span,
+            "this `#` starts no message code that has a value",
         ),
     }
 }

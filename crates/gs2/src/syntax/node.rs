@@ -1,5 +1,6 @@
 //! The nodes of the syntax tree.
 
+use super::gs1::WordId;
 use super::{
     BinaryOp, Cast, ExprId, FunctionId, List, LogicalOp, PrefixOp, RangeMode, Step, StmtId, Symbol,
 };
@@ -102,6 +103,19 @@ pub(crate) enum ExprKind {
     },
     NewArray(List<ExprId>),
     Lambda(FunctionId),
+    /// A GS1 command, text function or message code. Lowering replaces it.
+    Gs1 {
+        word: WordId,
+        arguments: List<ExprId>,
+    },
+    /// GS1 text: literal runs, which are strings, and codes. Lowering replaces it.
+    Text(List<ExprId>),
+    /// The variable that a text names at run time. GS1 writes it `#s(text)`, and GS2 cannot.
+    Variable(ExprId),
+    /// The array of a function's arguments.
+    Params,
+    /// A command that gives no code.
+    Nothing,
     /// Stands for text that could not be parsed.
     Error,
 }

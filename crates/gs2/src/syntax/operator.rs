@@ -141,17 +141,6 @@ pub(crate) enum PrefixOp {
     Step(Step),
 }
 
-impl PrefixOp {
-    /// The loosest operator that its operand can hold without parentheses.
-    pub(crate) fn operand_level(self) -> Level {
-        match self {
-            Self::Text => Level::Less,
-            Self::Negate => Level::Product,
-            _ => Level::Postfix,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cast {
     Int,

@@ -12,23 +12,42 @@ mod operand;
 mod recovery;
 mod statement;
 
-pub(crate) use gs1::is_command;
-
 use super::lexer::Lexer;
 use super::token::{Kind, Token};
-use super::{ExprId, ExprKind, Identifier, List, StmtId, StmtKind, Symbols, Tree, messages};
+use super::{
+    ExprId, ExprKind, Grammar, Identifier, List, StmtId, StmtKind, Symbols, Tree, messages,
+};
 use crate::defect::{Defect, Defects};
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, limits};
 use std::ops::Range;
 
 /// Parses the `script` in `text`. The tree is whole even if errors are reported.
+///
+/// A script means what it meant to the compiler that could have built it. So one that turns out to
+/// have GS1 is read in the official grammar, whichever was asked for.
 pub(crate) fn parse(
     text: &[u8],
-    mut script: Range<usize>,
+    script: Range<usize>,
+    grammar: Grammar,
     defects: &mut Defects,
     diagnostics: &mut Diagnostics,
 ) -> (Tree, Symbols) {
-    let earlier_errors = diagnostics.errors();
+    let mut found = diagnostics.fork();
+    let (tree, symbols, has_met_gs1) = parse_in(text, script.clone(), grammar, defects, &mut found);
+    if has_met_gs1 {
+        return parse(text, script, Grammar::Official, defects, diagnostics);
+    }
+    diagnostics.merge(found);
+    (tree, symbols)
+}
+
+fn parse_in(
+    text: &[u8],
+    mut script: Range<usize>,
+    grammar: Grammar,
+    defects: &mut Defects,
+    diagnostics: &mut Diagnostics,
+) -> (Tree, Symbols, bool) {
     if let Some(length) = memchr::memchr(0, &text[script.clone()]) {
         let nul = Span::new(script.start + length, script.start + length + 1);
         script.end = nul.start as usize;
@@ -49,15 +68,16 @@ pub(crate) fn parse(
         open_ranges: 0,
         assignments: 0,
         lambdas: 0,
+        has_met_gs1: false,
         recovery: recovery::State::for_script_of(script.len()),
     };
-    let mut tree = parser.script(script);
+    let (mut tree, has_met_gs1) = parser.script(script, grammar);
     if tree.is_overfull() {
         diagnostics.push(messages::too_many_nodes());
         tree = Tree::default();
     }
-    tree.has_errors = diagnostics.errors() > earlier_errors;
-    (tree, symbols)
+    tree.has_errors = diagnostics.errors() > 0;
+    (tree, symbols, has_met_gs1)
 }
 
 /// Says that parsing stopped at an error, which waits in the parser until recovery reports it.
@@ -77,11 +97,14 @@ struct Parser<'a> {
     /// The number of plain assignments so far.
     assignments: u32,
     lambdas: u32,
+    /// Whether reading stopped at syntax that its grammar does not have.
+    has_met_gs1: bool,
     recovery: recovery::State,
 }
 
 impl<'a> Parser<'a> {
-    fn script(mut self, script: Range<usize>) -> Tree {
+    fn script(mut self, script: Range<usize>, grammar: Grammar) -> (Tree, bool) {
+        self.tree.grammar = grammar;
         self.tree.source_bytes = script.end;
         self.restart_at(script.start);
         while !self.at(Kind::End) && !self.tree.is_overfull() {
@@ -94,7 +117,7 @@ impl<'a> Parser<'a> {
                 .push(messages::comment_to_end(opening));
         }
         self.tree.comments = self.lexer.comments;
-        self.tree
+        (self.tree, self.has_met_gs1)
     }
 
     /// Moves on to the next token, and gives the one that was current.
@@ -110,6 +133,35 @@ impl<'a> Parser<'a> {
 
     fn restart_at(&mut self, offset: usize) {
         self.lexer.restart_at(offset);
+    }
+
+    /// Whether `read` succeeds without an error. Afterwards it is as if it had not been tried.
+    fn would_parse(&mut self, read: impl FnOnce(&mut Self) -> Result<()>) -> bool {
+        let (token, previous_end, reported_to) = (
+            self.lexer.token,
+            self.lexer.previous_end,
+            self.lexer.reported_to,
+        );
+        let (size, stacks, lambdas) = (
+            self.tree.size(),
+            (self.expr_stack.len(), self.stmt_stack.len()),
+            self.lambdas,
+        );
+        let (recovery, trial) = (self.recovery.clone(), self.lexer.diagnostics.fork());
+        let diagnostics = std::mem::replace(self.lexer.diagnostics, trial);
+        let is_read = read(self).is_ok();
+        let trial = std::mem::replace(self.lexer.diagnostics, diagnostics);
+        self.restart_at(token.span.start as usize);
+        (
+            self.lexer.previous_end,
+            self.lexer.reported_to,
+            self.lexer.open_comment,
+        ) = (previous_end, reported_to, None);
+        (self.recovery, self.lambdas) = (recovery, lambdas);
+        self.tree.shrink_to(size);
+        self.expr_stack.truncate(stacks.0);
+        self.stmt_stack.truncate(stacks.1);
+        is_read && trial.errors() == 0
     }
 
     /// The token that comes `distance` after the current one.

@@ -1,11 +1,12 @@
 //! Turns a tree into text that parses to the same tree.
 
 mod expression;
+mod gs1;
 mod parentheses;
 
 use super::{
-    CaseGroup, EnumMember, ExprId, Function, FunctionName, Identifier, List, StmtId, StmtKind,
-    Symbol, Symbols, Tree,
+    CaseGroup, EnumMember, ExprId, ExprKind, Function, FunctionName, Grammar, Identifier, List,
+    StmtId, StmtKind, Symbol, Symbols, Tree,
 };
 use crate::budget::MOST_PRINTED_BYTES;
 use bytewright_core::limits;
@@ -19,8 +20,7 @@ const INDENT: usize = 2;
 pub(crate) struct Style {
     /// It must parse the same way with the reference's defects.
     pub(crate) for_reference: bool,
-    /// Only its meaning counts, so `(-a) * b` may lose its parentheses.
-    pub(crate) keeps_only_meaning: bool,
+    pub(crate) grammar: Grammar,
 }
 
 pub(crate) struct Printer<'a> {
@@ -186,8 +186,13 @@ impl<'a> Printer<'a> {
     fn expression_statement(&mut self, expr: ExprId) {
         let start = self.out.len();
         self.expression(expr);
-        if self.out.get(start) == Some(&b'{') {
-            // It would be read as a block.
+        let is_command = matches!(self.tree[expr].kind, ExprKind::Gs1 { .. });
+        if self.out.get(start) == Some(&b'{')
+            || (!is_command
+                && !self.style.for_reference
+                && gs1::starts_like_command(&self.out[start..]))
+        {
+            // It would be read as a block, or as a command.
             self.out.insert(start, b'(');
             self.text(")");
         }
@@ -367,6 +372,7 @@ mod tests {
         let (tree, symbols) = parse(
             source.as_bytes(),
             0..source.len(),
+            Grammar::Reference,
             &mut Default::default(),
             &mut Default::default(),
         );

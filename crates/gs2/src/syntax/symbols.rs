@@ -4,6 +4,7 @@
 //! text's first 16 bytes, which are nearly always all of it, are hashed and compared in one step.
 
 use super::block::{self, BLOCK};
+use super::gs1::{Word, WordId};
 use super::token::Kind;
 use std::hash::{BuildHasher, RandomState};
 
@@ -49,6 +50,7 @@ struct Entry {
     next: u32,
     /// What the text is as a word.
     kind: Kind,
+    gs1_word: Option<WordId>,
 }
 
 const NONE: u32 = u32::MAX;
@@ -63,6 +65,7 @@ pub(crate) struct Symbols {
     buckets: Vec<u32>,
     /// The keys of the hash function. They are secret in a large table.
     seeds: [u64; 2],
+    gs1_words: Vec<WordId>,
 }
 
 impl Symbols {
@@ -71,6 +74,7 @@ impl Symbols {
             entries: Vec::with_capacity(count),
             texts: Vec::with_capacity(12 * count + BLOCK),
             buckets: Vec::new(),
+            gs1_words: Vec::new(),
             seeds: [0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15],
         };
         symbols.rehash((2 * count + 32).next_power_of_two());
@@ -89,6 +93,16 @@ impl Symbols {
     pub(crate) fn text(&self, symbol: Symbol) -> &[u8] {
         let entry = &self.entries[symbol.index()];
         &self.texts[entry.start as usize..][..entry.length as usize]
+    }
+
+    /// The word of GS1 that has this symbol's text.
+    pub(crate) fn gs1_word(&self, symbol: Symbol) -> Option<WordId> {
+        self.entries[symbol.index()].gs1_word
+    }
+
+    /// The words of GS1 that are among the texts.
+    pub(crate) fn gs1_words(&self) -> impl Iterator<Item = &'static Word> {
+        self.gs1_words.iter().map(|id| id.word())
     }
 
     /// The text of every symbol, in order.
@@ -155,13 +169,16 @@ impl Symbols {
             self.bucket_of(key),
             Kind::of_word(key.text),
         );
+        let gs1_word = WordId::find(key.text);
         self.entries.push(Entry {
             head: key.head,
             start: self.texts.len() as u32,
             length: key.text.len() as u32,
             next: std::mem::replace(&mut self.buckets[bucket], index),
             kind,
+            gs1_word,
         });
+        self.gs1_words.extend(gs1_word);
         append(&mut self.texts, key);
         (Symbol(index), kind)
     }

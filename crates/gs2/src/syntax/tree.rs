@@ -1,7 +1,7 @@
 //! The syntax tree. Nodes sit in flat vectors and refer to each other by index, so a tree is
 //! freed in bulk and a check of every node is a plain loop.
 
-use super::{CaseGroup, CaseLabel, EnumMember, Expr, ExprKind, Function, Stmt, StmtKind};
+use super::{CaseGroup, CaseLabel, EnumMember, Expr, ExprKind, Function, Grammar, Stmt, StmtKind};
 use crate::budget::{MOST_EXPRS, MOST_FUNCTIONS, MOST_STMTS};
 use bytewright_core::{Span, limits};
 use std::marker::PhantomData;
@@ -64,6 +64,9 @@ pub(crate) struct Tree {
     pub(crate) comments: Vec<Span>,
     /// Whether some of the text could not be parsed.
     pub(crate) has_errors: bool,
+    pub(crate) grammar: Grammar,
+    /// Whether any expression is an [`ExprKind::Gs1`].
+    pub(crate) has_gs1: bool,
     /// Whether any expression is a [`ExprKind::LargeInteger`].
     pub(crate) has_large_integer: bool,
     exprs: Vec<Expr>,
@@ -78,6 +81,14 @@ pub(crate) struct Tree {
     members: Vec<EnumMember>,
     /// The size of the source, from which the final number of nodes can be foreseen.
     pub(super) source_bytes: usize,
+}
+
+/// How many nodes a tree has.
+pub(super) struct Size {
+    exprs: usize,
+    stmts: usize,
+    functions: usize,
+    declarations: usize,
 }
 
 impl Tree {
@@ -163,6 +174,26 @@ impl Tree {
         self.expr_lists.push(item);
         list.length += 1;
         Some(list)
+    }
+
+    pub(super) fn size(&self) -> Size {
+        Size {
+            exprs: self.exprs.len(),
+            stmts: self.stmts.len(),
+            functions: self.functions.len(),
+            declarations: self.declarations.len(),
+        }
+    }
+
+    /// Drops the nodes that were added since it had this size.
+    pub(super) fn shrink_to(&mut self, size: Size) {
+        for index in size.exprs..self.exprs.len().min(64 * self.parenthesized.len()) {
+            self.parenthesized[index / 64] &= !(1 << (index % 64));
+        }
+        self.exprs.truncate(size.exprs);
+        self.stmts.truncate(size.stmts);
+        self.functions.truncate(size.functions);
+        self.declarations.truncate(size.declarations);
     }
 
     pub(crate) fn parenthesize(&mut self, id: ExprId) {

@@ -87,6 +87,7 @@ impl ExprKind {
                     ..
                 }
                 | Self::NewObject { .. }
+                | Self::Nothing
         )
     }
 }
@@ -177,9 +178,10 @@ impl Tree {
     pub(crate) fn for_each_operand(&self, kind: ExprKind, visit: impl FnMut(ExprId)) {
         use ExprKind::*;
         let (fixed, list): (&[ExprId], _) = match kind {
-            Prefix { operand, .. } | Postfix { operand, .. } | Cast { operand, .. } => {
-                (&[operand], List::EMPTY)
-            }
+            Prefix { operand, .. }
+            | Postfix { operand, .. }
+            | Cast { operand, .. }
+            | Variable(operand) => (&[operand], List::EMPTY),
             Binary {
                 left: a, right: b, ..
             }
@@ -218,13 +220,20 @@ impl Tree {
                 class: first,
                 arguments: rest,
             } => (&[first], rest),
-            Array(items) | NewArray(items) => (&[], items),
+            Array(items)
+            | NewArray(items)
+            | Text(items)
+            | Gs1 {
+                arguments: items, ..
+            } => (&[], items),
             Integer(_)
             | LargeInteger { .. }
             | Decimal(_)
             | String(_)
             | Name(_)
             | Lambda(_)
+            | Params
+            | Nothing
             | Error => return,
         };
         fixed.iter().chain(&self[list]).copied().for_each(visit);

@@ -3,13 +3,13 @@
 use crate::*;
 
 #[track_caller]
-fn check(source: &str, expected: &str) {
+pub(crate) fn check(source: &str, expected: &str) {
     let (_, found) = compile_with(source, &Options::default());
     assert_eq!(places(source.as_bytes(), &found), expected, "{source}");
 }
 
 /// The source after its first finding's fix.
-fn fixed(source: &str) -> String {
+pub(crate) fn fixed(source: &str) -> String {
     let fix = compile_with(source, &Options::default())
         .1
         .remove(0)
@@ -115,28 +115,7 @@ fn characters_from_word_processors_are_named() {
 }
 
 #[test]
-fn gs1_is_named_and_shown_as_a_call() {
-    for (source, call) in [
-        (
-            "say2 Mind the step, it's dark;",
-            "say2(\"Mind the step, it's dark\");",
-        ),
-        ("setimg door.png;", "setimg(\"door.png\");"),
-        ("showpoly 400, {1, 2};", "showpoly(400, {1, 2});"),
-        ("move -1, 0, 1, 0;", "move(-1, 0, 1, 0);"),
-        ("if (#c == \"hi\") f();", "if (player.chat == \"hi\") f();"),
-    ] {
-        let (_, found) = compile_with(source, &Options::default());
-        assert_eq!(
-            found
-                .iter()
-                .map(|finding| finding.code.name)
-                .collect::<Vec<_>>(),
-            ["gs1-syntax"],
-            "{source}"
-        );
-        assert_eq!(fixed(source), call);
-    }
+fn a_declaration_from_another_language_is_mended() {
     assert_eq!(fixed("var x = 1;"), "temp.x = 1;");
 }
 
@@ -182,10 +161,7 @@ fn likely_mistakes_draw_warnings() {
         "1:5 mixed-operators, 2:5 mixed-operators, 3:9 mixed-operators, 4:6 mixed-operators",
     );
     check("a[i++] += 1;\na[i] += f();", "1:1 evaluated-twice");
-    check(
-        "if (playertouchsme) f();\n/* off",
-        "1:5 gs1-event, 2:1 comment-to-end",
-    );
+    check("f();\n/* off", "2:1 comment-to-end");
 }
 
 #[test]

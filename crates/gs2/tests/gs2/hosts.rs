@@ -21,7 +21,7 @@ fn every_form_gives_the_clean_bytes() {
 #[test]
 fn a_level_gives_each_npc_its_own_result() {
     let level = form("inn.nw");
-    let (scripts, found) = compile_with(&level, &Options::default());
+    let (scripts, found) = compile_with(&level, &options(Mode::Compat));
     let results: Vec<_> = scripts
         .into_iter()
         .map(|script| (script.npc, script.bytecode))
@@ -34,6 +34,11 @@ fn a_level_gives_each_npc_its_own_result() {
         ]
     );
     assert!(places(&level, &found).contains("gs1-syntax"));
+    let scripts = compile_with(&level, &Options::default()).0;
+    assert_eq!(
+        scripts[1].bytecode,
+        Some(bytecode("if (playertouchsme) say2(\"Mind the step\");"))
+    );
 }
 
 /// Checks which code of a file is compiled, and what is said about it.

@@ -5,7 +5,9 @@ mod bytes;
 mod constants;
 mod decompile;
 mod diagnostics;
+mod gs1;
 mod hosts;
+mod levels;
 mod limits;
 mod verify;
 

@@ -114,7 +114,7 @@ pub const SHAPES: &[Shape] = &[
     gs2("arguments", ["f(", "a ? b : c, ", "0);"]),
     gs2("warnings-on-a-line", ["", "if (a = 1) b; ", ""]),
     gs2("errors-on-a-line", ["", "a = ; ) é ", ""]),
-    gs2("gs1-errors", ["", "say2 Mind the step;\n", ""]),
+    gs2("gs1-errors", ["", "say22 Mind the step;\n", ""]),
     shape("markers", Layout::Script, "script.gs2", ["//#CLIENTSIDE\n", "//#GS1\ng();\n//#GS2\nf();\n", ""]),
     shape("weapon", Layout::Script, "weaponBow.txt", ["GRAWP001\r\nREALNAME Bow\r\nSCRIPT\r\n", "f(%);\r\n", "SCRIPTEND\r\n"]),
     shape("npcs", Layout::Level, "level.nw", ["GLEVNW01\n", "NPC - 1 1\n//#CLIENTSIDE\nf(%);\nNPCEND\n", ""]),

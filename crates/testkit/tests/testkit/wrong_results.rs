@@ -412,7 +412,7 @@ fn a_stray_character_is_an_error() {
     for source in [
         "x = 'ab';",
         "s = \"abc;",
-        "x = #a;",
+        "x = #z;",
         "x = `a`;",
         "x = 1;\0y = 2;",
         "x = \u{a7}1;",

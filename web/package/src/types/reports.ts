@@ -52,6 +52,8 @@ export interface Position {
   line: number;
   /** In characters, counted from 1. */
   column: number;
+  /** In a binary level: the NPC, counted from 1, within whose script `line` counts. */
+  npc?: number;
   /** In bytes, counted from 0. A string and a UTF-16 file count as UTF-8. */
   offset: number;
 }
@@ -115,6 +117,8 @@ export interface DecompileReport extends Report {
   verdict?: Verdict;
   /** Whether every function became source; any other stands as commented assembly. */
   complete?: boolean;
+  /** Whether the verdict holds only apart from the bytes after a GS2 file's last segment. */
+  trailerDiffers?: boolean;
 }
 
 export interface GraphReport extends Report {

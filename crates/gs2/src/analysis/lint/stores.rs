@@ -15,7 +15,11 @@ impl Linter<'_> {
             ExprKind::Member { .. } if self.facts.constant(target).is_some() => {
                 "the member of an enum is a constant"
             }
-            ExprKind::Member { .. } | ExprKind::Index { .. } | ExprKind::Call { .. } => return,
+            ExprKind::Member { .. }
+            | ExprKind::Index { .. }
+            | ExprKind::Call { .. }
+            | ExprKind::Variable(_)
+            | ExprKind::Params => return,
             ExprKind::Name(name) => match self.facts.keyword(name) {
                 Some(keyword) if keyword.is_scope() => return,
                 None if self.facts.constant(target).is_none() => return,

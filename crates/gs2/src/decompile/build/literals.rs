@@ -30,6 +30,10 @@ impl Builder<'_> {
         }
         let symbol = self.text_at(self.index)?;
         let kind = match self.member_name(symbol) {
+            // Digits can follow a dot, as in `this.1`.
+            _ if self.code.op(self.index + 1) == Op::MEMBER && self.is_number(symbol) => {
+                ExprKind::Name(symbol)
+            }
             kind if self.code.op(self.index + 1) == Op::MEMBER => kind,
             kind @ ExprKind::Name(_) if !is_keyword(self.nodes.symbols.text(symbol)) => kind,
             _ => {
@@ -39,6 +43,11 @@ impl Builder<'_> {
         };
         self.push_value(kind, self.index, Type::Name);
         Ok(())
+    }
+
+    fn is_number(&self, name: Symbol) -> bool {
+        let text = self.nodes.symbols.text(name);
+        !text.is_empty() && text.iter().all(u8::is_ascii_digit)
     }
 
     fn member_name(&self, name: Symbol) -> ExprKind {

@@ -6,11 +6,8 @@ use crate::bytecode::Op;
 use crate::decompile::failure::Result;
 use crate::generate::Need;
 use crate::generate::reference::Type;
-use crate::syntax::{ExprKind, is_name};
+use crate::syntax::ExprKind;
 use bytewright_core::Span;
-
-/// A path is spelt out at each use, so a longer one stays a string.
-const LONGEST_PATH: usize = 256;
 
 impl Builder<'_> {
     pub(super) fn member(&mut self) -> Result<()> {
@@ -102,25 +99,7 @@ impl Builder<'_> {
     /// A variable that a dotted path in a string names.
     pub(super) fn variable_path(&mut self) -> Result<()> {
         let ([path], start) = self.operands([Need::Text])?;
-        let text = match self.nodes.kind(path) {
-            ExprKind::String(text) if self.nodes.symbols.text(text).len() <= LONGEST_PATH => {
-                self.nodes.symbols.text(text).to_vec()
-            }
-            _ => Vec::new(),
-        };
-        let mut names = text.split(|&byte| byte == b'.');
-        let kind = match names.next() {
-            Some(first) if text.split(|&byte| byte == b'.').all(is_name) => {
-                let first = self.nodes.name(first);
-                let whole = names.fold(first, |object, name| {
-                    let member = self.nodes.name(name);
-                    self.nodes.expr(ExprKind::Member { object, member })
-                });
-                self.nodes.kind(whole)
-            }
-            _ => self.nodes.call_of(b"makevar", &[path]),
-        };
-        self.push_value(kind, start, Type::Name);
+        self.push_value(ExprKind::Variable(path), start, Type::Name);
         Ok(())
     }
 }

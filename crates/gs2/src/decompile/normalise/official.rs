@@ -5,16 +5,17 @@ use crate::analysis::Keyword;
 use crate::bytecode::{Op, Outline};
 use crate::decompile::code::{Code, Conventions, Form, Role, Step};
 use crate::generate::official;
-use crate::syntax::{Style, Symbols};
+use crate::syntax::{Grammar, Style, Symbol, Symbols};
 use rustc_hash::FxHashMap;
 
 pub(super) fn unthreaded(
     outline: &Outline<'_>,
     mut steps: Vec<Step>,
-    _symbols: &mut Symbols,
+    symbols: &mut Symbols,
 ) -> Code {
     expand_slots(outline, &mut steps);
     imply_for_each_pops(&mut steps, 3);
+    imply_account_loading(&mut steps, symbols);
     for jump in steps.iter_mut().filter(|step| step.op == Op::JUMP) {
         jump.is_bypassed = true;
     }
@@ -27,7 +28,7 @@ pub(super) fn unthreaded(
         converts_constants: false,
         reverses_labels: false,
         style: Style {
-            keeps_only_meaning: true,
+            grammar: Grammar::Official,
             ..Style::default()
         },
     };
@@ -91,6 +92,31 @@ fn slot_filled_by(steps: &[Step]) -> Option<(u32, Step, usize)> {
         variable,
         length + 3,
     ))
+}
+
+/// `new TServerPlayer(…)` goes on to load that player's account.
+fn imply_account_loading(steps: &mut [Step], symbols: &Symbols) {
+    use official::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS};
+    let (Some(class), Some(method)) = (symbols.find(PLAYER_CLASS), symbols.find(LOAD_ACCOUNT))
+    else {
+        return;
+    };
+    let has_text =
+        |step: Step, text: Symbol| (step.form, step.value as usize) == (Form::Text, text.index());
+    for start in 0..steps.len() {
+        if let Some([name, new, loading @ ..]) = steps.get_mut(start..start + 2 + LOADING.len())
+            && (name.op, new.op) == (Op::STRING, Op::NEW_OBJECT)
+            && has_text(*name, class)
+            && loading
+                .iter()
+                .zip(LOADING)
+                .all(|(&step, op)| step.op == op && (op != Op::NAME || has_text(step, method)))
+        {
+            loading
+                .iter_mut()
+                .for_each(|step| step.role = Role::Implied);
+        }
+    }
 }
 
 /// A `switch` opens with a jump to its tests, so whatever leads to it goes straight there too. This

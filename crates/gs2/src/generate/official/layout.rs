@@ -6,6 +6,19 @@ use crate::generate::Need::{self, Any, Number, Object, Text};
 use crate::generate::Operands;
 use crate::syntax::{ExprKind, Level, PrefixOp};
 
+/// A new object of this class gets a call of [`LOAD_ACCOUNT`], which is written as [`LOADING`].
+pub(crate) const PLAYER_CLASS: &[u8] = b"TServerPlayer";
+pub(crate) const LOAD_ACCOUNT: &[u8] = b"loadAccount";
+pub(crate) const LOADING: [Op; 7] = [
+    Op::COPY,
+    Op::MARKER,
+    Op::SWAP,
+    Op::NAME,
+    Op::MEMBER,
+    Op::CALL,
+    Op::POP,
+];
+
 /// Whether an expression, whose code ends in `last_op`, is converted for this use.
 pub(crate) fn converts(kind: ExprKind, last_op: Op, need: Need) -> bool {
     match need {

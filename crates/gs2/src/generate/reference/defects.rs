@@ -89,7 +89,10 @@ impl Target for Compat<'_> {
         let table = functions::Table::of(&mut writer);
         writer.skip_to_end_of_file(&table);
         writer.truncate_jumps();
-        table.into_file(&mut writer)
+        for &(name, _) in &writer.facts.events {
+            writer.note(Defect::OmitEventMask, writer.tree[name].span);
+        }
+        table.into_file(&mut writer, 0)
     }
 
     fn statement(writer: &mut Generator<'_, Self>, id: StmtId, label: Option<Symbol>) {

@@ -104,7 +104,11 @@ impl Table {
     }
 
     /// Closes the code with a return, and lists first the functions whose name is also a string.
-    pub(super) fn into_file<T: Target>(self, generator: &mut Generator<'_, T>) -> Vec<u8> {
+    pub(super) fn into_file<T: Target>(
+        self,
+        generator: &mut Generator<'_, T>,
+        events: u32,
+    ) -> Vec<u8> {
         generator.code.op(Op::RETURN);
         let listed = self.0.iter().filter(|entry| !entry.is_duplicate);
         let mut rows: Vec<_> = listed
@@ -114,7 +118,7 @@ impl Table {
             })
             .collect();
         rows.sort_by_key(|row| generator.strings.index_of(row.name).unwrap_or(u32::MAX));
-        generator.file(&rows, Container::TRAILER)
+        generator.file(events, &rows, Container::TRAILER)
     }
 }
 

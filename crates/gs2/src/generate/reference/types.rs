@@ -105,7 +105,9 @@ pub(super) fn of(tree: &Tree, id: ExprId) -> Type {
 /// The type of any expression but a member, where `of` gives the types of its operands.
 pub(super) fn of_other(tree: &Tree, mut id: ExprId, of: fn(&Tree, ExprId) -> Type) -> Type {
     match tree[id].kind {
-        ExprKind::Name(_) | ExprKind::Member { .. } => Type::Name,
+        ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Variable(_) | ExprKind::Params => {
+            Type::Name
+        }
         ExprKind::Integer(_)
         | ExprKind::InRange { .. }
         | ExprKind::Cast {

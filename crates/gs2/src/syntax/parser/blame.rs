@@ -1,6 +1,7 @@
 //! Causes that lie before the place where the grammar stopped: a quote left open, a misspelt keyword.
 
 use super::{Parser, Stop};
+use crate::syntax::gs1::WordId;
 use crate::syntax::token::{KEYWORDS_OF_STATEMENTS, Kind};
 use crate::syntax::{StmtId, messages};
 use bytewright_core::{Span, suggest};
@@ -75,7 +76,7 @@ impl Parser<'_> {
         let rest = self.lexer.text[word.end as usize..].trim_ascii_start();
         if Kind::of_word(self.text(word)) != Kind::Name
             || self.text(word).len() < 2
-            || super::gs1::is_known_command(self.text(word))
+            || WordId::find(self.text(word)).is_some()
         {
             return None;
         }

@@ -1,6 +1,7 @@
 //! Blocks, and the array literals that look like them.
 
 use super::{Parser, Result};
+use crate::syntax::gs1::Role;
 use crate::syntax::token::Kind;
 use crate::syntax::{ExprId, ExprKind, Level, List, StmtId, StmtKind};
 use bytewright_core::Span;
@@ -78,7 +79,7 @@ impl Parser<'_> {
             return Ok(block);
         };
         let array = self.suffixes(array)?;
-        let first = self.continue_from(array, Level::Assignment)?;
+        let first = self.continue_from(array, Level::Assignment.rank())?;
         self.expression_statement(first, start)
     }
 
@@ -103,6 +104,10 @@ impl Parser<'_> {
         let items = match self.tree[only].kind {
             _ if self.text(self.tree[only].span).ends_with(b";")
                 && !self.ends_with_its_expression(only) =>
+            {
+                return None;
+            }
+            StmtKind::Expr(item) if matches!(self.tree[item].kind, ExprKind::Gs1 { word, .. } if word.word().role == Role::Command) =>
             {
                 return None;
             }

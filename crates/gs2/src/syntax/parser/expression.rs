@@ -2,43 +2,50 @@
 
 use super::{Parser, Result};
 use crate::defect::Defect;
+use crate::syntax::grammar::Rank;
 use crate::syntax::operator::Infix;
 use crate::syntax::token::Kind;
-use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp, RangeMode};
+use crate::syntax::{BinaryOp, ExprId, ExprKind, Grammar, Level, PrefixOp, RangeMode};
 use bytewright_core::Span;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<ExprId> {
-        self.operators_from(Level::Assignment)
+        self.operators_from(Level::Assignment.rank())
     }
 
     /// An expression with no operator looser than `loosest`.
-    fn operators_from(&mut self, loosest: Level) -> Result<ExprId> {
+    fn operators_from(&mut self, loosest: Rank) -> Result<ExprId> {
         let left = self.operand()?;
         self.continue_from(left, loosest)
     }
 
-    fn tighter_than(&mut self, level: Level) -> Result<ExprId> {
-        self.operators_from(level.tighter())
+    fn tighter_than(&mut self, rank: Rank) -> Result<ExprId> {
+        self.operators_from(rank + 1)
     }
 
-    /// Applies the operators after `left`, down to the level `loosest`.
-    pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Level) -> Result<ExprId> {
-        while let Some((infix, level)) = self.kind().infix() {
-            if level < loosest
+    /// What the token at hand does after an operand, and how tightly it binds there.
+    fn infix(&self) -> Option<(Infix, Rank)> {
+        let (infix, level) = self.kind().infix()?;
+        Some((infix, self.tree.grammar.infix_rank(infix, level)))
+    }
+
+    /// Applies the operators after `left`, down to the rank `loosest`.
+    pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Rank) -> Result<ExprId> {
+        while let Some((infix, rank)) = self.infix() {
+            if rank < loosest
                 || (self.open_ranges > 0
                     && self.closes_range()
                     && !matches!(self.peek(1).kind, Kind::Plus | Kind::New | Kind::Function))
             {
                 break;
             }
-            left = self.apply(infix, level, left)?;
+            left = self.apply(infix, rank, left)?;
         }
         Ok(left)
     }
 
     /// Reads the operator at hand and whatever it takes on its right.
-    fn apply(&mut self, infix: Infix, level: Level, left: ExprId) -> Result<ExprId> {
+    fn apply(&mut self, infix: Infix, rank: Rank, left: ExprId) -> Result<ExprId> {
         let start = self.tree[left].span.start;
         self.advance();
         let kind = match infix {
@@ -46,7 +53,7 @@ impl Parser<'_> {
                 self.nested(|parser| parser.range(left))?
             }
             Infix::Binary(op @ (BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Power))
-                if self.at(Kind::Minus) =>
+                if self.at(Kind::Minus) && self.tree.grammar == Grammar::Reference =>
             {
                 ExprKind::Binary {
                     op,
@@ -57,12 +64,12 @@ impl Parser<'_> {
             Infix::Binary(op) => ExprKind::Binary {
                 op,
                 left,
-                right: self.tighter_than(level)?,
+                right: self.tighter_than(rank)?,
             },
             Infix::Logical(op) => ExprKind::Logical {
                 op,
                 left,
-                right: self.tighter_than(level)?,
+                right: self.tighter_than(rank)?,
             },
             Infix::Postfix(step) => ExprKind::Postfix {
                 step,
@@ -91,10 +98,10 @@ impl Parser<'_> {
         if is_plain && is_whole_value && !self.tree.is_parenthesized(first) {
             return Ok(first);
         }
-        let value = self.continue_from(first, Level::Ternary)?;
+        let value = self.continue_from(first, Level::Ternary.rank())?;
         match self.kind().infix() {
             Some((Infix::Assign(_), _)) => {
-                self.nested(|parser| parser.continue_from(value, Level::Assignment))
+                self.nested(|parser| parser.continue_from(value, Level::Assignment.rank()))
             }
             _ => Ok(value),
         }
@@ -106,7 +113,7 @@ impl Parser<'_> {
         let last = loop {
             choices.push((condition, self.nested(Self::expression)?));
             self.expect(Kind::Colon, ":")?;
-            condition = self.tighter_than(Level::Ternary)?;
+            condition = self.tighter_than(Level::Ternary.rank())?;
             if !self.at(Kind::Question)
                 || self
                     .lexer
@@ -157,13 +164,13 @@ impl Parser<'_> {
 
     fn upper_bound(&mut self, excludes_low: bool) -> Result<ExprId> {
         let mut high = self.operand()?;
-        while let Some((infix, level)) = self.kind().infix() {
+        while let Some((infix, rank)) = self.infix() {
             if self.closes_range()
                 || (excludes_low && self.at(Kind::Greater) && self.peek(1).kind.is_concatenation())
             {
                 break;
             }
-            high = self.apply(infix, level, high)?;
+            high = self.apply(infix, rank, high)?;
         }
         Ok(high)
     }
@@ -177,7 +184,8 @@ impl Parser<'_> {
     /// A prefix operator other than `-`, with its operand.
     pub(super) fn prefixed(&mut self, op: PrefixOp) -> Result<ExprId> {
         let start = self.bump().span.start;
-        let operand = self.prefix_operand(op.operand_level(), op != PrefixOp::Text)?;
+        let operand =
+            self.prefix_operand(self.tree.grammar.operand_level(op), op != PrefixOp::Text)?;
         Ok(self.expr(ExprKind::Prefix { op, operand }, start))
     }
 
@@ -185,18 +193,20 @@ impl Parser<'_> {
         match self.kind() {
             Kind::Minus if is_tight => self.nested(|parser| parser.negation(true)),
             // The parentheses count as the level of nesting.
-            Kind::OpenParen if loosest == Level::Postfix => self.operators_from(loosest),
-            _ => self.nested(|parser| parser.operators_from(loosest)),
+            Kind::OpenParen if loosest == Level::Postfix => self.operators_from(loosest.rank()),
+            _ => self.nested(|parser| parser.operators_from(loosest.rank())),
         }
     }
 
-    /// `-` and its operand. That takes in the powers after it, and also the products and quotients
+    /// `-` and its operand. In the reference's grammar that takes in the powers after it, and also the products and quotients
     /// where this gives the same number, as the reference's bytes are then right. It does not
     /// where the sign `is_tight`ly bound: after `/`, `%`, `^` or another prefix operator.
     pub(super) fn negation(&mut self, is_tight: bool) -> Result<ExprId> {
         let start = self.bump().span.start;
         let mut operand = self.prefix_operand(Level::Postfix, is_tight)?;
-        while let Some((infix @ Infix::Binary(op), Level::Product)) = self.kind().infix() {
+        while let Some((infix @ Infix::Binary(op), Level::Product)) = self.kind().infix()
+            && self.tree.grammar == Grammar::Reference
+        {
             let changes_value = op == BinaryOp::Modulo || (is_tight && op != BinaryOp::Power);
             if changes_value
                 && !self.lexer.defects.apply(
@@ -209,7 +219,7 @@ impl Parser<'_> {
             {
                 break;
             }
-            operand = self.nested(|parser| parser.apply(infix, Level::Product, operand))?;
+            operand = self.nested(|parser| parser.apply(infix, Level::Product.rank(), operand))?;
         }
         Ok(self.expr(
             ExprKind::Prefix {

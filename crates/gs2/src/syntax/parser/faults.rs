@@ -25,9 +25,11 @@ impl Parser<'_> {
     fn stray_token(&self) -> Diagnostic {
         match char::from_u32(self.lexer.token.value).unwrap_or_default() {
             '"' => messages::unclosed_string(self.lexer.token.span.start),
-            character => self
-                .gs1_code()
-                .unwrap_or_else(|| messages::stray_character(self.lexer.token.span, character)),
+            '#' => messages::misplaced_hash(
+                self.lexer.token.span,
+                &self.lexer.text[self.lexer.token.span.start as usize..],
+            ),
+            character => messages::stray_character(self.lexer.token.span, character),
         }
     }
 

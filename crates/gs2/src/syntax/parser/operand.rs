@@ -24,7 +24,7 @@ impl Parser<'_> {
         }
     }
 
-    fn leaf(&mut self, kind: ExprKind) -> ExprId {
+    pub(super) fn leaf(&mut self, kind: ExprKind) -> ExprId {
         let leaf = self.tree.add_expr(kind, self.lexer.token.span);
         self.advance();
         leaf
@@ -33,7 +33,14 @@ impl Parser<'_> {
     fn primary(&mut self) -> Result<ExprId> {
         let token = self.lexer.token;
         let kind = match token.kind {
+            Kind::Name
+                if let Some(word) = self.lexer.symbols.gs1_word(token.symbol())
+                    && let Some(call) = self.text_function(word)? =>
+            {
+                return Ok(call);
+            }
             Kind::Name => return Ok(self.leaf(ExprKind::Name(token.symbol()))),
+            Kind::Stray if let Some(code) = self.code_as_operand()? => return Ok(code),
             Kind::Integer => return Ok(self.leaf(ExprKind::Integer(token.value.cast_signed()))),
             Kind::Decimal => return Ok(self.leaf(ExprKind::Decimal(token.symbol()))),
             Kind::String => return Ok(self.leaf(ExprKind::String(token.symbol()))),
@@ -59,6 +66,15 @@ impl Parser<'_> {
         let start = self.tree[object].span.start;
         loop {
             object = match self.kind() {
+                Kind::Decimal if self.is_numbered_member(object) => {
+                    let digits = Span {
+                        start: self.lexer.token.span.start + 1,
+                        ..self.lexer.token.span
+                    };
+                    let name = ExprKind::Name(self.lexer.symbols.intern(self.text(digits)));
+                    let member = self.leaf(name);
+                    self.expr(ExprKind::Member { object, member }, start)
+                }
                 kind if !kind.starts_suffix() => return Ok(object),
                 Kind::OpenParen => {
                     let arguments = self.list(Kind::CloseParen)?;
@@ -80,6 +96,17 @@ impl Parser<'_> {
                 }
             };
         }
+    }
+
+    /// Whether the number at hand is the `.1` of `this.1`.
+    fn is_numbered_member(&self, object: ExprId) -> bool {
+        let span = self.lexer.token.span;
+        span.start == self.lexer.previous_end
+            && self.text(span)[0] == b'.'
+            && matches!(
+                self.tree[object].kind,
+                ExprKind::Name(_) | ExprKind::Member { .. } | ExprKind::Index { .. }
+            )
     }
 
     fn member(&mut self, object: ExprId) -> Result<ExprKind> {

@@ -9,14 +9,14 @@ use crate::syntax::StmtId;
 use crate::syntax::token::Kind;
 use bytewright_core::{Diagnostic, Span};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct State {
     /// The error that made the grammar stop.
     pub(super) pending: Option<Diagnostic>,
     /// Set past the nesting limit or `most_extra_work`, after which the rest is not read.
     pub(super) gave_up: bool,
     /// Each of many open quotes would read on to the same far end, so that work has a bound.
-    most_extra_work: usize,
+    pub(super) most_extra_work: usize,
     /// Where the latest error was noticed.
     pub(super) last_error: Option<u32>,
     /// The token at which open blocks were found cut off, so that only one of them is blamed.
@@ -68,7 +68,7 @@ impl Parser<'_> {
         if is_first_error && let Some(keyword) = self.misspelt_keyword(start) {
             return self.retry_as(keyword, start);
         }
-        let is_past_fault = self.blame_gs1_command(start) || self.blame_open_string(start);
+        let is_past_fault = self.blame_command(start) || self.blame_open_string(start);
         if !is_past_fault && (self.blame_declaration(start) || !lacks_only_semicolon) {
             self.report_pending();
             self.skip_statement(start);

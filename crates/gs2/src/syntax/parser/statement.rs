@@ -2,6 +2,7 @@
 
 use super::block::Owner;
 use super::{Parser, Result};
+use crate::syntax::gs1::Role;
 use crate::syntax::token::Kind;
 use crate::syntax::{
     CaseGroup, CaseLabel, ExprId, ExprKind, Identifier, List, StmtId, StmtKind, messages,
@@ -19,6 +20,12 @@ impl Parser<'_> {
         let kind = match self.kind() {
             Kind::Name if self.text(self.lexer.token.span) == b"do" && self.do_is_keyword() => {
                 self.do_loop()?
+            }
+            Kind::Name
+                if let Some(word) = self.word_at_hand(Role::Command)
+                    && let Some(command) = self.command(word)? =>
+            {
+                command
             }
             Kind::OpenBrace => return self.block_or_array(Owner::Statement),
             Kind::If => return self.if_statement(),
@@ -115,11 +122,7 @@ impl Parser<'_> {
             (ExprKind::Name(symbol), Kind::Colon) if !self.tree.is_parenthesized(first) => {
                 return self.labelled(Identifier { symbol, span });
             }
-            (_, Kind::Comma) => {
-                let items = self.sequence_from(first)?;
-                self.refuse_gs1_arguments(first)?;
-                StmtKind::Sequence(items)
-            }
+            (_, Kind::Comma) => StmtKind::Sequence(self.sequence_from(first)?),
             _ => StmtKind::Expr(first),
         };
         self.end_statement()?;

@@ -3,7 +3,7 @@
 use super::parentheses::Context;
 use super::{LINE_WIDTH, Printer};
 use crate::syntax::{
-    Cast, ExprId, ExprKind, Level, List, LogicalOp, PrefixOp, Step, Symbol, Symbols, Tree,
+    BinaryOp, Cast, ExprId, ExprKind, Level, List, LogicalOp, PrefixOp, Step, Symbol, Symbols, Tree,
 };
 
 /// The width of an anonymous function up to its first line break, roughly.
@@ -104,7 +104,13 @@ impl Printer<'_> {
                 },
             ),
             ExprKind::Logical { op, left, .. } => (left, Context::before(op.level())),
-            ExprKind::InRange { value, .. } => (value, Context::before(Level::Equality)),
+            ExprKind::InRange { value, .. } => (
+                value,
+                Context {
+                    parent: Some((BinaryOp::In, false)),
+                    ..Context::before(Level::Equality)
+                },
+            ),
             ExprKind::Ternary { condition, .. } => (condition, Context::before(Level::Or)),
             ExprKind::Assign { target, .. }
             | ExprKind::Postfix {
@@ -202,7 +208,11 @@ impl Printer<'_> {
                     .for_each(|&size| self.around("[", size, "]"));
             }
             ExprKind::Lambda(function) => self.function(&self.tree[function]),
-            ExprKind::Error => {}
+            ExprKind::Gs1 { word, arguments } => self.gs1_word(word.word(), arguments),
+            ExprKind::Text(parts) => self.gs1_text(parts),
+            ExprKind::Params => self.text("params"),
+            ExprKind::Variable(name) => self.around("makevar(", name, ")"),
+            ExprKind::Nothing | ExprKind::Error => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! Decides where an expression needs parentheses.
 
 use super::Printer;
-use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp};
+use crate::syntax::{BinaryOp, ExprId, ExprKind, Grammar, Level, PrefixOp};
 
 /// What stands around an expression.
 #[derive(Clone, Copy)]
@@ -47,6 +47,7 @@ impl Printer<'_> {
                 // Parentheses are kept where the compiler would warn about the grouping without them.
                 let surprises = |(parent, is_right): (BinaryOp, bool)| {
                     op.expected_rank() < parent.expected_rank() + u8::from(is_right)
+                        || Grammar::Official.splits(op, parent, is_right)
                 };
                 return op.level() < context.loosest || context.parent.is_some_and(surprises);
             }
@@ -56,6 +57,13 @@ impl Printer<'_> {
             ExprKind::Postfix { .. } => Level::Postfix,
             // A closing `|` or `>` could be read as an operator.
             ExprKind::InRange { .. } if context.next > Some(Level::And) => return true,
+            ExprKind::InRange { .. }
+                if context.parent.is_some_and(|(parent, is_right)| {
+                    Grammar::Official.splits(BinaryOp::In, parent, is_right)
+                }) =>
+            {
+                return true;
+            }
             ExprKind::InRange { .. } => Level::Equality,
             ExprKind::Prefix { op, .. } => return self.takes_in_next(op, context),
             ExprKind::Integer(..0) => return self.takes_in_next(PrefixOp::Negate, context),
@@ -75,13 +83,13 @@ impl Printer<'_> {
     }
 
     fn takes_in_next(&self, op: PrefixOp, context: Context) -> bool {
-        let is_harmless = self.style.keeps_only_meaning
+        let is_harmless = self.style.grammar == Grammar::Official
             && op == PrefixOp::Negate
             && matches!(
                 context.parent,
                 Some((BinaryOp::Multiply | BinaryOp::Divide, false))
             );
-        context.next >= Some(op.operand_level()) && !is_harmless
+        context.next >= Some(Grammar::Reference.operand_level(op)) && !is_harmless
     }
 
     /// The context of a prefix operator's operand.
@@ -104,7 +112,10 @@ impl Printer<'_> {
             return Context::before(Level::Suffix);
         }
         let is_tight = context.loosest >= Level::Postfix;
-        let takes_product = op == PrefixOp::Negate && !is_tight && self.is_plain_product(operand);
+        let takes_product = self.style.grammar == Grammar::Reference
+            && op == PrefixOp::Negate
+            && !is_tight
+            && self.is_plain_product(operand);
         context.last(if takes_product {
             Level::Product
         } else {
