@@ -61,6 +61,14 @@ fn a_result_does_not_depend_on_what_was_compiled_before() {
         "const HARD = 5; function level() { x = HARD; }",
     ];
     let mut scripts: Vec<_> = generated.chain(namesakes.map(Vec::from)).collect();
+    // One of these has the enum's use at the very end of whatever room was set aside for its code.
+    let padded = |count| {
+        format!(
+            "enum level {{EASY, HARD}}; {} x = level.HARD;",
+            "x = 100000;".repeat(count)
+        )
+    };
+    scripts.extend((0..100).map(|count| padded(count).into_bytes()));
     Rng::with_seed(0).shuffle(&mut scripts);
     for script in scripts.iter().chain(scripts.iter().rev()) {
         for mode in [Mode::Corrected, Mode::Compat] {
