@@ -18,7 +18,7 @@ playgroundTest("each example shows its point", async (user) => {
   await user.sees("#editor .tok-keyword", "function");
   const examples = [
     [/^What the reference/, "#difference-summary", /corrects .* on \d+ lines/],
-    [/^Mistakes/, "#problem-list", /GS1/],
+    [/^Mistakes/, "#problem-list", /typographic quotes/],
     [/^An ember/, "#editor .tok-macroName", /#define/],
   ] as const;
   for (const [title, selector, text] of examples) {
