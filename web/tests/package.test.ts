@@ -262,6 +262,7 @@ test("the types have exactly the fields that the reports have", () => {
     GraphReport: bytewright.graph(bytecode),
     "InfoReport[]": [bytewright.info(bytecode), bytewright.info(archive)],
     ExtractReport: bytewright.extract(archive),
+    PackReport: bytewright.pack({ "A.SRC": SOULFU }, { base: archive, allowMissing: true }),
   };
   // In a literal, TypeScript refuses a field too many as well as one too few.
   const literal = (value: unknown) =>

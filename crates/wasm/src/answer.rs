@@ -27,8 +27,12 @@ impl Answer {
 
 impl Answer {
     pub(crate) fn new<T: json::Output>(input: Input<'_>, report: &Report<T>) -> Self {
+        Self::of_shape(&json::report(input, report))
+    }
+
+    pub(crate) fn of_shape(shape: &impl serde::Serialize) -> Self {
         Self {
-            json: serde_json::to_string(&json::report(input, report)),
+            json: serde_json::to_string(shape),
             attachments: VecDeque::new(),
         }
     }

@@ -4,11 +4,13 @@
 mod answer;
 mod file;
 mod options;
+mod pack;
 mod soulfu_mod;
 
 pub use answer::Answer;
 pub use file::File;
 pub use options::Options;
+pub use pack::pack;
 pub use soulfu_mod::Mod;
 
 use wasm_bindgen::prelude::*;

@@ -6,6 +6,7 @@ import type {
   GraphOptions,
   Header,
   Input,
+  PackOptions,
 } from "./types/options.js";
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
@@ -15,7 +16,10 @@ const STRING: Rule = ["a string", isString];
 const BOOLEAN: Rule = ["true or false", (value) => typeof value === "boolean"];
 
 /** One table for all methods, so that one object can serve several of them. */
-const OPTIONS: Record<keyof (CompileOptions & DisassembleOptions & GraphOptions), Rule> = {
+const OPTIONS: Record<
+  keyof (CompileOptions & DisassembleOptions & GraphOptions & PackOptions),
+  Rule
+> = {
   name: STRING,
   format: STRING,
   allow: ["an array of strings", (value) => Array.isArray(value) && value.every(isString)],
@@ -28,6 +32,8 @@ const OPTIONS: Record<keyof (CompileOptions & DisassembleOptions & GraphOptions)
   instructions: BOOLEAN,
   function: STRING,
   notation: STRING,
+  base: ["a typed array or an ArrayBuffer", isBinary],
+  allowMissing: BOOLEAN,
 };
 
 /** An unknown option is an error: passed over, a misspelt one would quietly give other bytes. */

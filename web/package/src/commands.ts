@@ -1,14 +1,14 @@
 /** The commands: each converts its arguments, calls the module, and joins bytes to the report. */
 
 import * as wasm from "../generated/bindings.js";
+import { type Bytes, aborted, read } from "./answers.js";
 import { checkOptions, toBytes } from "./arguments.js";
 import { type Own, call } from "./instance.js";
 import { createMod, modHandle } from "./mod.js";
+import { pack } from "./pack.js";
 import type { Bytewright } from "./types/bytewright.js";
 import type { CompileOptions, Format, Input, InputOptions } from "./types/options.js";
-import type { AssembleReport, Diagnostic, Report, Script } from "./types/reports.js";
-
-type Bytes = Uint8Array<ArrayBuffer>;
+import type { AssembleReport, Report, Script } from "./types/reports.js";
 
 /** Enough of an input to tell an archive, whose limit is higher, from a script. */
 const HEAD_BYTES = 64;
@@ -56,6 +56,7 @@ export const bytewright: Bytewright = {
     return { ...report, members };
   },
 
+  pack,
   createMod,
 };
 
@@ -85,29 +86,6 @@ function run<R extends Report>(
     if (error instanceof TypeError) throw error;
     return [{ ...detected, ...aborted(error) } as R, []];
   }
-}
-
-function read<R>(answer: wasm.Answer): [R, Bytes[]] {
-  const attachments: Bytes[] = [];
-  for (let next; (next = answer.nextAttachment());) attachments.push(next as Bytes);
-  return [JSON.parse(answer.json() as string) as R, attachments];
-}
-
-/** The report on work that the JavaScript engine cut short. */
-function aborted(cause: unknown): Omit<Report, "format" | "kind"> {
-  const diagnostic: Diagnostic = {
-    severity: "error",
-    code: "aborted",
-    message: `the work was cut short: ${String(cause)}`,
-    help: "WebAssembly has 4 GiB of memory and a string holds about 500 MB; the `bytewright` program has neither limit",
-    range: null,
-    offset: null,
-    instruction: null,
-    function: null,
-    related: null,
-    fix: null,
-  };
-  return { ok: false, errors: 1, warnings: 0, omitted: 0, diagnostics: [diagnostic] };
 }
 
 function compileOptions(

@@ -37,7 +37,7 @@ function fromFiles(files: Record<string, Input>): () => wasm.Mod {
   return () => new wasm.Mod(names, sizes, contents);
 }
 
-function concatenate(parts: Uint8Array[]): Uint8Array {
+export function concatenate(parts: Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
   let offset = 0;
   for (const part of parts) {

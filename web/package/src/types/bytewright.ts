@@ -5,6 +5,7 @@ import type {
   Input,
   InputOptions,
   Mod,
+  PackOptions,
 } from "./options.js";
 import type {
   AssembleReport,
@@ -14,6 +15,7 @@ import type {
   ExtractReport,
   GraphReport,
   InfoReport,
+  PackReport,
   Report,
 } from "./reports.js";
 
@@ -40,6 +42,8 @@ export interface Bytewright {
   info(input: Input, options?: InputOptions): InfoReport;
   /** Takes the members out of a SoulFu archive. Text members get ordinary line ends. */
   extract(archive: Input): ExtractReport;
+  /** Compiles and checks a SoulFu mod, whose files are given by name, and makes the game's archive. */
+  pack(files: Record<string, Input>, options?: PackOptions): PackReport;
   /** Gathers the surroundings of SoulFu scripts, from files by name or from an archive. Both are copied. */
   createMod(files: Record<string, Input> | ArrayBufferView | ArrayBuffer): Mod;
 }

@@ -58,3 +58,12 @@ export interface GraphOptions extends InputOptions {
   /** `"svg"` by default. */
   notation?: "svg" | "dot";
 }
+
+export interface PackOptions {
+  /** The archive that supplies every member that the files lack. */
+  base?: ArrayBufferView | ArrayBuffer;
+  /** Packs although members are missing that the game or a script needs. */
+  allowMissing?: boolean;
+  /** The codes of the warnings to leave out. */
+  allow?: readonly string[];
+}

@@ -166,3 +166,13 @@ export interface FunctionInfo {
 export interface ExtractReport extends Report {
   members: { name: string; bytes: Uint8Array<ArrayBuffer> }[];
 }
+
+/** The findings are those about the archive as a whole. It has an error if any file has one. */
+export interface PackReport extends Report {
+  /** The archive, unless there are errors. */
+  bytes?: Uint8Array<ArrayBuffer>;
+  /** Its size in bytes. */
+  size?: number;
+  /** Each source, and each other file with a finding. `member` is null if it was left out. */
+  files: (Report & { name: string; member: string | null })[];
+}
