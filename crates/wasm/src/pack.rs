@@ -64,7 +64,8 @@ pub fn pack(
             })
             .collect(),
     };
-    let answer = Answer::of_shape(&{ shape });
+    let answer = Answer::of_shape(&shape);
+    drop(shape);
     Ok(answer.with(packed.archive.output.take()))
 }
 

@@ -104,7 +104,8 @@ impl MemberName {
     }
 
     pub(crate) fn stem(&self) -> &[u8] {
-        &self.stem[..memchr::memchr(0, &self.stem).unwrap_or(STEM_BYTES)]
+        let padding = u64::from_le_bytes(self.stem).leading_zeros() as usize / 8;
+        &self.stem[..STEM_BYTES - padding]
     }
 }
 
@@ -119,12 +120,23 @@ impl fmt::Display for MemberName {
                 | [b'C', b'O', b'M', b'0'..=b'9']
                 | [b'L', b'P', b'T', b'0'..=b'9']
         );
-        for (at, &byte) in self.stem[..self.stem().len().max(1)].iter().enumerate() {
-            let is_plain = byte.is_ascii_graphic() && !br#"/\:*?"<>|%."#.contains(&byte);
-            if is_plain && !(is_device && at == 0) {
-                out.write_char(byte.into())?;
-            } else {
-                write!(out, "%{byte:02X}")?;
+        let is_plain = |byte: &u8| {
+            byte.is_ascii_graphic()
+                && !matches!(
+                    byte,
+                    b'/' | b'\\' | b':' | b'*' | b'?' | b'"' | b'<' | b'>' | b'|' | b'%' | b'.'
+                )
+        };
+        let stem = &self.stem[..self.stem().len().max(1)];
+        match str::from_utf8(stem) {
+            Ok(plain) if !is_device && stem.iter().all(is_plain) => out.write_str(plain)?,
+            _ => {
+                for (at, byte) in stem.iter().enumerate() {
+                    match is_plain(byte) && !(is_device && at == 0) {
+                        true => out.write_char(char::from(*byte))?,
+                        false => write!(out, "%{byte:02X}")?,
+                    }
+                }
             }
         }
         out.write_char('.')?;

@@ -157,12 +157,17 @@ impl<'a, 'b> Paths<'a, 'b> {
         if !statements.all(|statement| evaluator.run(statement, &mut state)) {
             return;
         }
-        for (successor, outcome) in [(block.next, true), (block.target, false)] {
-            if let Some(successor) = successor
-                && let Some(state) = evaluator.branch(block.statements.end - 1, outcome, &state)
-            {
-                self.reach(successor, state, flood);
-            }
+        let last = block.statements.end - 1;
+        // Only a condition gives a block two successors.
+        if let (Some(next), Some(_)) = (block.next, block.target)
+            && let Some(taken) = evaluator.branch(last, true, state.clone())
+        {
+            self.reach(next, taken, flood);
+        }
+        if let Some(successor) = block.target.or(block.next)
+            && let Some(state) = evaluator.branch(last, block.target.is_none(), state)
+        {
+            self.reach(successor, state, flood);
         }
     }
 

@@ -27,22 +27,33 @@ pub(super) fn blocks(body: &Body<'_>) -> Vec<Block> {
             .ok(),
         _ => None,
     };
-    let mut starts = vec![0, ranges.len()];
-    for statement in 0..ranges.len() {
+    // For each statement that starts a block, and for the end, the number of that block.
+    let mut numbers = vec![None; ranges.len() + 1];
+    (numbers[0], numbers[ranges.len()]) = (Some(0), Some(0));
+    let mut targets = vec![None; ranges.len()];
+    for (statement, target) in targets.iter_mut().enumerate() {
         let last = last_of(statement);
         if matches!(last.operand, Operand::Jump(_)) || last.op.is_return() {
-            starts.push(statement + 1);
-            starts.extend(target_of(statement));
+            *target = target_of(statement);
+            numbers[statement + 1] = Some(0);
+            numbers[target.unwrap_or(0)] = Some(0);
         }
     }
-    starts.sort_unstable();
-    starts.dedup();
+    let mut starts = Vec::with_capacity(numbers.len());
+    for (statement, number) in numbers
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, it)| it.is_some())
+    {
+        *number = Some(starts.len());
+        starts.push(statement);
+    }
 
     let block = |(number, &[start, end]): (usize, &[usize; 2])| {
         let last = last_of(end - 1).op;
         Block {
             statements: start..end,
-            target: target_of(end - 1).and_then(|target| starts.binary_search(&target).ok()),
+            target: targets[end - 1].and_then(|target| numbers[target]),
             next: (end < ranges.len() && last != Op::JUMP && !last.is_return())
                 .then_some(number + 1),
             live: 0,

@@ -27,12 +27,12 @@ pub(super) fn find(
     arity: impl Fn(&[u8]) -> usize,
 ) -> Result<Statements, Obstacle> {
     let mut found = Statements {
-        ranges: Vec::new(),
+        ranges: Vec::with_capacity(code.len() / 2),
         starts: Vec::with_capacity(code.len()),
         is_implied: vec![false; code.len()],
     };
     // The last instruction of each value on the stack.
-    let mut values: Vec<usize> = Vec::new();
+    let mut values: Vec<usize> = Vec::with_capacity(code.len() / 2);
     for (at, instruction) in code.iter().enumerate() {
         let obstacle = |reason| Obstacle {
             instruction: at,
@@ -41,6 +41,11 @@ pub(super) fn find(
         if let Some(reason) = lacks_spelling(instruction) {
             return Err(obstacle(reason));
         }
+        if instruction.op == Op::PUSH {
+            found.starts.push(at);
+            values.push(at);
+            continue;
+        }
         let count = match instruction.operand {
             Operand::Call(call) => arity(call.name),
             _ => instruction.op.row().pops.len(),
@@ -48,7 +53,10 @@ pub(super) fn find(
         let first = values.len().checked_sub(count).ok_or(obstacle(
             "an instruction takes a value that no expression gives",
         ))?;
-        found.imply_conversions(instruction.op, &values[first..], code);
+        let is_conversion = |&value: &usize| matches!(code[value].op, Op::TOINT | Op::TOFLOAT);
+        if values[first..].iter().any(is_conversion) {
+            found.imply_conversions(instruction.op, &values[first..], code);
+        }
         found
             .starts
             .push(values.get(first).map_or(at, |&value| found.starts[value]));

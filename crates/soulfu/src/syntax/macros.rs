@@ -12,6 +12,7 @@ use crate::codes;
 use crate::words::{KEY_BYTES, Word, Words};
 use bytewright_core::{Diagnostic, Diagnostics, SourceText, Span, escape};
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 use std::ops::Range;
 
 /// The most macros at one time. Variables count, since the game keeps them in the same table.
@@ -100,23 +101,28 @@ impl Macros {
 
     /// Warns of each `#define` that is ignored although it says something else than the first.
     pub(crate) fn check_repeats(source: &Source<'_>, outer: &Self, diagnostics: &mut Diagnostics) {
-        let own = Self::read(source, "#define", outer, &mut Diagnostics::default());
+        let own =
+            LazyCell::new(|| Self::read(source, "#define", outer, &mut Diagnostics::default()));
         let mut firsts = FxHashMap::default();
         let mut body = Vec::new();
-        for line in source.directives("#define") {
+        for line in source.directives("#define").take(super::MAX_PARTS) {
             let Some((shape, range)) = Lexer::new(source.text, line.range()).next() else {
                 continue;
             };
             let name = Word::new(source.spelling(shape, range.clone()));
             let span = Span::new(range.start, range.end);
+            let first = outer
+                .get(name)
+                .is_none()
+                .then(|| *firsts.entry(name.text).or_insert(span));
+            if first == Some(span) {
+                continue;
+            }
             let Some(winner) = outer.get(name).or(own.get(name)) else {
                 continue;
             };
-            let first = own
-                .get(name)
-                .map(|_| *firsts.entry(name.text).or_insert(span));
             own.expand_body(source, range.end..line.end as usize, outer, &mut body);
-            if first == Some(span) || winner.means(&body) {
+            if winner.means(&body) {
                 continue;
             }
             diagnostics.push_with(codes::SHADOWED_DEFINE, || {

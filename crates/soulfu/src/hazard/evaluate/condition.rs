@@ -11,24 +11,23 @@ impl<'a> Evaluator<'a> {
         &self,
         statement: usize,
         outcome: bool,
-        state: &State<'a>,
+        mut state: State<'a>,
     ) -> Option<State<'a>> {
         let last = self.body.statements.ranges[statement].end - 1;
         if self.body.code[last].op != Op::IFFALSEJUMP {
-            return Some(state.clone());
+            return Some(state);
         }
         let condition = last - 1;
         let constant = self.values[condition].constant;
         if constant.is_some_and(|constant| constant.is_zero() == outcome) {
             return None;
         }
-        let mut after = state.clone();
         // A call may have changed a property since it was tested, so this path is only unlikely.
-        if self.expected(condition, state) == Some(!outcome) {
-            after.forget_risks();
+        if self.expected(condition, &state) == Some(!outcome) {
+            state.forget_risks();
         }
-        self.assume(condition, outcome, &mut after);
-        Some(after)
+        self.assume(condition, outcome, &mut state);
+        Some(state)
     }
 
     /// The outcome that constants and earlier tests give a condition.
@@ -194,6 +193,9 @@ impl<'a> Evaluator<'a> {
     /// Forgets the tests that a store to a property may outdate.
     pub(super) fn forget_property(&self, base: u8, index: u8, state: &mut State<'a>) {
         state.forget_tests_with(&property_push(base, index));
+        if state.found == 0 {
+            return;
+        }
         let name = self.program.surroundings.properties().spelling(index);
         if let Some(&(search, _)) = SEARCHES.iter().find(|(_, it)| Some(*it) == name) {
             state.found &= !search_bit(search);
