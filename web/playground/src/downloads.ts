@@ -5,7 +5,7 @@ import type { Bytes } from "./encoding.js";
 import { download } from "./files.js";
 import type { MenuItem } from "./menu.js";
 import { EXTENSIONS, encode, isText, withExtension } from "./script.js";
-import { attempt } from "./toast.js";
+import { attempt, toast } from "./toast.js";
 import type { Workbench } from "./workbench.js";
 import type { Output, View } from "./worker/analyse.js";
 
@@ -54,6 +54,16 @@ export function downloads({ job, analysis }: Workbench): MenuItem[] {
       detail: script.name,
       action: () => download(script.name, encode(script)),
     });
+  }
+  const { folder } = job;
+  if (folder && script.format === "soulfu") {
+    const name = "datafile.sdf";
+    const save = async () => {
+      const { bytes, summary } = await ask("pack", folder.id, [...folder.edits, script]);
+      if (bytes) download(name, bytes);
+      toast(summary);
+    };
+    items.push({ title: "The game's archive", detail: name, action: () => attempt(save()) });
   }
   return items;
 }

@@ -3,9 +3,11 @@
 import { load } from "#bytewright";
 import { del, get, set } from "idb-keyval";
 import type { Bytes } from "../encoding.js";
+import type { Script } from "../script.js";
 import { type Analysis, type Job, analyse } from "./analyse.js";
 import { Folder } from "./folder.js";
 import { type Files, openPasted, openScript, readFiles } from "./open.js";
+import { pack } from "./pack.js";
 
 export type Service = typeof service;
 export type Reply<T> = { value: T } | { error: Error };
@@ -43,6 +45,12 @@ const service = {
     const bytes = (await folderWith(id))?.members.get(name);
     if (!bytes) throw new Error(`The folder of ${name} is no longer open.`);
     return openScript(await load(), name, bytes);
+  },
+
+  async pack(id: string, documents: Script[]) {
+    const folder = await folderWith(id);
+    if (!folder) throw new Error("The rest of this mod is not at hand. Open it again.");
+    return pack(await load(), folder, documents);
   },
 
   /** Stores a folder's files, if they are open in this tab. */
