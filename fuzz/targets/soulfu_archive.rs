@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Some(archive) = Archive::read(Input::new("", input)).output {
         let mut files = files_of(&archive);
         pack(&files, None);
-        files.retain(|(_, bytes)| bytes.len() % 2 == 0);
+        files.retain(|(_, bytes)| bytes.len().is_multiple_of(2));
         pack(&files, Some(&archive));
     }
 });
@@ -23,7 +23,7 @@ fn files_of(archive: &Archive<'_>) -> Vec<(String, Vec<u8>)> {
 
 fn pack(files: &[(String, Vec<u8>)], base: Option<&Archive<'_>>) {
     let mut options = PackOptions::default();
-    (options.base, options.replaces) = (base, base.filter(|_| files.len() % 2 == 0));
+    (options.base, options.replaces) = (base, base.filter(|_| files.len().is_multiple_of(2)));
     options.allow_missing = true;
     let report = bytewright::pack(files, &options).archive;
     assert_eq!(report.output.is_some(), report.is_ok());
