@@ -1,11 +1,16 @@
-//! The kinds of diagnostic that concern the choice of input.
+//! The kinds of diagnostic that concern the choice of input, or a run.
 
 use crate::Code;
 
 bytewright_core::codes! {
     WRONG_KIND = Error "wrong-kind" "The input is not of the kind that the command reads, such as source given to `disasm`.";
-    NO_SUCH_FUNCTION = Error "no-such-function" "The function to be drawn is not in the file.";
+    NO_SUCH_FUNCTION = Error "no-such-function" "The function to be drawn or called is not in the file.";
     BAD_DEFINES = Error "bad-defines" "A SoulFu script cannot be compiled, because its mod's DEFINE.TXT has an error.";
+    NO_SUCH_NPC = Error "no-such-npc" "A level is to be run, and none of its scripts is chosen.";
+    RUN_FAULT = Error "run-fault" "A running script reached an instruction that cannot be carried out.";
+    RUN_LIMIT = Error "run-limit" "A running script reached the limit on steps, depth of calls, memory or output.";
+    BROKEN_CLASS = Error "broken-class" "A running script joins a class that has an error.";
+    MISSING_CLASS = Warning "missing-class" "A running script joins a class that is not found, and goes on without it.";
 }
 
 /// Every kind of diagnostic that the library reports. A name that both formats use comes twice,

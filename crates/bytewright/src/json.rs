@@ -6,8 +6,9 @@
 mod diagnostic;
 mod output;
 mod places;
+mod run;
 
-use crate::{Decompiled, Info, Input, Listing, Report, Script};
+use crate::{Decompiled, Info, Input, Listing, Report, Run, Script};
 use bytewright_core::text::uniform as text;
 use places::{Places, Point};
 use serde::Serialize;
@@ -22,6 +23,7 @@ impl Output for Listing {}
 impl Output for Decompiled {}
 impl Output for String {}
 impl Output for Info {}
+impl Output for Run {}
 
 /// The `report` about `input`, for any of serde's serializers.
 ///

@@ -38,7 +38,7 @@
 //! Later releases keep every documented item, the names of the diagnostics' [`codes()`] and the two
 //! assembly syntaxes. They may add fields, variants and codes, reword messages, and lay out
 //! listings, drawings and decompiled source differently. The crates `bytewright-core`,
-//! `bytewright-gs2` and `bytewright-soulfu` promise nothing.
+//! `bytewright-gs2`, `bytewright-soulfu` and `bytewright-vm` promise nothing.
 
 #![warn(missing_docs)]
 
@@ -61,6 +61,7 @@ mod locator;
 mod loss;
 mod pack;
 mod report;
+mod run;
 mod soulfu_mod;
 
 pub use archive::{Archive, Member};
@@ -83,6 +84,7 @@ pub use pack::{PackOptions, Packed, PackedFile, pack};
 #[doc(hidden)]
 pub use pack::{Given, is_examined, pack_given};
 pub use report::Report;
+pub use run::{EngineCall, Line, LineKind, Run, RunOptions, StackFrame, run, run_with_classes};
 pub use soulfu_mod::Mod;
 #[doc(hidden)]
 pub use soulfu_mod::check::may_be_patched;

@@ -13,6 +13,7 @@ A PATH is a file, a folder, a SoulFu archive, a member of one, or - for standard
 Examples:
   bytewright compile weapon.gs2              write weapon.gs2bc
   bytewright check server/                   report every mistake on a Graal server
+  bytewright run weapon.gs2                  try it without a server
   bytewright pack mod/ -o datafile.sdf       build a SoulFu mod
   bytewright decompile weapon.gs2bc          print its source
   bytewright disasm datafile.sdf/WMAIN.RUN   list one script of an archive
@@ -55,6 +56,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         dialect: Dialect,
     },
+    /// Run a GS2 script without a server, and print what it echoes
+    Run(Running),
     /// Print bytecode as assembly text
     Disasm {
         #[command(flatten)]
@@ -159,6 +162,41 @@ pub(crate) struct Inputs {
     /// SoulFu: take what the mod lacks from this archive, and report only what the mod brings
     #[arg(long, value_name = "ARCHIVE")]
     pub(crate) base: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Running {
+    /// Source or bytecode; - for standard input
+    pub(crate) path: PathBuf,
+    /// After onCreated, call this function with these arguments
+    #[arg(long, num_args = 1.., value_names = ["NAME", "ARGUMENT"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
+    pub(crate) call: Vec<OsString>,
+    /// Then let the simulated clock run this long, for timers, events and sleep
+    #[arg(long, value_name = "N", default_value_t = 0.0, value_parser = duration, allow_negative_numbers = true)]
+    pub(crate) seconds: f64,
+    /// The seed of random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    /// Stop a script that takes more steps than this
+    #[arg(long, value_name = "N", default_value_t = bytewright::RunOptions::default().steps)]
+    pub(crate) steps: u64,
+    /// Take joined classes from this folder [default: the server's scripts, or the script's own folder]
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) classes: Option<PathBuf>,
+    /// In a level, run the script of this NPC, counted from 1
+    #[arg(long, value_name = "N")]
+    pub(crate) npc: Option<u32>,
+    #[command(flatten)]
+    pub(crate) dialect: Dialect,
+}
+
+fn duration(text: &str) -> Result<f64, &'static str> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|it| (0.0..f64::INFINITY).contains(it));
+    seconds.ok_or("expected 0 or more seconds, such as 2.5")
 }
 
 #[derive(Args)]

@@ -21,6 +21,7 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plan::select_members;
 pub(crate) use reporter::Reporter;
 pub(crate) use root::{Content, Root};
+pub(crate) use server::Position;
 pub(crate) use surroundings::{base_archive, read_base};
 pub(crate) use tally::{CHECKED, Tally};
 pub(crate) use task::{Product, Setting, Task};

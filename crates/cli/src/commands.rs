@@ -4,6 +4,7 @@ mod extract;
 mod from_bytecode;
 mod from_text;
 mod pack;
+mod run;
 
 pub(crate) use from_text::compiled;
 
@@ -34,6 +35,7 @@ pub(crate) fn run(
         Command::Check { inputs, dialect } => {
             batch(&Check(dialect.options()), &inputs, None, common, console)
         }
+        Command::Run(running) => run::run(&running, common, console),
         Command::Disasm { inputs, output } => {
             batch(&Disassemble, &inputs, output.path(), common, console)
         }

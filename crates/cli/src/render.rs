@@ -5,6 +5,7 @@ mod excerpt;
 mod info;
 mod json;
 mod listing;
+pub(crate) mod run;
 
 pub(crate) use diagnostic::{diagnostics, plain_error};
 pub(crate) use info::info;

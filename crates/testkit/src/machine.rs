@@ -1,22 +1,19 @@
-//! A strict interpreter for GS2 bytecode, ours and the official compiler's.
-//!
-//! It stops at whatever a client could not survive or would silently get wrong; see [`Fault`]. It
-//! does not insist on conversions, because clients are not known to. It knows nothing of the game:
-//! a call to a function that the script lacks is only recorded.
+//! Runs GS2 bytecode on the machine of `bytewright run`, with a host that only records.
 
-mod built_ins;
-mod execute;
-mod frame;
-mod heap;
-mod names;
+mod recorder;
 
-use std::collections::BTreeMap;
+pub use bytewright_vm::Fault;
+
+use std::collections::BTreeSet;
 
 use bytewright_core::Diagnostics;
 use bytewright_gs2::bytecode::Module;
+use bytewright_vm::{Halt, Heap, Kind, Limits, Machine, ObjectId, Pause, Value};
 
-use frame::Frame;
-use heap::{Heap, Value};
+use recorder::Recorder;
+
+const DEEPEST_CALL: usize = 40;
+const MEMORY: usize = 16 << 20;
 
 /// What a run did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,25 +42,6 @@ pub enum Ending {
     Faulted(Fault, usize),
 }
 
-/// Why an instruction cannot run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// It takes more than the stack holds.
-    Underflow,
-    /// It takes a list marker as a value.
-    MarkerAsValue,
-    /// It stores to something that is not a reference.
-    NotAReference,
-    /// It leaves a `with` scope that was not entered, returns from inside one, or piles them up.
-    UnbalancedWith,
-    /// It is a for-each step, and the loop's counter is not on top.
-    CounterBuried,
-    /// It lies past the end of the code, and a function has not returned.
-    RanOffEnd,
-    /// Its opcode is undefined, its operand is unusable, or it loads an empty slot.
-    Malformed,
-}
-
 /// Runs the top-level code of `bytecode` for at most `steps`. Unset variables and unknown
 /// functions give 0.
 ///
@@ -78,103 +56,115 @@ pub fn run(bytecode: &[u8], steps: usize) -> Run {
 /// Bytecode that is ready to run.
 pub(crate) struct Script<'a> {
     module: Module<'a>,
-    /// Entries by name, in lower case and without `public.`.
-    functions: BTreeMap<String, usize>,
-    lambdas: BTreeMap<String, usize>,
+    /// The functions that have a name, in lower case and without `public.`.
+    functions: BTreeSet<String>,
 }
 
 impl<'a> Script<'a> {
     pub(crate) fn read(bytecode: &'a [u8]) -> Option<Self> {
         let mut diagnostics = Diagnostics::default();
         let module = Module::read(bytecode, &mut diagnostics)?;
-        let (mut functions, mut lambdas) = (BTreeMap::new(), BTreeMap::new());
-        for function in &module.functions {
-            // The reference lists `universe.f` as `f,universe.f`.
-            let names = heap::key(function.name);
-            let name = names.rsplit(',').next().unwrap_or_default();
-            let name = name.strip_prefix("public.").unwrap_or(name);
-            let table = match name.starts_with("function_") {
-                true => &mut lambdas,
-                false => &mut functions,
-            };
-            let entry = table.entry(name.to_owned()).or_insert(usize::MAX);
-            *entry = (function.entry as usize).min(*entry);
-        }
-        (diagnostics.errors() == 0).then_some(Self {
-            module,
-            functions,
-            lambdas,
-        })
+        let functions = (module.functions.iter())
+            .map(|function| key(own_name(function.name)))
+            .filter(|name| !name.starts_with("function_"))
+            .collect();
+        (diagnostics.errors() == 0).then_some(Self { module, functions })
     }
 
     pub(crate) fn function_names(&self) -> impl Iterator<Item = &str> {
-        self.functions.keys().map(String::as_str)
+        self.functions.iter().map(String::as_str)
     }
 
     /// Runs a function, or the top-level code, on a fresh machine. In any `world` but 0, whatever
     /// the script does not set has an invented value, and its lambdas are called afterwards.
     pub(crate) fn run(&self, function: Option<&str>, world: u64, steps: usize) -> Run {
-        let mut machine = Machine {
-            script: self,
-            heap: Heap::new(world),
-            frame: Frame::default(),
-            trace: Vec::new(),
-            lambdas_made: Vec::new(),
-            steps_left: steps,
-            stack_peak: 0,
+        let limits = Limits {
+            steps: u64::MAX,
+            depth: DEEPEST_CALL,
+            memory: MEMORY,
         };
-        let mut result = machine.start(function.map(|name| self.functions[name]));
-        let mut called = 0;
-        while world != 0
-            && let Ok(value) = &result
-            && let Some(&lambda) = machine.lambdas_made.get(called)
-        {
-            machine
-                .trace
-                .push(format!("return {}", machine.heap.show(value)));
-            result = machine.start(Some(lambda));
-            called += 1;
-        }
+        let mut machine = Machine::new(Recorder::new(world), limits);
+        let result = self.play(&mut machine, function, steps);
+        let steps = steps - (machine.heap.steps_left() as usize).min(steps);
         Run {
             ending: match result {
-                Ok(value) => Ending::Returned(machine.heap.show(&value)),
-                Err(Halt::Exhausted) => Ending::Unfinished,
-                Err(Halt::Fault(fault)) => Ending::Faulted(fault, machine.frame.current),
+                Ok(value) => Ending::Returned(machine.heap.show(value)),
+                Err(Halt::Fault(fault)) => {
+                    let site = machine.call_stack().next();
+                    Ending::Faulted(fault, site.map_or(0, |site| site.instruction))
+                }
+                Err(Halt::Limit(_) | Halt::Host) => Ending::Unfinished,
             },
-            variables: machine.heap.variables(),
-            trace: machine.trace,
-            stack_peak: machine.stack_peak,
-            steps: steps - machine.steps_left,
+            variables: variables(&machine.heap),
+            stack_peak: machine.stack_peak(),
+            trace: machine.host.trace,
+            steps,
         }
     }
-}
 
-struct Machine<'a> {
-    script: &'a Script<'a>,
-    heap: Heap,
-    frame: Frame,
-    trace: Vec<String>,
-    /// The entries of the lambdas evaluated so far, each once.
-    lambdas_made: Vec<usize>,
-    steps_left: usize,
-    stack_peak: usize,
-}
-
-/// Why the machine stops early.
-enum Halt {
-    Exhausted,
-    Fault(Fault),
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+    fn play(
+        &self,
+        machine: &mut Machine<Recorder>,
+        function: Option<&str>,
+        steps: usize,
+    ) -> Result<Value, Halt> {
+        let unit = machine.load(&self.module)?;
+        // Loading is not the script's work.
+        machine.heap.allow_steps(steps as u64);
+        let mut names = self.module.functions.iter().map(|it| own_name(it.name));
+        let mut next = (function.and_then(|wanted| names.find(|name| key(name) == wanted)))
+            .and_then(|name| machine.program.find(unit, machine.heap.symbols.find(name)?))
+            .unwrap_or(machine.program.top_level(unit));
+        for called in 0.. {
+            let arguments = machine.host.arguments(&mut machine.heap)?;
+            let Pause::Returned(value) = machine.start(next, ObjectId::THIS, &arguments)? else {
+                unreachable!("the recorder suspends nothing");
+            };
+            match machine.host.lambdas.get(called) {
+                Some(&lambda) => next = lambda,
+                None => return Ok(value),
+            }
+            let returned = format!("return {}", machine.heap.show(value));
+            machine.host.trace.push(returned);
+        }
+        unreachable!("a script has only so many lambdas")
     }
 }
 
-impl Machine<'_> {
-    fn start(&mut self, entry: Option<usize>) -> Result<Value, Halt> {
-        let arguments = ["first", "second", "third", "fourth"].map(|name| self.heap.invent(name));
-        self.invoke(entry, arguments.into())
+/// The reference lists `universe.f` as `f,universe.f`.
+fn own_name(listed: &[u8]) -> &[u8] {
+    let name = listed.splitn(2, |&byte| byte == b',').last();
+    let name = name.unwrap_or_default();
+    name.strip_prefix(b"public.").unwrap_or(name)
+}
+
+fn key(name: &[u8]) -> String {
+    name.to_ascii_lowercase().escape_ascii().to_string()
+}
+
+fn variables(heap: &Heap) -> Vec<String> {
+    let mut lines = Vec::new();
+    for object in heap.objects() {
+        let owner = match object.kind {
+            Kind::Boxed(value) => heap.show(value),
+            _ => heap.symbols.key(object.label),
+        };
+        for &(name, value) in object.members() {
+            let name = heap.symbols.key(name);
+            let was_set = match value {
+                Value::Unset => false,
+                Value::Object(id) => !matches!(heap.object(id).kind, Kind::Implied { .. }),
+                _ => true,
+            };
+            if was_set {
+                lines.push(format!("{owner}.{name} = {}", heap.show(value)));
+            }
+        }
+        if matches!(object.kind, Kind::Plain) && !object.items.is_empty() {
+            let items: Vec<_> = object.items.iter().map(|&item| heap.show(item)).collect();
+            lines.push(format!("{owner}[] = {}", items.join(", ")));
+        }
     }
+    lines.sort();
+    lines
 }

@@ -1,5 +1,5 @@
-//! How GS2 treats numbers and text. The interpreter and the direct evaluation agree on these, so
-//! that any difference between them is the compiler's.
+//! How GS2 treats numbers and text. This is for the direct evaluation, which shares no code with the
+//! machine that it checks.
 
 use std::cmp::Ordering;
 
@@ -45,11 +45,11 @@ pub(crate) fn in_range(value: f64, low: f64, high: f64, open_low: bool, open_hig
 
 /// Six decimals at most, because the official compiler rounds the constants that it folds.
 pub(crate) fn text_of(number: f64) -> String {
-    let fixed = format!("{number:.6}");
-    match fixed.trim_end_matches('0').trim_end_matches('.') {
-        "-0" => "0".to_owned(),
-        trimmed => trimmed.to_owned(),
+    if number.abs() < TOLERANCE {
+        return "0".to_owned();
     }
+    let fixed = format!("{number:.6}");
+    (fixed.trim_end_matches('0').trim_end_matches('.')).to_lowercase()
 }
 
 /// The longest number that `text` starts with.

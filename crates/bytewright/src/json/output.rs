@@ -1,7 +1,8 @@
 //! The fields that each command adds to its report.
 
+use super::run::RunShape;
 use super::{Places, Point, text};
-use crate::{Decompiled, Info, Listing, Script, Verdict};
+use crate::{Decompiled, Info, Listing, Run, Script, Verdict};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
@@ -40,6 +41,9 @@ enum Fields<'a> {
     },
     Described {
         info: InfoShape<'a>,
+    },
+    Ran {
+        run: RunShape<'a>,
     },
 }
 
@@ -184,6 +188,13 @@ impl Shaped for Decompiled {
 impl Shaped for String {
     fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
         Some(Shape(Fields::Drawn { text: self }))
+    }
+}
+
+impl Shaped for Run {
+    fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
+        let run = RunShape::of(self);
+        Some(Shape(Fields::Ran { run }))
     }
 }
 

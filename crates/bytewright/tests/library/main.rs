@@ -5,4 +5,5 @@ mod limits;
 mod locations;
 mod naming;
 mod packing;
+mod running;
 mod surface;

@@ -23,7 +23,7 @@ const FOLDERS_WITHOUT_SCRIPTS: [&str; 7] = [
 
 /// Where a folder lies in a server. The default is in none.
 #[derive(Clone, Default)]
-pub(super) struct Position {
+pub(crate) struct Position {
     server: Option<Arc<Server>>,
     area: Area,
 }
@@ -55,7 +55,7 @@ struct Server {
 impl Position {
     /// The position of a folder that the user named, or named a file in. An empty path is the
     /// current folder.
-    pub(super) fn of(folder: &Path) -> Self {
+    pub(crate) fn of(folder: &Path) -> Self {
         let folder = Path::new(".").join(folder);
         // A symbolic link may lead out of a server, or into one.
         let as_named = path::absolute(&folder)
@@ -127,8 +127,14 @@ impl Position {
         }
     }
 
+    /// The folder of the server's classes.
+    pub(crate) fn classes(&self) -> Option<PathBuf> {
+        let top = self.server.as_ref()?.options.parent()?.parent()?;
+        Some(top.join("scripts"))
+    }
+
     /// The server's `gs2default`, which is read when the first script needs it.
-    pub(super) fn gs2_default(&self) -> Result<Option<bool>, Problem> {
+    pub(crate) fn gs2_default(&self) -> Result<Option<bool>, Problem> {
         let read = |server: &Server| {
             let text = || files::read_companion(&server.options, "the server's options");
             let setting = || Ok(is_true(&text()?, "gs2default"));

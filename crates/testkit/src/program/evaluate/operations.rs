@@ -20,7 +20,8 @@ impl Value {
     pub(super) fn number(&self) -> f64 {
         match self {
             Number(number) => *number,
-            Text(text) => scalar::leading_number(text.as_bytes()).unwrap_or(0.0),
+            Text(text) if text.is_empty() => 0.0,
+            Text(text) => scalar::leading_number(text.trim_start().as_bytes()).unwrap_or(-1.0),
             List(_) => 0.0,
         }
     }
@@ -42,7 +43,7 @@ impl Value {
 
     fn equals(&self, other: &Self) -> bool {
         match (self, other) {
-            (Text(a), Text(b)) => a == b,
+            (Text(a), Text(b)) => a.eq_ignore_ascii_case(b),
             _ => compare(self.number(), other.number()).is_eq(),
         }
     }
@@ -109,10 +110,12 @@ pub(super) fn function(name: &str, arguments: &[Value]) -> Value {
         ("float", [a]) => Number(a.number()),
         ("int", [a]) => Number(scalar::floor(a.number())),
         ("abs", [a]) => Number(a.number().abs()),
-        ("min", [a, b]) => Number(a.number().min(b.number())),
-        ("max", [a, b]) => Number(a.number().max(b.number())),
+        ("min", [a, b]) if compare(a.number(), b.number()).is_gt() => Number(b.number()),
+        ("max", [a, b]) if compare(a.number(), b.number()).is_lt() => Number(b.number()),
+        ("min" | "max", [a, _]) => Number(a.number()),
         ("pow", [base, power]) => infix(base, "^", power),
-        ("log", [base, a]) => Number(a.number().log(base.number())),
+        ("log", [base, a]) if base.number() <= 0.0 || a.number() <= 0.0 => Number(0.0),
+        ("log", [base, a]) => Number(scalar::divide(a.number().ln(), base.number().ln())),
         ("arraylen", [list]) => method(list, "size", &[]),
         ("format", [_, a, b]) => Text(format!("{}/{}", a.text(), b.text())),
         _ => unreachable!("the generator does not call `{name}` so"),
@@ -126,7 +129,9 @@ pub(super) fn method(receiver: &Value, name: &str, arguments: &[Value]) -> Value
         ("length", []) => Number(receiver.text().len() as f64),
         ("index", [item]) => receiver.indexes_of(item).next().unwrap_or(Number(-1.0)),
         ("indices", [item]) => List(receiver.indexes_of(item).collect()),
-        ("starts", [part]) => receiver.text().starts_with(&part.text()).into(),
+        ("starts", [part]) => (receiver.text().to_lowercase())
+            .starts_with(&part.text().to_lowercase())
+            .into(),
         ("subarray", [start, ..]) => {
             List(scalar::slice(receiver.items(), start.number(), count).to_vec())
         }
