@@ -306,7 +306,7 @@ fn every_report_has_a_json_shape() {
         "scripts",
         "size",
         "instructions text",
-        "complete text verdict",
+        "complete text trailerDiffers verdict",
         "text",
         "info",
     ];
