@@ -16,6 +16,11 @@ pub fn mixed(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(pieces).collect(), Cow::Borrowed)
 }
 
+/// The character that the text starts with, if that is UTF-8.
+pub fn first_character(bytes: &[u8]) -> Option<char> {
+    bstr::decode_utf8(bytes).0
+}
+
 /// The first offset from this one on that is not inside a character.
 pub fn next_boundary(bytes: &[u8], offset: usize) -> usize {
     let end_of_character = |start: usize| {

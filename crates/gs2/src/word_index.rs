@@ -18,14 +18,20 @@ impl<const SLOTS: usize> WordIndex<SLOTS> {
     }
 
     /// The first row whose name, as `name_of` gives it, is `word`.
+    #[inline(always)]
     pub(crate) fn find(
         &self,
         word: &[u8],
         name_of: impl Fn(usize) -> &'static str,
     ) -> Option<usize> {
-        let slots = (hash(word)..).map(|slot| self.0[slot % SLOTS]);
-        let mut rows = slots.take_while(|&row| row != FREE).map(usize::from);
-        rows.find(|&row| name_of(row).as_bytes() == word)
+        let mut slot = hash(word);
+        loop {
+            match self.0[slot % SLOTS] {
+                FREE => return None,
+                row if name_of(row.into()).as_bytes() == word => return Some(row.into()),
+                _ => slot += 1,
+            }
+        }
     }
 }
 

@@ -216,7 +216,7 @@ fn variables(tree: &Tree, symbols: &Symbols, scopes: &Scopes) -> FxHashSet<(Scop
         _ => None,
     });
     let stored = assigned.chain(looped).map(|target| &tree[target]);
-    let mut variables = scopes.locals(tree, symbols);
+    let mut variables = scopes.locals(tree, symbols, |_| true);
     variables.extend(
         stored.filter_map(|target| Some((scopes.at(target.span.start), target.kind.name()?))),
     );

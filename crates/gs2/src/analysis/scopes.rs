@@ -49,9 +49,14 @@ impl Scopes {
         })
     }
 
-    /// Each scope's parameters, and the `x` of each `temp.x` in it.
-    pub(crate) fn locals(&self, tree: &Tree, symbols: &Symbols) -> FxHashSet<(Scope, Symbol)> {
-        let name_of = |id: ExprId| tree[id].kind.name();
+    /// Each scope's parameters, and the `x` of each `temp.x` in it, as far as they are `wanted`.
+    pub(crate) fn locals(
+        &self,
+        tree: &Tree,
+        symbols: &Symbols,
+        wanted: impl Fn(Symbol) -> bool,
+    ) -> FxHashSet<(Scope, Symbol)> {
+        let name_of = |id: ExprId| tree[id].kind.name().filter(|&name| wanted(name));
         let mut locals = FxHashSet::default();
         for id in tree.function_ids() {
             let names = tree[tree[id].parameters]
@@ -62,10 +67,10 @@ impl Scopes {
         let temp = symbols.find(b"temp");
         for expr in tree.exprs() {
             if let ExprKind::Member { object, member } = expr.kind
-                && temp.is_some()
-                && name_of(object) == temp
+                && let Some(name) = name_of(member)
+                && temp.is_some_and(|temp| tree[object].kind == ExprKind::Name(temp))
             {
-                locals.extend(name_of(member).map(|name| (self.at(expr.span.start), name)));
+                locals.insert((self.at(expr.span.start), name));
             }
         }
         locals

@@ -3,6 +3,7 @@
 //! Mnemonics are the ones that other GS2 tools use. Several of those mislead (`OP_JMP` does not
 //! jump), so the constants are named for what the instruction does.
 
+use crate::word_index::{WordIndex, index_of};
 use std::borrow::Cow;
 
 /// An opcode, defined or not. Bytes from 0xF0 up are operand prefixes instead.
@@ -75,11 +76,19 @@ impl Op {
 
     /// The opcode with this name, in any letter case.
     pub fn from_mnemonic(name: &[u8]) -> Option<Self> {
-        let is_named = |info: &&OpInfo| info.mnemonic.as_bytes().eq_ignore_ascii_case(name);
-        if let Some(info) = Self::TABLE.iter().find(is_named) {
-            return Some(info.op);
+        static INDEX: WordIndex<2048> = index_of!(Op::TABLE, mnemonic);
+        let find = |name: &[u8]| {
+            INDEX
+                .find(name, |row| Self::TABLE[row].mnemonic)
+                .map(|row| Self::TABLE[row].op)
+        };
+        if let Some(op) = find(name) {
+            return Some(op);
         }
         let name = name.to_ascii_uppercase();
+        if let Some(op) = find(&name) {
+            return Some(op);
+        }
         let number = str::from_utf8(&name)
             .ok()?
             .strip_prefix(UNKNOWN)?

@@ -26,6 +26,7 @@ impl<T: Target> Generator<'_, T> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn plain_open(&mut self, id: ExprId) -> Option<ExprId> {
         let expr = &self.tree[id];
         match expr.kind {
@@ -83,6 +84,7 @@ impl<T: Target> Generator<'_, T> {
         None
     }
 
+    #[inline(always)]
     pub(super) fn plain_close(&mut self, id: ExprId) {
         let expr = &self.tree[id];
         match expr.kind {

@@ -19,7 +19,12 @@ use crate::syntax::{ExprId, FunctionId};
 pub(crate) struct Corrected;
 
 impl Target for Corrected {
+    #[inline(always)]
     fn converts(generator: &mut Generator<'_, Self>, id: ExprId, need: Need) -> bool {
+        // No type changes this, and it is the commonest case by far.
+        if need == Need::Owner && generator.code.last_op().is_scope() {
+            return false;
+        }
         let found = types::of(generator.tree, id);
         converts(found, generator.code.last_op(), need)
             && !types::names_member(generator.tree, id, found, need)

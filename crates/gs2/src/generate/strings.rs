@@ -30,6 +30,7 @@ impl StringTable {
         self.index_of(symbol).unwrap_or_else(|| self.add(symbol))
     }
 
+    #[inline(never)]
     fn add(&mut self, symbol: Symbol) -> u32 {
         if self.indexes.len() <= symbol.index() {
             self.indexes.resize(symbol.index() + 1, UNLISTED);

@@ -51,25 +51,23 @@ fn names(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
     if params.is_none() && !symbols.gs1_words().any(|word| word.role == Role::Alias) {
         return Vec::new();
     }
-    let rewrite_of = |id: ExprId| match tree[id].kind.name()? {
-        name if Some(name) == params => Some(Rewrite::Params),
-        name => word_of(symbols, name, Role::Alias)?
+    let rewrite_of = |name: Symbol| match name {
+        _ if Some(name) == params => Some(Rewrite::Params),
+        _ => word_of(symbols, name, Role::Alias)?
             .meaning
             .map(Rewrite::Alias),
     };
-    let (mut found, mut exempt) = (Vec::new(), FxHashSet::default());
-    for id in tree.expr_ids() {
-        match tree[id].kind {
-            ExprKind::Name(_) => {
-                found.extend(rewrite_of(id).map(|rewrite| Correction { id, rewrite }))
+    let is_rewritten: Vec<_> = (0..symbols.len() as u32)
+        .map(|index| rewrite_of(Symbol::at(index)).is_some())
+        .collect();
+    let (mut found, mut exempt) = (Vec::<Correction>::new(), FxHashSet::default());
+    for (id, expr) in tree.expr_ids().zip(tree.exprs()) {
+        match expr.kind {
+            ExprKind::Name(name) if is_rewritten[name.index()] => {
+                found.extend(rewrite_of(name).map(|rewrite| Correction { id, rewrite }))
             }
-            ExprKind::Member { member: name, .. } | ExprKind::NewObject { class: name, .. }
-                if found
-                    .last()
-                    .is_some_and(|last| last.id.index() >= name.index()) =>
-            {
-                exempt.insert(name);
-            }
+            ExprKind::Member { member, .. } => drop(found.pop_if(|last| last.id == member)),
+            ExprKind::NewObject { class, .. } if !found.is_empty() => drop(exempt.insert(class)),
             _ => {}
         }
     }
@@ -82,7 +80,7 @@ fn names(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
         truth_values(tree, symbols),
         declared_names(tree),
     );
-    let locals = scopes.locals(tree, symbols);
+    let locals = scopes.locals(tree, symbols, |name| is_rewritten[name.index()]);
     found.retain(|&Correction { id, .. }| {
         let Some(name) = tree[id].kind.name() else {
             return false;

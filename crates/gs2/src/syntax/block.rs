@@ -6,6 +6,10 @@ pub(super) const BLOCK: usize = 16;
 
 /// The first block of a text, cut to `length` bytes and padded with NULs.
 pub(super) fn head(text: &[u8], length: usize) -> u128 {
+    cut(at(text, 0), length)
+}
+
+pub(super) fn cut(block: [u8; BLOCK], length: usize) -> u128 {
     static MASKS: [u128; BLOCK + 1] = {
         let (mut masks, mut length) = ([u128::MAX; BLOCK + 1], 0);
         while length < BLOCK {
@@ -14,17 +18,22 @@ pub(super) fn head(text: &[u8], length: usize) -> u128 {
         }
         masks
     };
-    u128::from_le_bytes(at(text, 0)) & MASKS[length.min(BLOCK)]
+    u128::from_le_bytes(block) & MASKS[length.min(BLOCK)]
 }
 
 /// The end of the letters, digits and underscores from `start` on.
 #[inline(always)]
 pub(super) fn word_end(text: &[u8], start: usize) -> usize {
-    end_of_run(text, start, |bytes| {
-        within(bytes | i8x16::splat(0x20), b'a', b'z')
-            | within(bytes, b'0', b'9')
-            | equal(bytes, b'_')
-    })
+    end_of_run(text, start, in_word)
+}
+
+/// How many letters, digits and underscores a block starts with.
+pub(super) fn word_length(block: [u8; BLOCK]) -> usize {
+    run_length(block, in_word)
+}
+
+fn in_word(bytes: i8x16) -> i8x16 {
+    within(bytes | i8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | equal(bytes, b'_')
 }
 
 /// The end of the white space from `start` on.
@@ -47,8 +56,7 @@ pub(super) fn plain_text_end(text: &[u8], start: usize) -> usize {
 #[inline(always)]
 fn end_of_run(text: &[u8], mut end: usize, belongs: impl Fn(i8x16) -> i8x16) -> usize {
     loop {
-        let matches = belongs(i8x16::from_array(at(text, end).map(u8::cast_signed)));
-        let length = (!matches.to_bitmask()).trailing_zeros() as usize;
+        let length = run_length(at(text, end), &belongs);
         end += length;
         if length < BLOCK {
             return end;
@@ -56,17 +64,23 @@ fn end_of_run(text: &[u8], mut end: usize, belongs: impl Fn(i8x16) -> i8x16) -> 
     }
 }
 
+fn run_length(block: [u8; BLOCK], belongs: impl Fn(i8x16) -> i8x16) -> usize {
+    let matches = belongs(i8x16::from_array(block.map(u8::cast_signed)));
+    (!matches.to_bitmask()).trailing_zeros() as usize
+}
+
+/// The block at an offset, padded with NULs past the end of the text.
 #[inline(always)]
-fn at(text: &[u8], offset: usize) -> [u8; BLOCK] {
-    let rest = text.get(offset..).unwrap_or_default();
-    rest.first_chunk().copied().unwrap_or_else(|| padded(rest))
+pub(super) fn at(text: &[u8], offset: usize) -> [u8; BLOCK] {
+    let whole = text
+        .get(offset..offset + BLOCK)
+        .and_then(<[u8]>::first_chunk);
+    whole.copied().unwrap_or_else(|| padded(text, offset))
 }
 
 #[cold]
-fn padded(text: &[u8]) -> [u8; BLOCK] {
-    let mut block = [0; BLOCK];
-    block[..text.len()].copy_from_slice(text);
-    block
+fn padded(text: &[u8], offset: usize) -> [u8; BLOCK] {
+    std::array::from_fn(|index| text.get(offset + index).copied().unwrap_or(0))
 }
 
 fn within(bytes: i8x16, low: u8, high: u8) -> i8x16 {

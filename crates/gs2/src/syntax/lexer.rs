@@ -47,10 +47,10 @@ enum Start {
     Blank,
     Word,
     Number,
-    String,
     /// A token of one byte.
     Delimiter(Kind),
-    /// An operator, a comment or a stray character.
+    Operator,
+    /// A quote, a `/` or a stray character.
     Other,
 }
 
@@ -61,7 +61,6 @@ static STARTS: [Start; 256] = {
             b' ' | b'\t'..=b'\r' => Start::Blank,
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Start::Word,
             b'0'..=b'9' => Start::Number,
-            b'"' => Start::String,
             b'(' => Start::Delimiter(Kind::OpenParen),
             b')' => Start::Delimiter(Kind::CloseParen),
             b'{' => Start::Delimiter(Kind::OpenBrace),
@@ -70,6 +69,8 @@ static STARTS: [Start; 256] = {
             b']' => Start::Delimiter(Kind::CloseBracket),
             b';' => Start::Delimiter(Kind::Semicolon),
             b',' => Start::Delimiter(Kind::Comma),
+            b'=' | b':' | b'!' | b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b'*' | b'%' | b'^'
+            | b'.' | b'?' | b'~' | b'@' => Start::Operator,
             _ => Start::Other,
         };
         byte += 1;
@@ -118,25 +119,49 @@ impl<'a> Lexer<'a> {
     /// Moves on to the next token.
     pub(super) fn advance(&mut self) {
         self.previous_end = self.token.span.end;
-        let mut start = self.previous_end as usize;
-        while let Some(end_of_skipped) = self.scan(start) {
-            start = end_of_skipped;
+        self.scan(self.previous_end as usize);
+    }
+
+    /// Reads the first token from `start` on. This ends in one call and makes no other, so it
+    /// has no registers to save.
+    #[inline(never)]
+    fn scan(&mut self, mut start: usize) {
+        start += usize::from(self.byte(start) == b' ');
+        let Some(&byte) = self.text.get(start) else {
+            return self.set(Kind::End, start, start);
+        };
+        match STARTS[usize::from(byte)] {
+            Start::Word => self.word(start),
+            Start::Delimiter(kind) => self.set(kind, start, start + 1),
+            Start::Blank => self.token_after_blanks(start),
+            Start::Number => self.number(start),
+            Start::Operator => self.operator(start),
+            Start::Other => self.token_after_trivia(start),
         }
     }
 
-    /// Reads the token at `start`. If blanks or a comment are there instead, it gives their end.
-    #[inline(always)]
-    fn scan(&mut self, start: usize) -> Option<usize> {
-        match self.text.get(start).map(|&byte| STARTS[usize::from(byte)]) {
-            Some(Start::Blank) => return Some(block::blanks_end(self.text, start)),
-            Some(Start::Word) => self.word(start),
-            Some(Start::Number) => self.number(start),
-            Some(Start::String) => return self.string(start),
-            Some(Start::Delimiter(kind)) => self.set(kind, start, start + 1),
-            Some(Start::Other) => return self.operator(start),
-            None => self.set(Kind::End, start, start),
+    #[inline(never)]
+    fn token_after_blanks(&mut self, start: usize) {
+        self.scan(block::blanks_end(self.text, start));
+    }
+
+    /// Goes on from text that may turn out to be skipped: a comment, a stray character or an open quote.
+    #[inline(never)]
+    fn token_after_trivia(&mut self, mut start: usize) {
+        loop {
+            let skipped_to = match self.text[start..] {
+                [b'"', ..] => self.string(start),
+                [b'/', b'/' | b'*', ..] => Some(self.comment(start)),
+                [b'/', ..] => return self.operator(start),
+                [b'\'', ..] => self.character(start),
+                [byte, ..] if matches!(STARTS[usize::from(byte)], Start::Other) => {
+                    self.stray(start)
+                }
+                _ => return self.scan(start),
+            };
+            let Some(end) = skipped_to else { return };
+            start = block::blanks_end(self.text, end);
         }
-        None
     }
 
     /// The byte at an offset, or 0 past the end.

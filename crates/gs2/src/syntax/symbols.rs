@@ -145,6 +145,12 @@ impl Symbols {
         self.look_up(key).unwrap_or_else(|| self.add(key))
     }
 
+    /// The same for a known text that is shorter than a block, and so is all in its `head`.
+    #[inline(always)]
+    pub(super) fn find_short(&self, head: u128) -> Option<(Symbol, Kind)> {
+        self.look_up(Key { head, text: &[] })
+    }
+
     #[inline(always)]
     fn look_up(&self, key: Key<'_>) -> Option<(Symbol, Kind)> {
         let mut index = self.buckets[self.bucket_of(key)];

@@ -87,6 +87,7 @@ pub(super) fn names_member(tree: &Tree, id: ExprId, found: Type, need: Need) -> 
 /// The type of an expression in right code.
 pub(super) fn of(tree: &Tree, id: ExprId) -> Type {
     match tree[id].kind {
+        ExprKind::Name(_) => Type::Name,
         ExprKind::Member { member, .. } if tree[member].kind.name().is_some() => Type::Name,
         ExprKind::Member { member, .. } => match (of(tree, member), tree[member].kind) {
             (

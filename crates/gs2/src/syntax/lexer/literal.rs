@@ -7,6 +7,7 @@ use crate::syntax::token::Kind;
 use bytewright_core::Span;
 
 impl Lexer<'_> {
+    #[inline(never)]
     pub(super) fn number(&mut self, start: usize) {
         let (mut end, mut value) = (start, 0_u64);
         while let digit @ b'0'..=b'9' = self.byte(end) {
@@ -60,7 +61,7 @@ impl Lexer<'_> {
         }
     }
 
-    /// Reads a string. Like [`Self::scan`], it gives the end of what it skips instead.
+    /// Reads a string. If its quote is skipped instead, it gives the end of that.
     pub(super) fn string(&mut self, start: usize) -> Option<usize> {
         let end = block::plain_text_end(self.text, start + 1);
         if self.byte(end) != b'"' {

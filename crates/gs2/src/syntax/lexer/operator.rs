@@ -4,8 +4,8 @@ use super::Lexer;
 use crate::syntax::token::Kind;
 
 impl Lexer<'_> {
-    /// Like [`Self::scan`], it gives the end of what it skips instead.
-    pub(super) fn operator(&mut self, start: usize) -> Option<usize> {
+    #[inline(never)]
+    pub(super) fn operator(&mut self, start: usize) {
         let (kind, length) = match (self.byte(start), self.byte(start + 1)) {
             (b'=', b'=') => (Kind::Equal, 2),
             (b'=', b'<') | (b'<', b'=') => (Kind::LessEqual, 2),
@@ -36,25 +36,19 @@ impl Lexer<'_> {
             (b'*', b'=') => (Kind::StarAssign, 2),
             (b'*', _) => (Kind::Star, 1),
             (b'/', b'=') => (Kind::SlashAssign, 2),
-            (b'/', b'/' | b'*') => return Some(self.comment(start)),
             (b'/', _) => (Kind::Slash, 1),
             (b'%', b'=') => (Kind::PercentAssign, 2),
             (b'%', _) => (Kind::Percent, 1),
             (b'^', b'=') => (Kind::CaretAssign, 2),
             (b'^', _) => (Kind::Caret, 1),
-            (b'.', b'0'..=b'9') => {
-                self.number(start);
-                return None;
-            }
+            (b'.', b'0'..=b'9') => return self.number(start),
             (b'.', _) => (Kind::Dot, 1),
             (b'?', _) => (Kind::Question, 1),
             (b'~', _) => (Kind::Tilde, 1),
             (b'@', b'=') => (Kind::AtAssign, 2),
             (b'@', _) => (Kind::At, 1),
-            (b'\'', _) => return self.character(start),
-            _ => return self.stray(start),
+            _ => (Kind::Stray, 1),
         };
         self.set(kind, start, start + length);
-        None
     }
 }

@@ -129,11 +129,7 @@ impl Lexer<'_> {
 /// The first character of a text that is not empty, and its length. A byte that is not UTF-8 is
 /// read as Windows-1252 as far as quotes go, and otherwise as Latin-1.
 fn first_character(text: &[u8]) -> (char, usize) {
-    let decoded = text[..text.len().min(4)]
-        .utf8_chunks()
-        .next()
-        .and_then(|chunk| chunk.valid().chars().next());
-    match (decoded, text[0]) {
+    match (bytewright_core::text::first_character(text), text[0]) {
         (Some(character), _) => (character, character.len_utf8()),
         (None, byte @ 0x91..=0x94) => (['‘', '’', '“', '”'][usize::from(byte - 0x91)], 1),
         (None, byte) => (byte.into(), 1),

@@ -5,8 +5,22 @@ use crate::syntax::block;
 use crate::syntax::token::Kind;
 
 impl Lexer<'_> {
-    /// A name may go on with `::`, as `$pref::Video::width` does.
+    #[inline(never)]
     pub(super) fn word(&mut self, start: usize) {
+        let bytes = block::at(self.text, start);
+        let length = block::word_length(bytes);
+        if let Some(&next) = bytes.get(length)
+            && !matches!(next, b':' | b'$')
+            && let Some((symbol, kind)) = self.symbols.find_short(block::cut(bytes, length))
+        {
+            return self.set_symbol(kind, symbol, start, start + length);
+        }
+        self.new_or_long_word(start);
+    }
+
+    /// A name may go on with `::`, as `$pref::Video::width` does.
+    #[inline(never)]
+    fn new_or_long_word(&mut self, start: usize) {
         let mut end = block::word_end(self.text, start + 1);
         while self.byte(end) == b':'
             && matches!(

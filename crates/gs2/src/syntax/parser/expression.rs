@@ -30,6 +30,7 @@ impl Parser<'_> {
     }
 
     /// Applies the operators after `left`, down to the rank `loosest`.
+    #[inline(always)]
     pub(super) fn continue_from(&mut self, mut left: ExprId, loosest: Rank) -> Result<ExprId> {
         while let Some((infix, rank)) = self.infix() {
             if rank < loosest

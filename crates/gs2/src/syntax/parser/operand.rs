@@ -17,8 +17,12 @@ impl Parser<'_> {
             Kind::MinusMinus => self.prefixed(PrefixOp::Step(Step::Down)),
             Kind::At | Kind::Space | Kind::NewLine | Kind::Tab => self.prefixed(PrefixOp::Text),
             Kind::Function => self.lambda(),
-            _ => {
-                let left = self.primary()?;
+            kind => {
+                let left = if kind == Kind::Name {
+                    self.named()?
+                } else {
+                    self.primary()?
+                };
                 self.suffixes(left)
             }
         }
@@ -30,16 +34,22 @@ impl Parser<'_> {
         leaf
     }
 
+    /// A name, or the call of a text function.
+    #[inline(always)]
+    fn named(&mut self) -> Result<ExprId> {
+        let name = self.lexer.token.symbol();
+        if let Some(word) = self.lexer.symbols.gs1_word(name)
+            && let Some(call) = self.text_function(word)?
+        {
+            return Ok(call);
+        }
+        Ok(self.leaf(ExprKind::Name(name)))
+    }
+
     fn primary(&mut self) -> Result<ExprId> {
         let token = self.lexer.token;
         let kind = match token.kind {
-            Kind::Name
-                if let Some(word) = self.lexer.symbols.gs1_word(token.symbol())
-                    && let Some(call) = self.text_function(word)? =>
-            {
-                return Ok(call);
-            }
-            Kind::Name => return Ok(self.leaf(ExprKind::Name(token.symbol()))),
+            Kind::Name => return self.named(),
             Kind::Stray if let Some(code) = self.code_as_operand()? => return Ok(code),
             Kind::Integer => return Ok(self.leaf(ExprKind::Integer(token.value.cast_signed()))),
             Kind::Decimal => return Ok(self.leaf(ExprKind::Decimal(token.symbol()))),
@@ -62,6 +72,7 @@ impl Parser<'_> {
     }
 
     /// Every `.member`, `(arguments)` and `[indices]` after `object`.
+    #[inline(always)]
     pub(super) fn suffixes(&mut self, mut object: ExprId) -> Result<ExprId> {
         let start = self.tree[object].span.start;
         loop {
@@ -99,6 +110,7 @@ impl Parser<'_> {
     }
 
     /// Whether the number at hand is the `.1` of `this.1`.
+    #[cold]
     fn is_numbered_member(&self, object: ExprId) -> bool {
         let span = self.lexer.token.span;
         span.start == self.lexer.previous_end
