@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Bytewright LANGUAGES CXX)
 
 # Each is the lower-case end of a `GS2_MODE_` constant in gs2compiler.h.
-set(modes compat corrected)
+set(modes compat corrected official)
 list(JOIN modes ", " mode_names)
 set(GS2COMPILER_MODE compat CACHE STRING "The code that GS2Context gives: ${mode_names}")
 set_property(CACHE GS2COMPILER_MODE PROPERTY STRINGS ${modes})

@@ -20,7 +20,7 @@ pub use gs2::{Mode, Side};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CompileOptions {
-    /// Right code, or the reference compiler's exact bytes.
+    /// Right code, or the exact bytes of the reference compiler or of the official one.
     pub mode: Mode,
     /// The half to compile where there is a `//#CLIENTSIDE`. `None` means the client's, or with
     /// [`Mode::Compat`] the whole text.
@@ -28,6 +28,9 @@ pub struct CompileOptions {
     /// The `gs2default` setting of the server that the file is on: whether client code is GS2 until
     /// a `//#GS1`, or GS1 until a `//#GS2`. With `None`, and in a `.gs2` file, the markers decide.
     pub gs2_default: Option<bool>,
+    /// With [`Mode::Official`], the number in the names of anonymous functions. `None` means the
+    /// one that the first line of a decompiled source gives, or else 1000.
+    pub lambda_id: Option<u32>,
     /// The network header to put in front of the bytecode.
     pub header: Option<Header>,
     /// Whether to fill in [`Script::source_map`].
@@ -65,6 +68,9 @@ pub struct Script {
     pub deployed_bytecode: Option<Vec<u8>>,
     /// The classes that a GS2 script names in calls of `join`, sorted.
     pub joined_classes: Vec<Vec<u8>>,
+    /// With [`Mode::Official`], a few words on each rule that the bytes depend on and that no known
+    /// output of that compiler confirms. Like warnings, they are not sought with `Warnings::None`.
+    pub inferences: Vec<&'static str>,
     /// Where its instructions come from, if [`CompileOptions::source_map`] asked for that.
     pub source_map: Vec<SourceMark>,
 }
@@ -143,6 +149,7 @@ fn gs2_scripts(
     };
     let options = gs2::Options {
         mode: options.mode,
+        lambda_id: options.lambda_id,
         side: options.side,
         checks_gs1_parts: purpose == Purpose::Check,
         gs2_default: options.gs2_default,
@@ -156,6 +163,7 @@ fn gs2_scripts(
             is_empty: script.is_empty,
             deployed_bytecode: script.deployed_bytecode,
             joined_classes: script.joined_classes,
+            inferences: script.inferences,
             source_map: marks(script.source_map),
         })
     };
@@ -180,6 +188,7 @@ fn soulfu_script(
         is_empty: false,
         deployed_bytecode: None,
         joined_classes: Vec::new(),
+        inferences: Vec::new(),
         source_map: marks(script.source_map),
     })
 }

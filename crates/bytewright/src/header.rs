@@ -26,20 +26,12 @@ pub fn add_header(input: Input<'_>, kind: &[u8], name: &[u8], cacheable: bool) -
             let message = "the type and name are too long for the header's length field";
             diagnostics.push(Diagnostic::new(BAD_HEADER, Place::File, message));
         }
-        (diagnostics.errors() == 0).then(|| with_header(&text, module.container))
+        (diagnostics.errors() == 0).then(|| {
+            Header {
+                text: &text,
+                key: Header::key_of(module.container),
+            }
+            .prepend_to(module.container)
+        })
     })
-}
-
-fn with_header(text: &[u8], container: &[u8]) -> Vec<u8> {
-    let length = text.len() + Header::KEY_BYTES;
-    let length = [length >> 7, length & 127].map(|part| part as u8 + b' ');
-    [&length, text, &key_of(container), container].concat()
-}
-
-/// The compiler's key: the code's 64-bit FNV-1a hash, in the digits `-` to `~`.
-fn key_of(container: &[u8]) -> [u8; Header::KEY_BYTES] {
-    const BASE: u64 = (b'~' - b'-' + 1) as u64;
-    let mix = |hash: u64, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    let hash = container.iter().fold(0xCBF2_9CE4_8422_2325, mix);
-    std::array::from_fn(|place| b'-' + (hash / BASE.pow(place as u32) % BASE) as u8)
 }

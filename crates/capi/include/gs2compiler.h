@@ -18,6 +18,9 @@
 // Corrected code; of a script with `//#CLIENTSIDE`, by default only the client's half.
 #define GS2_MODE_CORRECTED 1
 
+// The official Graal compiler's bytes; the half is chosen as in `GS2_MODE_CORRECTED`.
+#define GS2_MODE_OFFICIAL 2
+
 // What the mode implies: the whole text in `GS2_MODE_COMPAT`, and otherwise the client's half.
 #define GS2_SIDE_DEFAULT 0
 
@@ -123,6 +126,14 @@ void gs2_free_result(Gs2Result *result);
 // # Safety
 // `context` is as for `delete_context`.
 bool gs2_set_mode(Gs2Context *context, uint32_t mode);
+
+// Sets the number in the names of anonymous functions in `GS2_MODE_OFFICIAL`, which is 1000 at first.
+// Returns false if `context` is null.
+//
+// # Safety
+// `context` is as for `delete_context`.
+bool gs2_set_lambda_id(Gs2Context *context,
+                       uint32_t id);
 
 // Chooses the part of a script that later compiles take: one of the `GS2_SIDE_` constants.
 // Returns false, and changes nothing, if this release has no such side or `context` is null.

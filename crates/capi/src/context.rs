@@ -13,6 +13,7 @@ use std::panic::{self, AssertUnwindSafe};
 pub struct Gs2Context {
     pub(crate) mode: Mode,
     pub(crate) side: Option<Side>,
+    pub(crate) lambda_id: Option<u32>,
     findings: Findings,
 }
 
@@ -27,6 +28,7 @@ impl Gs2Context {
         Self {
             mode: Mode::Compat,
             side: None,
+            lambda_id: None,
             findings: Findings::default(),
         }
     }
@@ -58,6 +60,7 @@ impl Gs2Context {
 
     fn compile_source(&mut self, source: &[u8], header: Option<Header>) -> Gs2Result {
         let mut options = CompileOptions::default();
+        options.lambda_id = self.lambda_id;
         options.mode = self.mode;
         options.side = self.side;
         options.header = header;

@@ -25,6 +25,9 @@ pub const GS2_MODE_COMPAT: u32 = 0;
 /// Corrected code; of a script with `//#CLIENTSIDE`, by default only the client's half.
 pub const GS2_MODE_CORRECTED: u32 = 1;
 
+/// The official Graal compiler's bytes; the half is chosen as in `GS2_MODE_CORRECTED`.
+pub const GS2_MODE_OFFICIAL: u32 = 2;
+
 /// What the mode implies: the whole text in `GS2_MODE_COMPAT`, and otherwise the client's half.
 pub const GS2_SIDE_DEFAULT: u32 = 0;
 
@@ -155,11 +158,26 @@ pub unsafe extern "C" fn gs2_set_mode(context: *mut Gs2Context, mode: u32) -> bo
     let mode = match mode {
         GS2_MODE_COMPAT => Mode::Compat,
         GS2_MODE_CORRECTED => Mode::Corrected,
+        GS2_MODE_OFFICIAL => Mode::Official,
         _ => return false,
     };
     // SAFETY: the caller vouches for the pointer.
     let context = unsafe { context.as_mut() };
     context.map(|context| context.mode = mode).is_some()
+}
+
+/// Sets the number in the names of anonymous functions in `GS2_MODE_OFFICIAL`, which is 1000 at first.
+/// Returns false if `context` is null.
+///
+/// # Safety
+/// `context` is as for `delete_context`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gs2_set_lambda_id(context: *mut Gs2Context, id: u32) -> bool {
+    // SAFETY: the caller vouches for the pointer.
+    let context = unsafe { context.as_mut() };
+    context
+        .map(|context| context.lambda_id = Some(id))
+        .is_some()
 }
 
 /// Chooses the part of a script that later compiles take: one of the `GS2_SIDE_` constants.

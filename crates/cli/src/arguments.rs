@@ -229,6 +229,12 @@ pub(crate) struct Dialect {
     /// GS2: give the reference compiler's exact bytes, and warn where they are wrong
     #[arg(long)]
     compat: bool,
+    /// GS2: give the official Graal compiler's exact bytes, and warn where they mean something else
+    #[arg(long, conflicts_with = "compat")]
+    official: bool,
+    /// With --official: the number in the names of anonymous functions [default: that of a decompiled source, or 1000]
+    #[arg(long, value_name = "N", requires = "official")]
+    lambda_id: Option<u32>,
     /// GS2: the half to compile where there is a //#CLIENTSIDE [default: client; all with --compat]
     #[arg(long, value_enum)]
     side: Option<SideName>,
@@ -333,7 +339,10 @@ impl Dialect {
         let mut options = CompileOptions::default();
         if self.compat {
             options.mode = Mode::Compat;
+        } else if self.official {
+            options.mode = Mode::Official;
         }
+        options.lambda_id = self.lambda_id;
         options.side = self.side.map(|name| match name {
             SideName::Client => Side::Client,
             SideName::Server => Side::Server,

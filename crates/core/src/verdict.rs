@@ -10,6 +10,8 @@ pub enum Verdict {
     IdenticalWithCompat,
     /// It gives other bytes, or does not compile.
     NotIdentical,
+    /// It does so with `--official`: the original is the official Graal compiler's.
+    IdenticalWithOfficial,
 }
 
 /// Source recovered from bytecode.

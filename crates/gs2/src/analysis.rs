@@ -13,6 +13,7 @@ mod words;
 
 pub(crate) use calls::Callee;
 pub(crate) use constants::Constant;
+pub(crate) use evaluate::arithmetic;
 pub(crate) use literal::Literal;
 pub(crate) use scopes::Scopes;
 pub(crate) use words::Keyword;

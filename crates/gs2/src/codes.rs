@@ -44,6 +44,17 @@ bytewright_core::codes! {
     GS1_COMMAND = Warning "gs1-command" "A GS1 command does nothing, or is one that the official compiler refuses.";
     GS1_PART = Warning "gs1-part" "A GS1 part, which a server sends as text, has a fault.";
 
+    // Where the official compiler's bytes do not mean what the source says.
+    OFFICIAL_NUMBER = Warning "official-number" "The official compiler writes another number than the source has.";
+    OFFICIAL_CHARACTER = Warning "official-character" "A character is not in Latin-1, so the official compiler writes `?`.";
+    OFFICIAL_DROPPED = Warning "official-dropped" "The official compiler drops a statement that has calls or assignments in it.";
+    OFFICIAL_EXIT = Warning "official-exit" "In official code, a jump leaves a scope open or values on the stack.";
+    OFFICIAL_SLOT = Warning "official-slot" "The official compiler binds a bare name once, so it may mean another variable than it would be looked up as.";
+    OFFICIAL_ALIAS = Warning "official-alias" "A name has a built-in meaning to the official compiler that the script may not intend.";
+    OFFICIAL_CALL = Warning "official-call" "The official compiler adds a call that the source does not have.";
+    OFFICIAL_NESTED = Warning "official-nested" "To the official compiler, a function without a body takes the next one as its body.";
+    OFFICIAL_REFUSES = Warning "official-refuses" "The official compiler is reported to refuse this, so it has no official bytes.";
+
     // What the reference compiler's bytes do wrong. Each summary is also the message.
     COMPAT_STRAY_CHARACTER = Warning "compat-stray-character" "This character is skipped, and the text around it runs as code.";
     COMPAT_NUL = Warning "compat-nul" "A NUL byte ends the source, so nothing after it runs.";

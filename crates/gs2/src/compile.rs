@@ -1,6 +1,7 @@
 //! Takes each script of a file through the steps: `host`, `syntax`, `lower`, `analysis`, `generate`.
 
 mod header;
+pub(crate) mod rebuild;
 
 pub use crate::host::Side;
 pub use header::Header;
@@ -9,6 +10,7 @@ use crate::analysis::{self, lint};
 use crate::budget::Budget;
 use crate::bytecode::Container;
 use crate::defect::Defects;
+use crate::generate::official::{self, Official};
 use crate::generate::reference::{Compat, Corrected};
 use crate::generate::{Analysed, generate};
 use crate::host::{self, HostFile, Reading};
@@ -26,12 +28,17 @@ pub enum Mode {
     Corrected,
     /// Exactly the reference compiler's bytes, with a warning wherever they are wrong.
     Compat,
+    /// The official Graal compiler's bytes, with a warning wherever they do not mean what the source says.
+    Official,
 }
 
 impl Mode {
     /// What follows the last segment.
     pub(crate) fn trailer(self) -> &'static [u8] {
-        Container::TRAILER
+        match self {
+            Self::Corrected | Self::Compat => Container::TRAILER,
+            Self::Official => b"",
+        }
     }
 }
 
@@ -44,6 +51,9 @@ pub struct Options {
     pub side: Option<Side>,
     /// The server's `gs2default` setting, if the file is on a server.
     pub gs2_default: Option<bool>,
+    /// In [`Mode::Official`], the number in the names of anonymous functions. By default it is
+    /// the one that the first line of a decompiled source gives, or else 1000.
+    pub lambda_id: Option<u32>,
     /// The network header.
     pub header: Header,
     /// Whether to look for faults in the GS1 parts too, which are never compiled.
@@ -67,6 +77,8 @@ pub struct Script {
     pub deployed_bytecode: Option<Vec<u8>>,
     /// The class names that it passes to `join` as literals, sorted.
     pub joined_classes: Vec<Vec<u8>>,
+    /// In [`Mode::Official`], the rules that its bytes depend on and that are only inferred.
+    pub inferences: Vec<&'static str>,
     /// Where its instructions come from, if that was asked for.
     pub source_map: Vec<SourceMark>,
 }
@@ -80,7 +92,7 @@ pub fn compile(
 ) -> Vec<Script> {
     let source = SourceText::new(file);
     let side = options.side.unwrap_or(match options.mode {
-        Mode::Corrected => Side::Client,
+        Mode::Corrected | Mode::Official => Side::Client,
         Mode::Compat => Side::Unsplit,
     });
     let reading = Reading {
@@ -123,7 +135,7 @@ fn compile_hosted(
             (script, defects) = compile_script(
                 &hosted.text,
                 hosted_script.code.clone(),
-                options.mode,
+                options,
                 &mut budget,
                 diagnostics,
             );
@@ -153,23 +165,36 @@ fn compile_hosted(
 pub(crate) fn compile_script(
     text: &[u8],
     code: Range<usize>,
-    mode: Mode,
+    options: &Options,
     budget: &mut Budget,
     diagnostics: &mut Diagnostics,
 ) -> (Script, Defects) {
-    let earlier_errors = diagnostics.errors();
-    let mut defects = match mode {
-        Mode::Corrected => Defects::default(),
-        Mode::Compat => Defects::reproduced(),
+    let (mode, earlier_errors) = (options.mode, diagnostics.errors());
+    let (grammar, mut defects) = match mode {
+        Mode::Corrected => (Grammar::Reference, Defects::default()),
+        Mode::Compat => (Grammar::Reference, Defects::reproduced()),
+        Mode::Official => (Grammar::Official, Defects::default()),
     };
     // A broken tree goes all the way too, so that one run finds every error.
     let (mut tree, mut symbols) =
-        syntax::parse(text, code, Grammar::Reference, &mut defects, diagnostics);
+        syntax::parse(text, code.clone(), grammar, &mut defects, diagnostics);
     let is_linted = !tree.has_errors && diagnostics.wants_warnings();
     if is_linted {
         lint::check_gs1(text, &tree, &symbols, diagnostics);
     }
-    lower::lower(&mut tree, &mut symbols, &mut defects);
+    let prepared = if mode == Mode::Official {
+        Some(official::prepare(
+            &text[code],
+            &mut tree,
+            &mut symbols,
+            diagnostics,
+        ))
+    } else {
+        lower::lower(&mut tree, &mut symbols, |correction, span| {
+            !correction.is_shadowed && !defects.apply(correction.defect(), span)
+        });
+        None
+    };
     let facts = analysis::analyse(&tree, &mut symbols, budget, diagnostics);
     if is_linted {
         lint::check(text, &tree, &symbols, &facts, &defects, diagnostics);
@@ -179,14 +204,24 @@ pub(crate) fn compile_script(
         symbols: &mut symbols,
         facts: &facts,
     };
-    let generated = match mode {
-        Mode::Corrected => generate(script, Corrected, budget, diagnostics),
-        Mode::Compat => generate(
+    let mut inferences = Vec::new();
+    let generated = match (prepared, mode) {
+        (Some(prepared), _) => {
+            let lambda_id = options
+                .lambda_id
+                .or_else(|| rebuild::lambda_id_in(text))
+                .unwrap_or(rebuild::DEFAULT_LAMBDA_ID);
+            let target = Official::new(text, &script, prepared, lambda_id, diagnostics);
+            inferences = target.inferences();
+            generate(script, target, budget, diagnostics)
+        }
+        (None, Mode::Compat) => generate(
             script,
             Compat::new(&tree, &mut defects),
             budget,
             diagnostics,
         ),
+        (None, _) => generate(script, Corrected, budget, diagnostics),
     };
     let sound = generated.filter(|_| diagnostics.errors() == earlier_errors);
     let script = sound.map_or_else(Script::default, |generated| Script {
@@ -197,6 +232,7 @@ pub(crate) fn compile_script(
             facts.event_mask()
         },
         is_empty: generated.is_empty,
+        inferences,
         source_map: generated.source_map,
         joined_classes: facts
             .joined_classes
@@ -235,7 +271,10 @@ fn undecoded(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Script> {
     let (script, _) = compile_script(
         file,
         0..file.len(),
-        Mode::Compat,
+        &Options {
+            mode: Mode::Compat,
+            ..Options::default()
+        },
         &mut Budget::for_one_file(),
         unseen,
     );

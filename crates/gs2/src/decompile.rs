@@ -111,7 +111,8 @@ fn attempt(
     gaps: Gaps,
 ) -> Result<Attempt, Refusal> {
     let (text, failures) = source(module, outline, compiler, gaps)?;
-    let proof = prove::prove(module, &text, compiler.mode(module));
+    let text = compiler.source_encoding(text);
+    let proof = prove::prove(module, &text, compiler.mode());
     Ok(Attempt {
         text,
         failures,

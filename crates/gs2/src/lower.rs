@@ -5,17 +5,22 @@ mod corrections;
 mod template;
 mod words;
 
+pub(crate) use corrections::Correction;
 pub(crate) use template::Template;
 
-use crate::defect::Defects;
 use crate::syntax::{Symbols, Tree};
+use bytewright_core::Span;
 
-/// The reference makes none of the corrections, so with its `defects` their places are only noted.
-pub(crate) fn lower(tree: &mut Tree, symbols: &mut Symbols, defects: &mut Defects) {
+/// Compilers differ in the corrections that they make, so `is_made` is asked about each.
+pub(crate) fn lower(
+    tree: &mut Tree,
+    symbols: &mut Symbols,
+    mut is_made: impl FnMut(&Correction, Span) -> bool,
+) {
     let corrections = corrections::find(tree, symbols);
     words::lower(tree, symbols);
     for correction in corrections {
-        if !defects.apply(correction.defect(), tree[correction.id].span) {
+        if is_made(&correction, tree[correction.id].span) {
             correction.make(tree, symbols);
         }
     }

@@ -24,6 +24,7 @@ impl Options {
         options.mode = match mode {
             "corrected" => Mode::Corrected,
             "compat" => Mode::Compat,
+            "official" => Mode::Official,
             _ => return Err(unknown("mode", mode)),
         };
         options.side = match side.as_deref() {
@@ -35,6 +36,12 @@ impl Options {
             Some(other) => return Err(unknown("side", other)),
         };
         Ok(Self(options))
+    }
+
+    /// Sets the number in the names of anonymous functions.
+    #[wasm_bindgen(js_name = setLambdaId)]
+    pub fn set_lambda_id(&mut self, id: u32) {
+        self.0.lambda_id = Some(id);
     }
 
     /// Asks for a header with the type and name that a weapon file gives.

@@ -89,10 +89,11 @@ function run<R extends Report>(
 }
 
 function compileOptions(
-  { mode = "corrected", side, gs2Default, sourceMap = false, header }: CompileOptions,
+  { mode = "corrected", side, gs2Default, lambdaId, sourceMap = false, header }: CompileOptions,
   own: Own,
 ): wasm.Options {
   const options = own(new wasm.Options(mode, side, gs2Default, sourceMap));
+  if (lambdaId !== undefined) options.setLambdaId(lambdaId);
   if (header === true) options.takeHeaderFromFile();
   else if (header)
     options.setHeader(toBytes(header.type), toBytes(header.name), header.cacheable ?? true);

@@ -53,6 +53,8 @@ struct ScriptShape<'a> {
     npc: Option<u32>,
     size: usize,
     joined_classes: Vec<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    inferences: &'a [&'static str],
     #[serde(skip_serializing_if = "Vec::is_empty")]
     source_map: Vec<Mark>,
 }
@@ -125,6 +127,7 @@ impl Shaped for Vec<Script> {
             npc: script.npc,
             size: script.bytecode.len(),
             joined_classes: texts(&script.joined_classes),
+            inferences: &script.inferences,
             source_map: script
                 .source_map
                 .iter()
@@ -174,6 +177,7 @@ impl Shaped for Decompiled {
         let verdict = match self.verdict {
             Verdict::Identical => "identical",
             Verdict::IdenticalWithCompat => "identical-with-compat",
+            Verdict::IdenticalWithOfficial => "identical-with-official",
             _ => "not-identical",
         };
         Some(Shape(Fields::Decompiled {

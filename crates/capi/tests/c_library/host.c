@@ -109,6 +109,17 @@ static void a_header_can_be_added_later(Gs2Context *context) {
     gs2_free_result(&headed);
 }
 
+static void official_code_is_folded_and_takes_a_lambda_number(void) {
+    Gs2Context *context = get_context();
+    assert(gs2_set_mode(context, GS2_MODE_OFFICIAL) && gs2_set_lambda_id(context, 7));
+    expect_same(compile_code_no_header(context, "x = 2 * 3; f = function () {};"),
+                compile_code_no_header(context, "x = 6; f = function () {};"));
+    Gs2Result result = compile_code_no_header(context, "f = function () {};");
+    assert(strcmp((const char *)result.ByteCode + 24, "public.function_7_1") == 0);
+    gs2_free_result(&result);
+    delete_context(context);
+}
+
 static void corrected_code_can_be_had_for_a_whole_text(void) {
     const char *marked = "a = 1;\n//#CLIENTSIDE\nb = 2;\n//#GS1\nc = 3;";
     Gs2Context *context = get_context();
@@ -174,6 +185,7 @@ int main(int count, char **arguments) {
     padding_is_zero_and_buffers_outlive_the_context();
     separate_contexts_work_on_separate_threads();
     corrected_code_can_be_had_for_a_whole_text();
+    official_code_is_folded_and_takes_a_lambda_number();
 
     Gs2Context *context = get_context();
     the_header_comes_before_the_bare_bytecode(context);

@@ -17,6 +17,7 @@ pub(crate) struct Tally {
     pub(crate) unchanged: usize,
     pub(crate) identical: usize,
     pub(crate) identical_with_compat: usize,
+    pub(crate) identical_with_official: usize,
     pub(crate) not_identical: usize,
     /// The failed `files` that are really folders or archives with nothing to read.
     #[serde(skip)]
@@ -25,7 +26,11 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(super) fn has_verdicts(&self) -> bool {
-        self.identical + self.identical_with_compat + self.not_identical > 0
+        self.identical
+            + self.identical_with_compat
+            + self.identical_with_official
+            + self.not_identical
+            > 0
     }
 
     /// One line, such as `Compiled 2 of 3 files: 2 written, 4 errors`.
@@ -47,6 +52,7 @@ impl Tally {
         let facts = [
             if_any(self.identical, "identical"),
             if_any(self.identical_with_compat, "identical with --compat"),
+            if_any(self.identical_with_official, "identical with --official"),
             if_any(self.not_identical, "not identical"),
             if_any(self.written, "written").filter(|_| only_output.is_none()),
             if_any(self.unchanged, "unchanged").filter(|_| only_output.is_none()),
@@ -83,6 +89,7 @@ impl AddAssign for Tally {
         self.unchanged += other.unchanged;
         self.identical += other.identical;
         self.identical_with_compat += other.identical_with_compat;
+        self.identical_with_official += other.identical_with_official;
         self.not_identical += other.not_identical;
     }
 }

@@ -76,6 +76,10 @@ impl Task for Decompile {
             Verdict::IdenticalWithCompat => {
                 (&mut tally.identical_with_compat, "identical with --compat")
             }
+            Verdict::IdenticalWithOfficial => (
+                &mut tally.identical_with_official,
+                "identical with --official",
+            ),
             _ => (&mut tally.not_identical, "not identical"),
         };
         *count += 1;

@@ -46,7 +46,24 @@ impl Task for Compile {
             .flat_map(|script| &script.joined_classes)
             .map(|name| escape::printable(name))
             .collect();
-        (!joined.is_empty()).then(|| format!("joins {}", joined.join(", ")))
+        let inferred = std::collections::BTreeSet::from_iter(
+            scripts
+                .iter()
+                .flat_map(|script| script.inferences.iter().copied()),
+        );
+        let remarks = [
+            (!joined.is_empty()).then(|| format!("joins {}", joined.join(", "))),
+            (!inferred.is_empty()).then(|| {
+                format!(
+                    "its bytes are our inference for {}",
+                    Vec::from_iter(inferred).join("; ")
+                )
+            }),
+        ];
+        remarks
+            .into_iter()
+            .flatten()
+            .reduce(|first, second| format!("{first}, {second}"))
     }
 }
 

@@ -76,7 +76,7 @@ impl Artifact {
                     });
                 }
                 (Loss::OfficialCode, _) => {
-                    "it looks like the official Graal compiler's bytecode, which cannot be made again"
+                    "it looks like the official Graal compiler's bytecode, which only `--official` makes"
                 }
                 (Loss::Header, _) => "it has a network header, and the new bytecode has none",
                 // A listing holds every instruction, so whoever changed such code meant to.

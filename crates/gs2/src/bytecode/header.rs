@@ -55,7 +55,7 @@ impl<'a> Header<'a> {
     }
 
     /// A key that depends only on the bytecode, so that builds repeat. It holds no comma.
-    pub(crate) fn key_of(container: &[u8]) -> [u8; Header::KEY_BYTES] {
+    pub fn key_of(container: &[u8]) -> [u8; Header::KEY_BYTES] {
         // 64-bit FNV-1a is spelt out because stored keys must never change with a library's version.
         let mut hash = container
             .iter()
@@ -71,7 +71,7 @@ impl<'a> Header<'a> {
     }
 
     /// The header followed by `container`. The text must be no longer than [`Self::MAX_TEXT`].
-    pub(crate) fn prepend_to(&self, container: &[u8]) -> Vec<u8> {
+    pub fn prepend_to(&self, container: &[u8]) -> Vec<u8> {
         let length = self.text.len() + Self::KEY_BYTES;
         let length = [
             (length >> 7) as u8 + LENGTH_BIAS,

@@ -30,10 +30,19 @@ impl Compiler {
         }
     }
 
-    /// The mode in which its output is made again.
-    pub(super) fn mode(self, _module: &Module<'_>) -> Mode {
+    /// The official compiler reads UTF-8 and writes Latin-1. The others keep a string's bytes.
+    pub(super) fn source_encoding(self, text: Vec<u8>) -> Vec<u8> {
         match self {
-            Self::Corrected | Self::Official => Mode::Corrected,
+            Self::Official => text.into_iter().map(char::from).collect::<String>().into(),
+            _ => text,
+        }
+    }
+
+    /// The mode in which its output is made again.
+    pub(super) fn mode(self) -> Mode {
+        match self {
+            Self::Corrected => Mode::Corrected,
+            Self::Official => Mode::Official,
             Self::Reference => Mode::Compat,
         }
     }

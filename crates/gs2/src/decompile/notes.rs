@@ -2,10 +2,12 @@
 
 use super::Attempt;
 use super::failure::Failure;
+use super::prove::Proof;
 use crate::asm::Lister;
 use crate::bytecode::{Module, Outline};
 use crate::codes;
 use crate::compile::Mode;
+use crate::compile::rebuild::{DECOMPILED, LAMBDA_FLAG};
 use crate::defect::{Defect, as_clause};
 use bytewright_core::escape::printable;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict, limits};
@@ -23,7 +25,7 @@ pub(super) fn annotate(
     is_whole: bool,
 ) -> Vec<u8> {
     let outcome = outcome(module, outline, attempt, is_whole);
-    let mut text = comment(&format!("Decompiled by Bytewright: {outcome}"));
+    let mut text = comment(&format!("{DECOMPILED} {outcome}"));
     text.extend(b"//#CLIENTSIDE\n");
     if let Some(header) = module.header {
         let (kind, name) = (printable(header.kind()), printable(header.name()));
@@ -38,7 +40,8 @@ pub(super) fn annotate(
             &format!("Warning: {EVENT_MASK} (mask {:#x}).", module.events),
         );
     }
-    for body in &outline.bodies {
+    let is_identical = attempt.proof.verdict() != Verdict::NotIdentical;
+    for body in outline.bodies.iter().filter(|_| !is_identical) {
         for alias in body.names.iter().skip(1) {
             text.extend(comment(&format!(
                 "Warning: the bytecode also lists {} as {}; this text does not.",
@@ -78,14 +81,25 @@ fn outcome(
         (Verdict::IdenticalWithCompat, true) => {
             "identical with --compat. Only the trailer differs. The defects are marked below."
         }
+        (Verdict::IdenticalWithOfficial, trailer_differs) => {
+            let exception = if trailer_differs {
+                ", apart from the trailer"
+            } else {
+                ""
+            };
+            return format!(
+                "identical with --official{exception}. Rebuild it with: {}",
+                official_command(proof)
+            );
+        }
         _ if attempt.text.len() > limits::SCRIPT_BYTES => {
             "not identical. This text is too large to compile."
         }
         _ => {
-            let nearest = if proof.mode == Mode::Compat {
-                " It comes nearest with --compat."
-            } else {
-                ""
+            let nearest = match proof.mode {
+                Mode::Corrected => String::new(),
+                Mode::Compat => " It comes nearest with --compat.".into(),
+                Mode::Official => format!(" It comes nearest with: {} .", official_command(proof)),
             };
             let reason = proof
                 .difference(module, outline)
@@ -94,6 +108,13 @@ fn outcome(
         }
     };
     known.into()
+}
+
+fn official_command(proof: &Proof) -> String {
+    let lambda_id = proof
+        .lambda_id
+        .map_or_else(String::new, |id| format!(" {LAMBDA_FLAG} {id}"));
+    format!("bytewright compile --official{lambda_id} FILE")
 }
 
 /// Appends source, with a comment above each line that does harm and after each that is only odd.

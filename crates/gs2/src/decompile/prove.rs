@@ -2,13 +2,15 @@
 
 use crate::budget::Budget;
 use crate::bytecode::{Module, Outline};
-use crate::compile::{self, Mode};
+use crate::compile::{self, Mode, Options};
 use crate::defect::Defects;
 use bytewright_core::escape::printable;
 use bytewright_core::{Diagnostics, Verdict, Warnings, limits};
 
 pub(super) struct Proof {
     pub(super) mode: Mode,
+    /// The number in the names of an official file's anonymous functions.
+    pub(super) lambda_id: Option<u32>,
     /// 0 if the text gives the same segments again, and otherwise more the less they are alike.
     pub(super) distance: usize,
     pub(super) trailer_differs: bool,
@@ -22,11 +24,16 @@ pub(super) struct Proof {
 
 pub(super) fn prove(module: &Module<'_>, text: &[u8], mode: Mode) -> Proof {
     let unseen = &mut Diagnostics::new(Warnings::None);
+    let lambda_id = lambda_id(module).filter(|_| mode == Mode::Official);
     let (script, defects) = if text.len() <= limits::SCRIPT_BYTES {
         compile::compile_script(
             text,
             0..text.len(),
-            mode,
+            &Options {
+                mode,
+                lambda_id,
+                ..Options::default()
+            },
             &mut Budget::for_one_file(),
             unseen,
         )
@@ -41,12 +48,20 @@ pub(super) fn prove(module: &Module<'_>, text: &[u8], mode: Mode) -> Proof {
     let distance = again.map_or(usize::MAX, |again| distance(segments, again));
     Proof {
         mode,
+        lambda_id,
         distance,
         trailer_differs: module.trailer != mode.trailer(),
         loses_events: module.events & !script.events != 0,
         defects,
         other_bytecode: script.bytecode.filter(|_| distance > 0),
     }
+}
+
+fn lambda_id(module: &Module<'_>) -> Option<u32> {
+    module.functions.iter().find_map(|row| {
+        let numbers = str::from_utf8(row.name.strip_prefix(b"public.function_")?).ok()?;
+        numbers.split_once('_')?.0.parse().ok()
+    })
 }
 
 fn distance(original: &[u8], again: &[u8]) -> usize {
@@ -74,6 +89,7 @@ impl Proof {
             _ if self.distance > 0 => Verdict::NotIdentical,
             Mode::Corrected => Verdict::Identical,
             Mode::Compat => Verdict::IdenticalWithCompat,
+            Mode::Official => Verdict::IdenticalWithOfficial,
         }
     }
 

@@ -111,7 +111,7 @@ impl<T: Target> Generator<'_, T> {
         }
     }
 
-    fn check_argument_count(&mut self, builtin: &Builtin, given: usize, span: Span) {
+    pub(super) fn check_argument_count(&mut self, builtin: &Builtin, given: usize, span: Span) {
         let counts = builtin.argument_counts();
         if counts.contains(&given) {
             return;

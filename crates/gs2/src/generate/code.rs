@@ -12,6 +12,7 @@ pub(super) struct Jump {
     pub(super) label: Label,
     /// The least width of its operand.
     pub(super) width: Width,
+    pub(super) address: u32,
     /// Where it belongs among the other instructions' bytes.
     offset: u32,
 }
@@ -127,6 +128,7 @@ impl Code {
             op,
             label,
             width,
+            address: self.address,
             offset,
         });
         self.count(op);

@@ -1,5 +1,139 @@
-//! The official Graal compiler's layout.
+//! The official Graal compiler's bytes.
+//!
+//! | Pass | Gives |
+//! |---|---|
+//! | `prepare` | the tree as that compiler reads it, lowered |
+//! | `fold` | the values that are known while compiling; with `live`, the code that is left |
+//! | `slots` | the variables that each function keeps at hand |
+//! | `expressions`, `statements` | the code, where it is not the plain generator's |
+//! | `threading` | jumps that pass straight through other jumps |
+//! | `table` | the function table |
+//!
+//! `warnings` and `inferences` only look on.
 
+mod expressions;
+mod fold;
+mod hash_order;
+mod inferences;
 mod layout;
+mod live;
+mod numbers;
+mod prepare;
+mod slots;
+mod statements;
+mod table;
+mod threading;
+mod warnings;
 
 pub(crate) use layout::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS, converts, operands};
+pub(crate) use prepare::{Prepared, prepare};
+
+use super::code::Label;
+use super::generator::Generator;
+use super::{Analysed, Need, Operands, Target};
+use crate::builtin::Builtin;
+use crate::bytecode::Op;
+use crate::syntax::{ExprId, FunctionId, StmtId, Symbol};
+use bytewright_core::Diagnostics;
+use fold::Value;
+use live::Live;
+use slots::Slots;
+
+pub(crate) struct Official<'a> {
+    live: Live<'a>,
+    slots: Slots,
+    lambda_names: table::LambdaNames,
+    inferences: Vec<&'static str>,
+}
+
+impl<'a> Official<'a> {
+    /// Runs the passes that come before any code is written.
+    pub(crate) fn new(
+        text: &[u8],
+        script: &Analysed<'a>,
+        prepared: Prepared,
+        lambda_id: u32,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let live = Live::of(text, script, prepared);
+        let slots = Slots::of(&live, script.symbols);
+        let mut inferences = Vec::new();
+        if diagnostics.wants_warnings() && !script.tree.has_errors {
+            inferences = inferences::find(&live, script.symbols, &slots);
+            warnings::warn(text, &live, script.symbols, &slots, diagnostics);
+        }
+        let lambda_names = table::LambdaNames::of(script.tree, lambda_id);
+        Self {
+            live,
+            slots,
+            lambda_names,
+            inferences,
+        }
+    }
+
+    /// The rules that the bytes depend on, and that no known output of that compiler confirms.
+    pub(crate) fn inferences(&self) -> Vec<&'static str> {
+        self.inferences.clone()
+    }
+}
+
+impl Target for Official<'_> {
+    fn converts(generator: &mut Generator<'_, Self>, id: ExprId, need: Need) -> bool {
+        let live = &generator.target.live;
+        match (live.value(id), need) {
+            (Some(value), Need::Number | Need::Condition) => !value.is_number(),
+            (Some(value), Need::Text | Need::TextReceiver) => value != Value::Text,
+            _ => {
+                converts(generator.tree[id].kind, generator.code.last_op(), need)
+                    && !live.prepared.is_unconverted(id)
+            }
+        }
+    }
+
+    fn operands(builtin: &Builtin) -> Operands {
+        operands(builtin)
+    }
+
+    fn lambda_name(generator: &Generator<'_, Self>, function: FunctionId) -> String {
+        generator.target.lambda_names.get(function)
+    }
+
+    fn finish(mut generator: Generator<'_, Self>) -> Vec<u8> {
+        threading::thread(&mut generator.code);
+        let rows = table::rows(&mut generator);
+        generator.file(generator.facts.event_mask(), &rows, b"")
+    }
+
+    fn statement(generator: &mut Generator<'_, Self>, id: StmtId, label: Option<Symbol>) {
+        generator.official_statement(id, label);
+    }
+
+    fn effect(generator: &mut Generator<'_, Self>, id: ExprId) {
+        generator.official_effect(id);
+    }
+
+    fn test(generator: &mut Generator<'_, Self>, condition: ExprId, _: Need, on_false: Label) {
+        generator.truth(condition);
+        generator.code.jump(Op::JUMP_IF_FALSE, on_false);
+    }
+
+    fn function_body(generator: &mut Generator<'_, Self>, function: FunctionId) {
+        generator.official_function_body(function);
+    }
+
+    fn open(generator: &mut Generator<'_, Self>, id: ExprId) -> Option<ExprId> {
+        generator.official_open(id)
+    }
+
+    fn close(generator: &mut Generator<'_, Self>, id: ExprId) {
+        generator.official_close(id);
+    }
+
+    fn member(generator: &mut Generator<'_, Self>, member: ExprId, _: Need) {
+        match generator.tree.bare(member).and_then(|kind| kind.name()) {
+            Some(name) => generator.symbol_op(Op::NAME, name),
+            None => generator.expression(member),
+        }
+        generator.code.op(Op::MEMBER);
+    }
+}

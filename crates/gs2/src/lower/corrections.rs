@@ -10,8 +10,10 @@ use rustc_hash::FxHashSet;
 /// The alias that applies only as a truth value, since the name is also the timer.
 const TIMEOUT: &str = "timeout";
 
-pub(super) struct Correction {
-    pub(super) id: ExprId,
+pub(crate) struct Correction {
+    pub(crate) id: ExprId,
+    /// Whether it replaces a name that its function has as a parameter or a `temp`.
+    pub(crate) is_shadowed: bool,
     rewrite: Rewrite,
 }
 
@@ -64,7 +66,7 @@ fn names(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
     for (id, expr) in tree.expr_ids().zip(tree.exprs()) {
         match expr.kind {
             ExprKind::Name(name) if is_rewritten[name.index()] => {
-                found.extend(rewrite_of(name).map(|rewrite| Correction { id, rewrite }))
+                found.extend(rewrite_of(name).map(|rewrite| Correction::new(id, rewrite)))
             }
             ExprKind::Member { member, .. } => drop(found.pop_if(|last| last.id == member)),
             ExprKind::NewObject { class, .. } if !found.is_empty() => drop(exempt.insert(class)),
@@ -81,13 +83,14 @@ fn names(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
         declared_names(tree),
     );
     let locals = scopes.locals(tree, symbols, |name| is_rewritten[name.index()]);
-    found.retain(|&Correction { id, .. }| {
+    found.retain_mut(|correction| {
+        let id = correction.id;
         let Some(name) = tree[id].kind.name() else {
             return false;
         };
-        let is_own =
-            declared.contains(&name) || locals.contains(&(scopes.at(tree[id].span.start), name));
-        !is_own && (symbols.text(name) != TIMEOUT.as_bytes() || truths.contains(&id))
+        correction.is_shadowed = locals.contains(&(scopes.at(tree[id].span.start), name));
+        !declared.contains(&name)
+            && (symbols.text(name) != TIMEOUT.as_bytes() || truths.contains(&id))
     });
     found
 }
@@ -168,13 +171,13 @@ fn methods(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
         let &(_, form) = forms
             .iter()
             .find(|(name, _)| tree[member].kind == ExprKind::Name(*name) && arguments.is_empty())?;
-        Some(Correction {
+        Some(Correction::new(
             id,
-            rewrite: Rewrite::Method {
+            Rewrite::Method {
                 receiver: object,
                 form,
             },
-        })
+        ))
     });
     found.collect()
 }
@@ -196,13 +199,29 @@ fn commands(tree: &Tree, symbols: &Symbols) -> Vec<Correction> {
             }
             _ => return None,
         };
-        Some(Correction { id, rewrite })
+        Some(Correction::new(id, rewrite))
     });
     found.collect()
 }
 
 impl Correction {
-    pub(super) fn defect(&self) -> Defect {
+    fn new(id: ExprId, rewrite: Rewrite) -> Self {
+        Self {
+            id,
+            is_shadowed: false,
+            rewrite,
+        }
+    }
+
+    pub(crate) fn is_method(&self) -> bool {
+        matches!(self.rewrite, Rewrite::Method { .. })
+    }
+
+    pub(crate) fn is_called_command(&self) -> bool {
+        matches!(self.rewrite, Rewrite::CalledCommand(_))
+    }
+
+    pub(crate) fn defect(&self) -> Defect {
         match self.rewrite {
             Rewrite::BareCommand(_) => Defect::CommandIsName,
             Rewrite::CalledCommand(_) => Defect::CommandIsCall,

@@ -3,8 +3,8 @@ export type Input = string | ArrayBufferView | ArrayBuffer;
 
 export type Format = "gs2" | "soulfu";
 
-/** `"compat"` gives the reference compiler's bytes, defects included. */
-export type Mode = "corrected" | "compat";
+/** `"compat"` gives the reference compiler's bytes, defects included; `"official"` the Graal compiler's. */
+export type Mode = "corrected" | "compat" | "official";
 
 /** A DEFINE.TXT and the scripts that call each other. Made by `createMod`. */
 export interface Mod {
@@ -33,6 +33,8 @@ export interface CompileOptions extends InputOptions {
   side?: "client" | "server" | "all" | "unsplit";
   /** The server's `gs2default`: whether client code is GS2 before any `//#GS1` or `//#GS2`. */
   gs2Default?: boolean;
+  /** With `"official"`, the number in the names of anonymous functions; 1000 by default. */
+  lambdaId?: number;
   /** A network header for the bytecode. `true` takes its type and name from a weapon file. */
   header?: Header | boolean;
   /** Whether to say which place in the source each instruction comes from. */

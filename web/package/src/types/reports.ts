@@ -71,6 +71,8 @@ export interface Script {
   npc: number | null;
   /** The classes that it names in calls of `join`. */
   joinedClasses: string[];
+  /** With `"official"`, the rules that its bytes depend on and that are only inferred, if any. */
+  inferences?: string[];
   /** Present if it was asked for. */
   sourceMap?: SourceMark[];
 }
@@ -106,7 +108,7 @@ export interface Instruction {
   comment: string | null;
 }
 
-export type Verdict = "identical" | "identical-with-compat" | "not-identical";
+export type Verdict = "identical" | "identical-with-compat" | "identical-with-official" | "not-identical";
 
 export interface DecompileReport extends Report {
   /** The source, for reading. Bytes that are not UTF-8 stand as Latin-1 characters. */
