@@ -27,8 +27,9 @@ pub(super) fn run(
     interrupt::catch([folder.as_path()]);
     interrupt::watch();
     let project = Projects::new(common).of_folder(folder)?;
+    let old = output.is_file().then(|| files::read(output).ok()).flatten();
     let (files, mut report) = match read_folder(folder, output, &project, common) {
-        Ok((files, others)) => build(files, others, packing, &project, common)?,
+        Ok((files, others)) => build(files, others, old.as_deref(), packing, &project, common)?,
         Err(problem) => (Vec::new(), files::failure(*problem)),
     };
 
@@ -57,7 +58,7 @@ pub(super) fn run(
         let members = Archive::read(Input::new("", &archive))
             .output
             .map_or(0, |it| it.members().len());
-        let problem = match write(archive, packing, common) {
+        let problem = match write(archive, old, packing, common) {
             Ok(written) => {
                 let (members, what) = (render::count(members, "member"), written.describe(output));
                 summary = format!("Packed {members}: {what}, ");
@@ -89,6 +90,7 @@ pub(super) fn run(
 fn build(
     mut files: Vec<File>,
     others: Vec<File>,
+    old_bytes: Option<&[u8]>,
     packing: &Packing,
     project: &Project,
     common: &Common,
@@ -100,17 +102,14 @@ fn build(
         .map(|(path, bytes)| base_archive(path, bytes));
     let base_archive = base_archive.transpose()?;
     // What is no sound archive is the writer's to refuse.
-    let is_guarded = !common.force && packing.output.is_file();
-    let old_bytes = is_guarded
-        .then(|| files::read(&packing.output).ok())
-        .flatten();
     let old = old_bytes
-        .as_deref()
+        .filter(|_| !common.force)
         .and_then(|it| Archive::read(Input::new("", it)).output);
 
     let held_bytes = base_bytes
         .iter()
-        .chain(&old_bytes)
+        .map(Vec::as_slice)
+        .chain(old_bytes)
         .map(|it| it.len() as u64)
         .sum();
     let pace = Pace::new(common.jobs, &files, File::work_size, held_bytes);
@@ -158,7 +157,16 @@ fn build(
     Ok((files, packed.archive))
 }
 
-fn write(archive: Vec<u8>, packing: &Packing, common: &Common) -> Result<Written, Problem> {
+fn write(
+    archive: Vec<u8>,
+    old: Option<Vec<u8>>,
+    packing: &Packing,
+    common: &Common,
+) -> Result<Written, Problem> {
+    // The writer would read all of the old archive again to find this out.
+    if old.is_some_and(|old| old == archive) {
+        return Ok(Written::Unchanged);
+    }
     let input = Origin::file(packing.base.as_ref().unwrap_or(&packing.folder));
     let artifact = Artifact::new(archive, Medium::Packed, "sdf");
     Writer::new(common.force).write(input, &packing.output, artifact)
