@@ -292,3 +292,20 @@ test("the module, with its glue, stays under 600 KB gzipped", (t) => {
   t.diagnostic(`${size} bytes`);
   assert(size < 600_000);
 });
+
+test("the official mode takes a lambda number, and its code decompiles with proof", () => {
+  const source = "this.f = function () { return 2 * 3; };";
+  const listing = (options: CompileOptions) =>
+    bytewright.disassemble(compiled(source, options)).text ?? "";
+  assert.match(listing({}), /OP_MUL/);
+  assert.doesNotMatch(listing({ mode: "official" }), /OP_MUL/);
+  assert.match(listing({ mode: "official" }), /function_1000_1/);
+  assert.match(listing({ mode: "official", lambdaId: 737 }), /function_737_1/);
+  for (const lambdaId of [-1, 1.5, 2 ** 32])
+    assert.throws(() => listing({ mode: "official", lambdaId }), TypeError);
+
+  const bytecode = compiled(source, { mode: "official", lambdaId: 737 });
+  const { verdict, text = "" } = bytewright.decompile(bytecode);
+  assert.equal(verdict, "identical-with-official");
+  assert.deepEqual(compiled(text, { mode: "official" }), bytecode);
+});

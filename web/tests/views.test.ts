@@ -77,6 +77,49 @@ playgroundTest("Differences says that --compat adds the server half", async (use
   await user.sees("#difference-summary", "the same code");
 });
 
+playgroundTest("--official holds through reloads, links and decompiling", async (user, page) => {
+  const source = "function f() {\n  while (a && b) c = 2 * 3;\n}";
+  const official = compiled(source, { mode: "official" });
+  await user.write(source);
+  await user.press("--official", "radio");
+  await user.reload();
+  assert.deepEqual((await user.download("Bytecode"))[1], official);
+  await user.press(/^Differences/, "tab");
+  await user.sees("#difference-summary", "leaves --official out");
+  await user.sees("#difference-list .good", "OP_IF → line");
+
+  const link = await user.share();
+  await user.press("Default", "radio");
+  await page.goto("about:blank");
+  await user.visit(link);
+  assert(await page.getByRole("radio", { name: "--official" }).isChecked());
+
+  await user.press("Default", "radio");
+  await user.open("lost.gs2bc", official);
+  await user.press("Decompiled", "tab");
+  await user.sees("#verdict", "identical bytes with --official");
+  await user.press("Edit this source");
+  assert.deepEqual(await user.download("Bytecode"), ["lost.gs2bc", official]);
+});
+
+playgroundTest("a binary level opens, with a choice of NPC", async (user, page) => {
+  const tiles = "\xff\x08\x00".repeat(17);
+  const npcs = "!!#first = 1;\n!!#a = 1;\xa7b = *;\n!!#setimg door.png;\n";
+  await user.open(
+    "inn.graal",
+    Buffer.from(`GR-V1.01${tiles}#\n\xff\xff\xff\n${npcs}#\n`, "latin1"),
+  );
+  await user.reload();
+  await user.sees("#listing", '"first"');
+  await user.sees("#problem-list .place", "NPC 2, 2:5");
+  await page.getByLabel("NPC", { exact: true }).selectOption("3");
+  await user.sees("#listing", '"door.png"');
+  assert.deepEqual(await user.download("Bytecode"), [
+    "inn.npc3.gs2bc",
+    compiled("setimg door.png;"),
+  ]);
+});
+
 playgroundTest("a file keeps its encoding and its line ends", async (user, page) => {
   const forms: Record<string, (text: string) => Buffer> = {
     "latin1.gs2": (text) => Buffer.from(text, "latin1"),

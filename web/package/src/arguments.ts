@@ -27,6 +27,10 @@ const OPTIONS: Record<
   mode: STRING,
   side: STRING,
   gs2Default: BOOLEAN,
+  lambdaId: [
+    "a whole number from 0 to 4294967295",
+    (value) => typeof value === "number" && value >>> 0 === value,
+  ],
   header: ["true, false or { type, name, cacheable? }", isHeader],
   sourceMap: BOOLEAN,
   instructions: BOOLEAN,

@@ -1,5 +1,6 @@
 /** The playground: connects the ways of getting a script to the documents, and those to the views. */
 
+import type { Mode, Verdict } from "#bytewright";
 import { ask } from "./backend.js";
 import { busyWith } from "./busy.js";
 import { Doc } from "./doc.js";
@@ -19,6 +20,14 @@ import { setUpTheme } from "./theme.js";
 import { attempt, toast } from "./toast.js";
 import { setUpDocumentList, showDocuments } from "./views/document-list.js";
 import { Workbench } from "./workbench.js";
+
+/** The mode in which decompiled source gives its bytecode back. */
+const MODE_OF: Record<Verdict, Mode> = {
+  identical: "corrected",
+  "identical-with-compat": "compat",
+  "identical-with-official": "official",
+  "not-identical": "corrected",
+};
 
 const documents = new Documents();
 const folders = new Folders(documents);
@@ -84,7 +93,7 @@ function editDecompiled(): void {
   if (!bytes) return;
   addBeside({
     script: { name: withExtension(name, EXTENSIONS[format].source), format, ...decode(bytes) },
-    mode: verdict === "identical-with-compat" ? "compat" : "corrected",
+    mode: MODE_OF[verdict ?? "not-identical"],
   });
   workbench.choose("listing");
 }

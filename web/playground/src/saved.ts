@@ -37,6 +37,6 @@ export function fromFields(fields: Fields): Saved {
       lineEnd: LINE_ENDS.find((known) => known === lineEnd),
       altered: altered === true || undefined,
     },
-    mode: mode === "compat" ? mode : "corrected",
+    mode: mode === "compat" || mode === "official" ? mode : "corrected",
   };
 }

@@ -6,7 +6,7 @@ import { type Bytes, type Text, areEqual, encodeText } from "./encoding.js";
 export interface Script extends Omit<Text, "content"> {
   name: string;
   format: Format;
-  /** Source or assembly as text with LF line ends, or bytecode. */
+  /** Source or assembly as text with LF line ends, or the bytes of bytecode or a binary level. */
   content: string | Bytes;
 }
 

@@ -89,7 +89,7 @@ export class Workbench {
   }
 
   private edit(change: Partial<Script>): void {
-    // The hidden editor may still have the keyboard while bytecode is open.
+    // The hidden editor may still have the keyboard while bytes are shown.
     if (isText(this.job.script)) this.onEdit({ script: { ...this.job.script, ...change } });
   }
 
@@ -136,8 +136,10 @@ export class Workbench {
     this.job = { ...this.job, npc, earlier: output ? { script, mode } : earlier };
 
     const hasModes = report.format === "gs2" && report.kind === "source";
-    byId("mode").hidden = byId("differences-tab").hidden = !hasModes;
-    if (!hasModes && view === "differences") {
+    const hasDifferences = hasModes && isText(script);
+    byId("mode").hidden = !hasModes;
+    byId("differences-tab").hidden = !hasDifferences;
+    if (!hasDifferences && view === "differences") {
       this.choose("listing");
       return;
     }
@@ -168,12 +170,14 @@ export class Workbench {
     if (decompiled) showDecompiled(decompiled);
     if (graph) showGraph(output.functions, graph);
     if (differences && this.job.view === "differences")
-      showDifferences(differences, (line) => this.editor.selectLine(line));
+      showDifferences(differences, this.job.mode, (line) => this.editor.selectLine(line));
   }
 
   private goTo({ range, instruction, offset }: Diagnostic): void {
     const listed = instruction === null ? undefined : this.output?.listingLines[instruction];
-    if (range) {
+    if (range && !isText(this.job.script)) {
+      this.hex.selectLine(dumpLine(range.start.offset));
+    } else if (range) {
       this.editor.select(range.start.utf16, range.end.utf16);
     } else if (listed) {
       if (this.job.view !== "listing") this.choose("listing");

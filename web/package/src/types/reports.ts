@@ -108,7 +108,8 @@ export interface Instruction {
   comment: string | null;
 }
 
-export type Verdict = "identical" | "identical-with-compat" | "identical-with-official" | "not-identical";
+export type Verdict =
+  "identical" | "identical-with-compat" | "identical-with-official" | "not-identical";
 
 export interface DecompileReport extends Report {
   /** The source, for reading. Bytes that are not UTF-8 stand as Latin-1 characters. */

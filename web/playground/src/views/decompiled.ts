@@ -7,6 +7,7 @@ import { TextPane } from "../editors/text-pane.js";
 const VERDICTS: Record<Verdict, [tone: string, text: string]> = {
   identical: ["good", "Recompiles to identical bytes"],
   "identical-with-compat": ["good", "Recompiles to identical bytes with --compat"],
+  "identical-with-official": ["good", "Recompiles to identical bytes with --official"],
   "not-identical": ["warning", "Does not recompile to identical bytes"],
 };
 

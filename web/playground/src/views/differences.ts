@@ -1,5 +1,6 @@
 /** What the reference compiler does differently, line by line. */
 
+import type { Mode } from "#bytewright";
 import { button, byId, counted, element, message } from "../dom.js";
 import type { Difference, Differences } from "../worker/differences.js";
 
@@ -15,8 +16,16 @@ export function showDifferenceCount(differences?: Differences): void {
   count.hidden = total === 0;
 }
 
-export function showDifferences(differences: Differences, goTo: (line: number) => void): void {
-  byId("difference-summary").textContent = summary(differences);
+export function showDifferences(
+  differences: Differences,
+  mode: Mode,
+  goTo: (line: number) => void,
+): void {
+  const scope =
+    mode === "official"
+      ? "This view compares --compat with the default mode, and leaves --official out. "
+      : "";
+  byId("difference-summary").textContent = scope + summary(differences);
   const gravestFirst = differences.lines.toSorted((a, b) => Number(a.isLeak) - Number(b.isLeak));
   const cards = gravestFirst.slice(0, MOST_LINES).map((difference) => card(difference, goTo));
   byId("difference-list").replaceChildren(...cards);

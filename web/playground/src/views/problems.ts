@@ -8,9 +8,9 @@ const REWORDINGS = [
   ["`check` on DEFINE.TXT shows", "open DEFINE.TXT to see"],
 ] as const;
 
-/** A flag other than the page's own `--compat`, or a command. */
+/** A flag other than the page's own `--compat` and `--official`, or a command. */
 const COMMAND_LINE =
-  /`(?:--(?!compat`)[a-z]{3}|bytewright |(?:asm|disasm|compile|decompile|check|extract|pack)`)/;
+  /`(?:--(?!compat`|official`)[a-z]{3}|bytewright |(?:asm|disasm|compile|decompile|check|extract|pack)`)/;
 
 export interface ProblemActions {
   show: (diagnostic: Diagnostic) => void;
@@ -68,6 +68,7 @@ function advice(help: string): string {
 }
 
 function place({ range, offset, instruction, function: name }: Diagnostic): string {
+  if (range?.start.npc) return `NPC ${range.start.npc}, ${range.start.line}:${range.start.column}`;
   if (range) return `${range.start.line}:${range.start.column}`;
   if (instruction !== null) return `${name ?? "top level"} #${instruction}`;
   return offset === null ? "file" : `byte ${offset}`;

@@ -25,7 +25,7 @@ export function showState(script: Script, analysis: Analysis): void {
   const { output, outdated, npc, npcs = [], lacksFolder } = analysis;
   const inputNotes = [lacksFolder && LACKS_FOLDER, isText(script) && encodingNotice(script)];
   showNote("input-note", inputNotes.filter(Boolean).join(" "));
-  showNote("output-note", output ? "" : whyNoOutput(script, analysis));
+  showNote("output-note", output ? "" : whyNoOutput(analysis));
   byId("output").classList.toggle("stale", !output);
   byId("output").classList.toggle("empty", !output && !outdated);
 
@@ -42,9 +42,9 @@ export function showState(script: Script, analysis: Analysis): void {
   showDifferenceCount(output?.differences);
 }
 
-function whyNoOutput(script: Script, { report, outdated }: Analysis): string {
+function whyNoOutput({ report, outdated }: Analysis): string {
   if (outdated) return "Out of date: this is the output of the last text without errors.";
-  if (!isText(script)) return "This file cannot be read as bytecode.";
+  if (report.kind === "bytecode") return "This file cannot be read as bytecode.";
   return report.ok
     ? "This file holds no script to compile."
     : "There is no output until the errors are mended.";

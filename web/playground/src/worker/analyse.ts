@@ -66,7 +66,7 @@ export interface Output {
   functions: string[];
   decompiled?: DecompileReport;
   graph?: Drawing;
-  /** For GS2 source only. */
+  /** For GS2 source text only. */
   differences?: Differences;
 }
 
@@ -100,7 +100,7 @@ function outputOf(
   mod?: Mod,
 ): Output | undefined {
   if (!bytecode) return undefined;
-  const { name, format, content } = job.script;
+  const { name, format } = job.script;
   const options = { name: withExtension(name, EXTENSIONS[format].bytecode), format, mod };
   const { text, instructions = [] } = bytewright.disassemble(bytecode, {
     ...options,
@@ -108,20 +108,22 @@ function outputOf(
   });
   if (text === undefined) return undefined;
   const functions = bytewright.info(bytecode, options).info?.functions ?? [];
+  // The lines of a binary level's scripts are not the lines of its hex dump.
+  const marks = isText(job.script) ? (sourceMap ?? []) : [];
   const output: Output = {
     bytecode,
     listing: text,
     listingLines: Uint32Array.from(instructions, ({ line }) => line),
     originLines:
-      typeof content === "string"
-        ? originLines(sourceMap ?? [], instructions.length)
-        : Uint32Array.from(instructions, ({ offset }) => dumpLine(offset)),
+      report.kind === "bytecode"
+        ? Uint32Array.from(instructions, ({ offset }) => dumpLine(offset))
+        : originLines(marks, instructions.length),
     functions: [...new Set(functions.map((entry) => entry.name))],
   };
 
   if (job.view === "decompiled") output.decompiled = bytewright.decompile(bytecode, options);
   if (job.view === "graph") output.graph = draw(bytewright, output, job.drawn, options);
-  if (format === "gs2" && report.kind === "source") {
+  if (format === "gs2" && report.kind === "source" && isText(job.script)) {
     const shown = {
       diagnostics: report.diagnostics,
       bytecode,
@@ -153,9 +155,8 @@ function draw(
 function build(bytewright: Bytewright, { script, mode, npc }: Job, mod?: Mod): Built {
   const input = encode(script);
   const options = { name: script.name, format: script.format, mod };
-  if (!isText(script)) return { report: bytewright.check(input, options), bytecode: input };
-
   const { kind } = bytewright.info(input, options);
+  if (kind === "bytecode") return { report: bytewright.check(input, options), bytecode: input };
   if (kind === "defines") return { report: bytewright.check(input, options) };
   if (kind === "assembly") {
     const { bytecode } = bytewright.assemble(input, options);

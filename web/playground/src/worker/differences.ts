@@ -1,4 +1,4 @@
-/** Finds the source lines that the reference compiler gets wrong, by compiling in both modes. */
+/** Finds the source lines that the reference compiler gets wrong, by comparing --compat with the default. */
 
 import type { Bytewright, CompileOptions, Diagnostic, Instruction, Mode } from "#bytewright";
 import { type Bytes, areEqual } from "../encoding.js";
@@ -56,20 +56,24 @@ export function differences(
     const found = report.scripts.find((found) => found.npc === (npc ?? null));
     return { diagnostics: report.diagnostics, ...found };
   };
-  const otherMode = mode === "compat" ? "corrected" : "compat";
   // Lines can be compared only if both modes take the part that is shown.
   const side = mode === "compat" ? "unsplit" : "client";
-  const { diagnostics, bytecode, sourceMap } = compile({ mode: otherMode, side, sourceMap: true });
-  const instructions =
-    (bytecode && bytewright.disassemble(bytecode, { instructions: true }).instructions) ?? [];
-  const lines = originLines(sourceMap ?? [], instructions.length);
-  const other = { diagnostics, instructions, lines };
+  const versionIn = (wanted: Mode): Version => {
+    if (wanted === mode) return shown;
+    const { diagnostics, bytecode, sourceMap } = compile({ mode: wanted, side, sourceMap: true });
+    const instructions =
+      (bytecode && bytewright.disassemble(bytecode, { instructions: true }).instructions) ?? [];
+    const lines = originLines(sourceMap ?? [], instructions.length);
+    return { diagnostics, bytecode, instructions, lines };
+  };
+  const [compat, corrected] = [versionIn("compat"), versionIn("corrected")];
 
-  const ofItsOwnPart = compile({ mode: otherMode }).bytecode;
+  const [own, other] = mode === "compat" ? [compat, corrected] : [corrected, compat];
+  const ofItsOwnPart = compile({ mode: mode === "compat" ? "corrected" : "compat" }).bytecode;
   return {
-    lines: mode === "compat" ? compare(script, shown, other) : compare(script, other, shown),
-    partsDiffer: differ(ofItsOwnPart, bytecode),
-    bytesDiffer: differ(ofItsOwnPart, shown.bytecode),
+    lines: compare(script, compat, corrected),
+    partsDiffer: differ(ofItsOwnPart, other.bytecode),
+    bytesDiffer: differ(ofItsOwnPart, own.bytecode),
   };
 }
 

@@ -1,7 +1,7 @@
 /** Finds out what the user has opened. */
 
 import type { Bytewright } from "#bytewright";
-import { type Bytes, decode } from "../encoding.js";
+import { type Bytes, decode, toLatin1Text } from "../encoding.js";
 import { EXTENSIONS, LARGEST_SCRIPT, type Script } from "../script.js";
 
 /** Files by name. */
@@ -25,11 +25,16 @@ export function openScript(bytewright: Bytewright, name: string, bytes: Bytes): 
   }
   const { format, kind } = bytewright.info(bytes, { name });
   if (kind === "archive") throw new Error(`${name} is an archive. Open it alone.`);
-  if (kind === "bytecode") return { name, format, content: bytes };
+  if (kind === "bytecode" || isBinaryLevel(bytes)) return { name, format, content: bytes };
   const text = decode(bytes);
   if (text.encoding === "latin1" && bytes.includes(0))
     throw new Error(`${name} is not a script, bytecode or an archive.`);
   return { name, format, ...text };
+}
+
+/** It is source, but an editor for text would damage it. */
+function isBinaryLevel(bytes: Bytes): boolean {
+  return /^(?:GR|Z3)-V1\./.test(toLatin1Text(bytes.subarray(0, 8)));
 }
 
 export function openPasted(bytewright: Bytewright, bytes: Bytes): Script {
