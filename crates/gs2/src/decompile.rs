@@ -54,6 +54,10 @@ pub fn decompile(file: &[u8], diagnostics: &mut Diagnostics) -> Option<Decompile
 
     // Listing assembly is costly, and another compiler may need none.
     let best = match best_attempt(&module, &outline, Gaps::GiveUp) {
+        Ok(attempt) if attempt.is_exact() => Ok(attempt),
+        Ok(_) | Err(Refusal::HasGaps) if let Some(official) = as_unmarked_official(&module) => {
+            Ok(official)
+        }
         Err(Refusal::HasGaps) => best_attempt(&module, &outline, Gaps::KeepAsAssembly),
         other => other,
     };
@@ -89,7 +93,7 @@ fn best_attempt(
     let mut best = Err(Refusal::HasGaps);
     for &compiler in Compiler::candidates(module) {
         match attempt(module, outline, compiler, gaps) {
-            Ok(attempt) if distance(&attempt) == (0, 0) => return Ok(attempt),
+            Ok(attempt) if attempt.is_exact() => return Ok(attempt),
             Ok(attempt)
                 if !best
                     .as_ref()
@@ -102,6 +106,25 @@ fn best_attempt(
         }
     }
     best
+}
+
+/// Official code that ends in a `return` may show no sign of its origin, except that it comes back.
+fn as_unmarked_official(module: &Module<'_>) -> Option<Attempt> {
+    let found = (!module.is_official()).then(|| {
+        attempt(
+            module,
+            &Outline::of_official(module),
+            Compiler::Official,
+            Gaps::GiveUp,
+        )
+    })?;
+    found.ok().filter(Attempt::is_exact)
+}
+
+impl Attempt {
+    fn is_exact(&self) -> bool {
+        self.failures.is_empty() && self.proof.distance == 0
+    }
 }
 
 fn attempt(

@@ -28,7 +28,7 @@ impl Module<'_> {
             || (before.last().is_some_and(has_value)
                 && self
                     .has_narrow_jumps()
-                    .unwrap_or_else(|| self.ends_in_function()))
+                    .unwrap_or_else(|| self.ends_in_closing_return() || self.ends_in_function()))
     }
 
     /// Whether near forward jumps have one byte, as only the official compiler gives them, if there are any.
@@ -41,6 +41,12 @@ impl Module<'_> {
                 let is_narrow = matches!(instruction.operand(), Operand::Integer(_, Width::One));
                 i8::try_from(target).is_ok().then_some(is_narrow)
             })
+    }
+
+    /// Whether it has a function, and ends in the `return 0;` that closes one.
+    fn ends_in_closing_return(&self) -> bool {
+        let is_zero = |value: &Instruction| value.op == Op::NUMBER && value.integer() == Some(0);
+        !self.functions.is_empty() && matches!(&self.code[..], [.., value, _] if is_zero(value))
     }
 
     /// Whether the last return is a function's own: every earlier one since its entry is jumped past.

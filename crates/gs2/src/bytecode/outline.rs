@@ -46,18 +46,32 @@ struct Run {
 impl<'a> Outline<'a> {
     /// Outlines a module.
     pub fn of(module: &Module<'a>) -> Self {
+        Self::with_ending(module, &|| !module.is_official())
+    }
+
+    /// The same for a module that is taken for the official compiler's, whatever it looks like.
+    pub(crate) fn of_official(module: &Module<'a>) -> Self {
+        Self::with_ending(module, &|| false)
+    }
+
+    fn with_ending(module: &Module<'a>, has_file_return: &dyn Fn() -> bool) -> Self {
         let mut bodies = entries(module);
-        let mut limit = module.code.len();
+        let (mut limit, mut next_end) = (module.code.len(), 0);
         for body in bodies.iter_mut().rev() {
             let entry = body.range.start;
             let skip = skip_target(module, entry);
             match skip.filter(|&end| end > entry && names_itself(module, body, end)) {
                 Some(end) => (body.range.end, body.anonymous) = (end, true),
                 None => {
-                    let exact =
+                    let bound =
                         skip.filter(|&end| end > entry && end <= limit && end < module.code.len());
+                    // A jump that has been threaded into a `switch` leads further.
+                    let exact = bound.filter(|&end| module.code[end - 1].op != Op::JUMP);
+                    let room = entry..bound.unwrap_or(limit).max(entry + 1);
                     body.range.end = exact
-                        .unwrap_or_else(|| end_by_returns(module, entry..limit.max(entry + 1)));
+                        .or_else(|| end_around_next(module, entry..limit, next_end))
+                        .unwrap_or_else(|| end_by_returns(module, room, has_file_return));
+                    next_end = body.range.end;
                     limit = entry - usize::from(skip.is_some());
                 }
             }
@@ -191,9 +205,28 @@ fn names_itself(module: &Module<'_>, body: &Body<'_>, end: usize) -> bool {
         })
 }
 
+/// The end of a function whose whole body is the next one, which ends at `next_end`. The official
+/// compiler makes that of a function without a body.
+fn end_around_next(module: &Module<'_>, room: Range<usize>, next_end: usize) -> Option<usize> {
+    let ops = |range: Range<usize>| {
+        module
+            .code
+            .get(range)
+            .unwrap_or_default()
+            .iter()
+            .map(|instruction| instruction.op)
+    };
+    let is_heading = ops(room).rfind(|&op| op != Op::COUNT_PASS) == Some(Op::BEGIN_FRAME);
+    (is_heading && ops(next_end..next_end + 2).eq([Op::NUMBER, Op::RETURN])).then_some(next_end + 2)
+}
+
 /// The end of a function whose skip jump does not show it: just after its last return that no
 /// jump passes, or failing that the last that jumps only just pass.
-fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
+fn end_by_returns(
+    module: &Module<'_>,
+    room: Range<usize>,
+    has_file_return: &dyn Fn() -> bool,
+) -> usize {
     let (mut furthest, mut closed, mut open) = (0, None, None);
     let exits = (room.start..)
         .zip(&module.code[room.clone()])
@@ -214,7 +247,7 @@ fn end_by_returns(module: &Module<'_>, room: Range<usize>) -> usize {
         };
         if is_last
             && (closed.is_some() || (open.is_some() && follows_statement()))
-            && !module.is_official()
+            && has_file_return()
         {
             // The reference ends the file with a return of its own.
             break;

@@ -161,10 +161,16 @@ impl Builder<'_> {
     /// Reads the step at hand, and says how many it has used.
     fn read(&mut self) -> Result<usize> {
         let step = self.step();
+        if step.is_cached() {
+            self.nodes.last_cached = Some(self.index);
+        }
         match step.op {
             _ if step.role == Role::Implied && !self.returns_value_of_function() => {}
             Op::JUMP => match self.structure.opened_at(self.index)? {
                 Some(&Construct::Lambda(body)) => self.lambda(&self.outline.bodies[body])?,
+                Some(&Construct::Function(body)) => {
+                    self.inner_declaration(&self.outline.bodies[body])?
+                }
                 Some(Construct::Switch(switch)) => self.open_switch(switch)?,
                 _ => self.jump()?,
             },

@@ -48,6 +48,10 @@ pub(super) enum Role {
     Implied,
     /// It may not do what the source said: it may lack an operand or a result, or jump astray.
     Doubtful,
+    /// A variable that was kept at hand, which happens only in some places of the source.
+    Cached,
+    /// The same, where only a use in the heading of a `for` can be the reason.
+    CachedForHeading,
 }
 
 /// What a compiler does unasked, so that source need not say it.
@@ -61,6 +65,8 @@ pub(super) struct Conventions {
     pub(super) adds_return: fn(Ending) -> bool,
     /// Whether it converts a constant where it would not convert the literal.
     pub(super) converts_constants: bool,
+    /// Whether it leaves out statements without effect, and an `if` with nothing in it.
+    pub(super) drops_idle_code: bool,
     /// Whether it tests stacked `case` labels last to first.
     pub(super) reverses_labels: bool,
     pub(super) style: Style,
@@ -94,6 +100,10 @@ impl Step {
 
     pub(super) fn is_doubtful(self) -> bool {
         self.role == Role::Doubtful
+    }
+
+    pub(super) fn is_cached(self) -> bool {
+        matches!(self.role, Role::Cached | Role::CachedForHeading)
     }
 
     pub(super) fn integer(self) -> Option<i32> {

@@ -4,7 +4,7 @@
 
 mod jumps;
 
-use super::code::Code;
+use super::code::{Code, Role};
 use super::failure::{Failure, Result};
 use super::parts::Part;
 use crate::bytecode::{Body, Op, Outline};
@@ -33,6 +33,8 @@ pub(super) enum Construct {
     Scope { end: usize },
     /// An anonymous function, by its place among the outline's bodies. Opened by the jump over it.
     Lambda(usize),
+    /// The same for a named function that is the body of another.
+    Function(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +84,9 @@ pub(super) fn find(code: &Code, outline: &Outline<'_>, parts: &[Part]) -> Struct
                     ends.push(*end)
                 }
                 Ok(Construct::Switch(switch)) => ends.extend([switch.exit, switch.tests]),
-                Ok(Construct::Lambda(body)) => ends.push(outline.bodies[*body].range.end),
+                Ok(Construct::Lambda(body) | Construct::Function(body)) => {
+                    ends.push(outline.bodies[*body].range.end)
+                }
                 Err(_) => {}
             }
             let is_failure = found.is_err();
@@ -111,6 +115,9 @@ impl Finder<'_> {
         Some(match self.code.op(index) {
             Op::JUMP if let Some((body, _)) = self.lambda_after(index) => {
                 Ok(Construct::Lambda(body))
+            }
+            Op::JUMP if let Some(body) = self.named_function_after(index) => {
+                Ok(Construct::Function(body))
             }
             Op::JUMP if self.opens_switch(index, limit) => self
                 .switch(index, limit)
@@ -144,6 +151,14 @@ impl Finder<'_> {
         let owner = self.outline.owner(index + 1)?;
         let body = &self.outline.bodies[owner];
         (body.anonymous && body.range.start == index + 1).then_some((owner, body))
+    }
+
+    fn named_function_after(&self, index: usize) -> Option<usize> {
+        let (_, owner) = self
+            .outline
+            .owner(index)
+            .zip(self.outline.owner(index + 1))?;
+        (self.outline.bodies[owner].range.start == index + 1).then_some(owner)
     }
 
     /// The loop whose test ends at `test`. Its jump back comes just before the exit, unless the
@@ -195,7 +210,10 @@ impl Finder<'_> {
         else {
             return false;
         };
-        if tests > index + 1 {
+        let closer = self.code.at(tests - 1);
+        if (closer.op, closer.role) == (Op::JUMP, Role::Implied) {
+            return true;
+        } else if tests > index + 1 {
             return self
                 .jumps
                 .last_back_to(index + 1, limit)

@@ -26,7 +26,9 @@ mod threading;
 mod warnings;
 
 pub(crate) use layout::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS, converts, operands};
+pub(crate) use numbers::source_of_number;
 pub(crate) use prepare::{Prepared, prepare};
+pub(crate) use slots::USES_THAT_EARN;
 
 use super::code::Label;
 use super::generator::Generator;

@@ -78,7 +78,9 @@ impl Builder<'_> {
         };
         // Of two such jumps in a row, the first reads better inside the branch.
         let can_end_later = frame.end == self.index + 1
-            || (self.index + 1 < frame.limit
+            || (self.index < frame.limit
+                && (self.index + 1 == frame.limit
+                    || self.structure.jumps.count_back_to(self.index + 1) == 0)
                 && self.code.at(self.index + 1).is_bypassed
                 && self.code.destination(self.index + 1) == target);
         step.target() == Some(target) && !can_end_later
@@ -214,6 +216,7 @@ impl Builder<'_> {
         otherwise: Option<StmtId>,
     ) -> Result<()> {
         let then = self.take_body(floor)?;
+        self.keep_branch(otherwise.unwrap_or(then));
         let (test, start) = self.with_captured_operators(test, start);
         let condition = self.nodes.claim(test.value, Need::Condition);
         self.push_statement(

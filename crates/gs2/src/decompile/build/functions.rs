@@ -47,6 +47,14 @@ impl Builder<'_> {
         Ok(self.nodes.stmt(StmtKind::Function(function)))
     }
 
+    /// Reads the named function that the jump at hand passes over, up to its last step.
+    pub(super) fn inner_declaration(&mut self, body: &Body<'_>) -> Result<()> {
+        let (start, declaration) = (self.index, self.declaration(body)?);
+        self.index = body.range.end - 1;
+        self.stack.push(start, ItemKind::Statement(declaration));
+        Ok(())
+    }
+
     fn declared_name(&mut self, table_name: &[u8]) -> Option<FunctionName> {
         // A function of `universe` may be listed under two names at once.
         let table_name = table_name.rsplit(|&byte| byte == b',').next()?;
@@ -98,7 +106,10 @@ impl Builder<'_> {
             index: body.range.start,
             cause: "the function does not bind its parameters",
         })?;
-        let body = self.nodes.block(&statements);
+        let body = match statements[..] {
+            [only] if matches!(self.nodes.tree[only].kind, StmtKind::Function(_)) => only,
+            _ => self.nodes.block(&statements),
+        };
         Ok(self.nodes.tree.add_function(Function {
             name,
             parameters,

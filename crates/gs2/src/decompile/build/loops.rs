@@ -4,7 +4,7 @@ use super::Builder;
 use super::nodes::{Logic, Value};
 use super::stack::{FrameKind, Item, ItemKind};
 use crate::bytecode::Op;
-use crate::decompile::code::Form;
+use crate::decompile::code::{Form, Role, Step};
 use crate::decompile::failure::Result;
 use crate::decompile::structure::{Construct, LONGEST_STEP, Loop};
 use crate::generate::Need;
@@ -288,11 +288,29 @@ impl Builder<'_> {
             .filter(|before| matches!(before.kind, ItemKind::Effect { .. }))
             .and_then(|before| self.changed_name(before))
             .is_some_and(|name| Some(name) == counter || is_tested(name));
-        let has_bare_start = before.is_some_and(|before| self.must_stand_alone(before));
+        let start_code = before.map_or(&[][..], |before| &self.code.steps[before.start..head]);
+        let is_expression = before.is_some_and(|before| {
+            matches!(before.kind, ItemKind::Effect { .. } | ItemKind::Dropped(_))
+        });
+        let has_counter = starts_counter;
+        let starts_counter = starts_counter && !would_be_cached(start_code);
+        let has_bare_start = before.is_some_and(|before| self.must_stand_alone(before))
+            || (is_expression
+                && start_code
+                    .iter()
+                    .any(|step| step.role == Role::CachedForHeading));
         let has_bare_item = body.len() > 1 && body.iter().any(|item| self.must_stand_alone(item));
 
         let step = match open.next_pass {
-            Some(next) if next == head && spellings != Spellings::For => return Ok(None),
+            Some(next)
+                if next == head
+                    && spellings != Spellings::For
+                    && !(has_bare_start
+                        && spellings == Spellings::Either
+                        && start_code.iter().any(|step| step.is_cached())) =>
+            {
+                return Ok(None);
+            }
             Some(next) if next == head => items.len(),
             Some(next) => {
                 let step = self.stack.first_item_from(floor, next);
@@ -302,7 +320,7 @@ impl Builder<'_> {
                 step
             }
             None => {
-                let looks_counted = starts_counter && counter.is_some_and(is_tested);
+                let looks_counted = has_counter && counter.is_some_and(is_tested);
                 if spellings == Spellings::While
                     || (spellings == Spellings::Either
                         && !looks_counted
@@ -353,4 +371,14 @@ impl Builder<'_> {
             .ok_or(self.failure("a jump skips to statements that cannot be a loop's step"))?;
         Ok(self.nodes.tree.add_list(&effects))
     }
+}
+
+/// Whether code has a variable that is not cached beside one that is, as it could not in a loop.
+fn would_be_cached(code: &[Step]) -> bool {
+    let is_variable = |(at, step): (usize, &Step)| {
+        let is_member = code.get(at + 1).is_some_and(|next| next.op == Op::MEMBER);
+        !step.is_cached()
+            && (step.op.is_scope() || step.op == Op::PARAMS || (step.op == Op::NAME && !is_member))
+    };
+    code.iter().any(|step| step.is_cached()) && code.iter().enumerate().any(is_variable)
 }

@@ -9,6 +9,7 @@ use crate::syntax::{
     BinaryOp, Cast, ExprId, ExprKind, PrefixOp, StmtId, StmtKind, Symbol, Symbols, Tree,
 };
 use bytewright_core::Span;
+use rustc_hash::FxHashSet;
 use std::collections::HashMap;
 
 /// An expression on the stack.
@@ -47,6 +48,10 @@ pub(super) struct Nodes<'a> {
     taken: usize,
     /// Whether the function being built has a call so far.
     pub(super) has_call: bool,
+    /// The index of the latest cached variable so far.
+    pub(super) last_cached: Option<usize>,
+    /// The converted values that hold such a variable, which `float(…)` would hide from the cache.
+    pub(super) holding_cached: FxHashSet<ExprId>,
 }
 
 impl<'a> Nodes<'a> {
@@ -63,6 +68,8 @@ impl<'a> Nodes<'a> {
             symbols,
             conventions: code.conventions,
             constants: HashMap::new(),
+            last_cached: None,
+            holding_cached: FxHashSet::default(),
             has_call: false,
         }
     }
@@ -158,6 +165,14 @@ impl<'a> Nodes<'a> {
             },
         );
         let (kind, found, last_op) = match value.conversion {
+            Some(op @ Op::TO_NUMBER) if self.holding_cached.contains(&operand) => (
+                ExprKind::Prefix {
+                    op: PrefixOp::Plus,
+                    operand,
+                },
+                Type::Number,
+                op,
+            ),
             Some(op @ Op::TO_NUMBER) => (
                 ExprKind::Cast {
                     cast: Cast::Float,

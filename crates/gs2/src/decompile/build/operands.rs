@@ -137,6 +137,9 @@ impl Builder<'_> {
                 conversion: Some(conversion),
                 ..self.nodes.spelt_out(value)
             };
+            if self.nodes.last_cached >= Some(value.start) {
+                self.nodes.holding_cached.insert(value.expr);
+            }
             self.stack.push_value(value);
         }
         Ok(())

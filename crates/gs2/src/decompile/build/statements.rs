@@ -1,7 +1,7 @@
 //! Turns the items that are left when a block ends into statements.
 
 use super::Builder;
-use super::nodes::Value;
+use super::nodes::{Logic, Value};
 use super::stack::{Item, ItemKind};
 use crate::bytecode::Op;
 use crate::decompile::failure::{Failure, Result};
@@ -56,7 +56,11 @@ impl Builder<'_> {
         self.stack.push(
             value.start,
             ItemKind::Dropped(Value {
-                last_op: Op::POP,
+                last_op: if self.code.conventions.drops_idle_code {
+                    value.last_op
+                } else {
+                    Op::POP
+                },
                 is_doubtful,
                 ..value
             }),
@@ -98,8 +102,45 @@ impl Builder<'_> {
         })?;
         Ok(match item.kind {
             ItemKind::Value(_) => self.leftover(expr, 0),
+            ItemKind::Dropped(value) if self.is_idle_test(value) => {
+                let then = self.nodes.block(&[]);
+                self.nodes.stmt(StmtKind::If {
+                    condition: expr,
+                    then,
+                    otherwise: None,
+                })
+            }
             _ => self.nodes.stmt(StmtKind::Expr(expr)),
         })
+    }
+
+    /// Whether a dropped value must be the test of an empty `if`, as a statement of it would give other code.
+    fn is_idle_test(&self, value: Value) -> bool {
+        let kind = self.nodes.kind(value.expr);
+        self.code.conventions.drops_idle_code
+            && match kind {
+                ExprKind::Logical { .. } => value.logic == Logic::Test,
+                ExprKind::Call { .. } => !matches!(value.last_op, Op::CALL | Op::WAIT_FOR),
+                _ => matches!(
+                    kind,
+                    ExprKind::Name(_)
+                        | ExprKind::Member { .. }
+                        | ExprKind::Params
+                        | ExprKind::Cast { .. }
+                ),
+            }
+    }
+
+    /// A branch that has code of its own although it does nothing. Such a branch once held a statement that was dropped.
+    pub(super) fn keep_branch(&mut self, branch: StmtId) {
+        if self.code.conventions.drops_idle_code
+            && matches!(self.nodes.tree[branch].kind, StmtKind::Block(inner) if inner.is_empty())
+        {
+            let null = ExprKind::Name(self.nodes.symbols.intern(b"null"));
+            let null = self.nodes.expr(null);
+            let idle = self.nodes.stmt(StmtKind::Expr(null));
+            self.nodes.tree[branch].kind = StmtKind::Block(self.nodes.tree.add_list(&[idle]));
+        }
     }
 
     /// The body of an `if`, a loop or a `with`. It has braces unless they would change the bytes.

@@ -6,7 +6,7 @@ use crate::bytecode::{Op, Outline};
 use crate::decompile::code::{Code, Conventions, Form, Role, Step};
 use crate::generate::official;
 use crate::syntax::{Grammar, Style, Symbol, Symbols};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn unthreaded(
     outline: &Outline<'_>,
@@ -15,6 +15,7 @@ pub(super) fn unthreaded(
 ) -> Code {
     expand_slots(outline, &mut steps);
     imply_for_each_pops(&mut steps, 3);
+    respell_numbers(&mut steps, symbols);
     imply_account_loading(&mut steps, symbols);
     for jump in steps.iter_mut().filter(|step| step.op == Op::JUMP) {
         jump.is_bypassed = true;
@@ -26,6 +27,7 @@ pub(super) fn unthreaded(
         operands: |builtin| (official::operands(builtin), false),
         adds_return: |ending| !ending.last_statement_is_return,
         converts_constants: false,
+        drops_idle_code: true,
         reverses_labels: false,
         style: Style {
             grammar: Grammar::Official,
@@ -37,7 +39,7 @@ pub(super) fn unthreaded(
 
 /// Replaces each load of a slot with the variable that the function's prologue put there.
 fn expand_slots(outline: &Outline<'_>, steps: &mut [Step]) {
-    let mut slots = FxHashMap::default();
+    let (mut slots, earned) = (FxHashMap::default(), earned_slots(outline, steps));
     for index in 0..steps.len() {
         match steps[index].op {
             Op::BEGIN_FRAME => {
@@ -59,11 +61,57 @@ fn expand_slots(outline: &Outline<'_>, steps: &mut [Step]) {
             Op::LOAD_SLOT
                 if let Some(&variable) = slots.get(&(outline.owner(index), steps[index].value)) =>
             {
-                steps[index] = variable
+                let is_earned = earned.contains(&(outline.owner(index), steps[index].value));
+                steps[index] = Step {
+                    role: if is_earned {
+                        Role::Cached
+                    } else {
+                        Role::CachedForHeading
+                    },
+                    ..variable
+                }
             }
             _ => {}
         }
     }
+}
+
+/// The slots, each with its function, that are loaded often enough or inside a loop.
+fn earned_slots(outline: &Outline<'_>, steps: &[Step]) -> FxHashSet<(Option<usize>, u32)> {
+    let (mut weights, mut loop_start) = (FxHashMap::default(), usize::MAX);
+    for (index, step) in steps.iter().enumerate().rev() {
+        match (step.op, step.target()) {
+            (Op::JUMP | Op::JUMP_IF_TRUE, Some(head))
+                if head <= index && starts_loop(&steps[head..index]) =>
+            {
+                loop_start = loop_start.min(head)
+            }
+            (Op::LOAD_SLOT, _) => {
+                let weight = if index >= loop_start {
+                    official::USES_THAT_EARN
+                } else {
+                    1
+                };
+                *weights
+                    .entry((outline.owner(index), step.value))
+                    .or_insert(0) += weight;
+            }
+            _ => {}
+        }
+    }
+    weights
+        .into_iter()
+        .filter(|&(_, weight)| weight >= official::USES_THAT_EARN)
+        .map(|(slot, _)| slot)
+        .collect()
+}
+
+/// Whether code that is jumped back to counts a pass before any statement, as a case does not.
+fn starts_loop(code: &[Step]) -> bool {
+    const LONGEST_TEST: usize = 256;
+    let mut test = code.iter().take(LONGEST_TEST);
+    test.find(|step| !step.leaves_value() && !step.op.is_jump())
+        .is_some_and(|step| step.op == Op::COUNT_PASS)
 }
 
 /// If `steps` start by filling a slot: its number, one step for its variable, and how many they are.
@@ -92,6 +140,18 @@ fn slot_filled_by(steps: &[Step]) -> Option<(u32, Step, usize)> {
         variable,
         length + 3,
     ))
+}
+
+/// Decimals are cut off and not rounded, so some numbers need other digits to come out as they are.
+fn respell_numbers(steps: &mut [Step], symbols: &mut Symbols) {
+    for step in steps
+        .iter_mut()
+        .filter(|step| matches!(step.form, Form::Decimal | Form::NegatedDecimal))
+    {
+        if let Some(digits) = official::source_of_number(symbols.text(step.symbol())) {
+            step.value = symbols.intern(digits.as_bytes()).index() as u32;
+        }
+    }
 }
 
 /// `new TServerPlayer(…)` goes on to load that player's account.
@@ -134,9 +194,9 @@ fn restore_switches(steps: &mut [Step]) {
     }
     for exit in 1..steps.len() {
         if (steps[exit].op, steps[exit].role) == (Op::POP, Role::Plain)
-            && matches!(steps[exit - 1].op, Op::JUMP | Op::JUMP_IF_TRUE)
             && let Some(&closer) = last_jump_to.get(&exit)
             && let Some(&opener) = last_jump_to.get(&(closer + 1))
+            && (matches!(steps[exit - 1].op, Op::JUMP | Op::JUMP_IF_TRUE) || opener + 1 == closer)
         {
             openers.insert(closer + 1, (opener, exit));
             steps[opener].is_bypassed = false;
@@ -217,6 +277,20 @@ fn restore_cases(steps: &mut [Step], bodies: std::ops::Range<usize>, exit: usize
         // `default` is tested last wherever it stands.
         if steps[test].op == Op::JUMP_IF_TRUE && bodies.contains(&entry) {
             next_case = entry;
+        }
+    }
+    // Whatever follows a first `break` is dead, and no case.
+    let tests = || (bodies.end..exit).filter(|&test| is_test(steps[test], test));
+    let entry_of = |test: usize| steps[test].target().filter(|entry| bodies.contains(entry));
+    if let Some(first) = tests().filter_map(entry_of).min()
+        && steps[bodies.start].is_bypassed
+        && steps[bodies.start].target() == steps[first].target()
+    {
+        for test in tests()
+            .filter(|&test| entry_of(test) == Some(first))
+            .collect::<Vec<_>>()
+        {
+            steps[test].value = bodies.start as u32;
         }
     }
 }

@@ -16,6 +16,7 @@ pub(super) fn corrected(module: &Module<'_>, mut steps: Vec<Step>) -> Code {
         operands: |builtin| (reference::operands(builtin), false),
         adds_return: |ending| !ending.last_op_is_return || ending.can_complete,
         converts_constants: true,
+        drops_idle_code: false,
         reverses_labels: true,
         style: Style::default(),
     };
@@ -38,6 +39,7 @@ pub(super) fn with_defects(
         operands: reference::defective_operands,
         adds_return: |ending| !ending.last_op_is_return,
         converts_constants: true,
+        drops_idle_code: false,
         reverses_labels: true,
         style: Style {
             for_reference: true,

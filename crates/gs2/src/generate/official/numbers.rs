@@ -40,3 +40,18 @@ impl Spelling {
 pub(super) fn is_too_large(value: f64) -> bool {
     !(f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&value)
 }
+
+/// The digits that source needs to give these, if they are others.
+pub(crate) fn source_of_number(written: &[u8]) -> Option<String> {
+    let written = str::from_utf8(written).ok()?;
+    let gives_it = |source: &str| {
+        source.parse().is_ok_and(
+            |value| matches!(Spelling::of(value), Spelling::Text(text) if text == written),
+        )
+    };
+    let other = match written.split_once('.') {
+        Some((whole, decimals)) => format!("{whole}.{decimals:0<9}5"),
+        None => "4294967296".into(),
+    };
+    (!gives_it(written) && gives_it(&other)).then_some(other)
+}

@@ -6,7 +6,7 @@ use crate::analysis::Keyword;
 use crate::syntax::{ExprId, ExprKind, FunctionId, FunctionName, Node, StmtKind, Symbol, Symbols};
 use rustc_hash::FxHashMap;
 
-const USES_THAT_EARN: u32 = 5;
+pub(crate) const USES_THAT_EARN: u32 = 5;
 const MOST_SLOTS: usize = 1024;
 
 /// A variable, as the compiler counts them.
