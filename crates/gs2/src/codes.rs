@@ -46,11 +46,13 @@ bytewright_core::codes! {
 
     // Where the official compiler's bytes do not mean what the source says.
     OFFICIAL_NUMBER = Warning "official-number" "The official compiler writes another number than the source has.";
+    OFFICIAL_DECIMALS = Warning "official-decimals" "The official compiler cuts a number off after nine decimals.";
     OFFICIAL_CHARACTER = Warning "official-character" "A character is not in Latin-1, so the official compiler writes `?`.";
     OFFICIAL_DROPPED = Warning "official-dropped" "The official compiler drops a statement that has calls or assignments in it.";
     OFFICIAL_EXIT = Warning "official-exit" "In official code, a jump leaves a scope open or values on the stack.";
     OFFICIAL_SLOT = Warning "official-slot" "The official compiler binds a bare name once, so it may mean another variable than it would be looked up as.";
     OFFICIAL_ALIAS = Warning "official-alias" "A name has a built-in meaning to the official compiler that the script may not intend.";
+    OFFICIAL_MEMBER = Warning "official-member" "The official compiler does not convert the name of a computed member.";
     OFFICIAL_CALL = Warning "official-call" "The official compiler adds a call that the source does not have.";
     OFFICIAL_NESTED = Warning "official-nested" "To the official compiler, a function without a body takes the next one as its body.";
     OFFICIAL_REFUSES = Warning "official-refuses" "The official compiler is reported to refuse this, so it has no official bytes.";

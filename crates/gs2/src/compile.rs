@@ -184,7 +184,8 @@ pub(crate) fn compile_script(
     }
     let prepared = if mode == Mode::Official {
         Some(official::prepare(
-            &text[code],
+            text,
+            code,
             &mut tree,
             &mut symbols,
             diagnostics,

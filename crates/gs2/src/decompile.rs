@@ -153,9 +153,10 @@ fn source(
     let code = normalise::normalise(module, outline, compiler, &mut symbols);
     let parts = parts::of(module, outline);
     let structure = structure::find(&code, outline, &parts);
-    let (mut tree, built) = build::build(&code, outline, &structure, &parts, &mut symbols, gaps)?;
+    let (mut tree, built, holding_cached) =
+        build::build(&code, outline, &structure, &parts, &mut symbols, gaps)?;
     let conventions = code.into_conventions();
-    let style = tidy::tidy(&mut tree, &mut symbols, conventions.style);
+    let style = tidy::tidy(&mut tree, &mut symbols, conventions.style, &holding_cached);
 
     let mut printer = Printer::new(&tree, &symbols, style);
     let (mut listing, mut failures) = (notes::Listing::new(module), Vec::new());

@@ -1,7 +1,8 @@
 //! Turns a tree and its facts into bytecode.
 //!
 //! The files beside this one are a plain, correct compiler. Whatever depends on which compiler's
-//! bytes are wanted, it leaves to a [`Target`]; those are in the subfolders.
+//! bytes are wanted, it leaves to a [`Target`]; those are in the subfolders. Where several shapes
+//! are equally right, such as the order of stacked `case` labels, the plain one is the reference's.
 
 mod assignment;
 mod branches;

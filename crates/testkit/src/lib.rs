@@ -5,7 +5,6 @@ pub mod gauge;
 pub mod gs2;
 pub mod hunt;
 pub mod machine;
-pub mod official;
 pub mod program;
 pub mod promises;
 pub mod reference;

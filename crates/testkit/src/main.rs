@@ -69,8 +69,10 @@ enum Promise {
     Decompiles,
     /// The reference's bytes decompile to the same bytes
     CompatDecompiles,
-    /// Bytecode in the official compiler's style decompiles to the same meaning
+    /// Where --official does not warn, its output behaves as the default's
     Official,
+    /// The output of --official decompiles to identical bytes
+    OfficialRoundTrip,
     /// Where `--compat` does not warn, it is right
     Warns,
     /// All that the fuzz target for source checks
@@ -84,7 +86,8 @@ fn main() -> Result<ExitCode> {
             Promise::Verifies => promises::default_output_verifies(script),
             Promise::Decompiles => promises::output_decompiles(script, Mode::Corrected),
             Promise::CompatDecompiles => promises::output_decompiles(script, Mode::Compat),
-            Promise::Official => promises::official_style_keeps_its_meaning(script),
+            Promise::Official => promises::unwarned_official_output_is_right(script).map(drop),
+            Promise::OfficialRoundTrip => promises::output_decompiles(script, Mode::Official),
             Promise::Warns => promises::unwarned_output_is_right(script).map(drop),
             Promise::All => promises::gs2_source(script),
         }),

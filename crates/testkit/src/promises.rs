@@ -13,12 +13,12 @@ use bytewright_core::SourceText;
 use bytewright_core::Diagnostics;
 use bytewright_gs2::bytecode::Module;
 
-use crate::{behaviour, gs2, official, soulfu};
+use crate::{behaviour, gs2, soulfu};
 
-/// Everything that holds for GS2 source, in both modes, and for what it compiles to.
+/// Everything that holds for GS2 source, in every mode, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
     default_output_verifies(source)?;
-    for mode in [Mode::Corrected, Mode::Compat] {
+    for mode in [Mode::Corrected, Mode::Compat, Mode::Official] {
         let report = gs2::compile(source, mode);
         well_formed(&report, source)?;
         for script in report.output.iter().flatten() {
@@ -58,32 +58,40 @@ pub fn output_decompiles(source: &[u8], mode: Mode) -> Result<()> {
     let is_identical = match verdict {
         Some(Verdict::Identical) => true,
         Some(Verdict::IdenticalWithCompat) => mode == Mode::Compat,
+        Some(Verdict::IdenticalWithOfficial) => mode == Mode::Official,
         _ => false,
     };
     ensure!(is_identical, "{mode:?} output decompiles as {verdict:?}");
     Ok(())
 }
 
-/// Bytecode in the official compiler's style decompiles whole, to source that does the same.
-pub fn official_style_keeps_its_meaning(source: &[u8]) -> Result<()> {
-    let Some(ours) = gs2::bytecode(source, Mode::Corrected) else {
-        return Ok(());
+/// Where `--official` does not warn, its output does what the default mode's does.
+/// Returns whether there was anything to compare.
+pub fn unwarned_official_output_is_right(source: &[u8]) -> Result<bool> {
+    let report = gs2::compile(source, Mode::Official);
+    let tells_of_difference = |name: &str| {
+        (name.starts_with("official-") && name != "official-refuses")
+            || matches!(name, "read-two-ways" | "mixed-operators" | "no-effect")
     };
-    let restyled = official::restyle(&ours)?;
-    let decompiled = bytewright::decompile(Input::new("script.gs2bc", &restyled)).output;
-    let text = decompiled
-        .filter(|decompiled| decompiled.complete)
-        .context("it is not decompiled whole")?
-        .text;
-    let shown = String::from_utf8_lossy(&text);
-    let again = gs2::bytecode(&text, Mode::Corrected)
-        .with_context(|| format!("the source does not compile\n{shown}"))?;
-    let different = behaviour::compare(&restyled, &again).different;
+    let is_warned = |report: &Report<_>| {
+        report
+            .diagnostics
+            .iter()
+            .any(|found| tells_of_difference(found.code.name))
+    };
+    let (false, Some(official), Some(corrected)) = (
+        is_warned(&report),
+        gs2::bytecode(source, Mode::Official),
+        gs2::bytecode(source, Mode::Corrected),
+    ) else {
+        return Ok(false);
+    };
+    let different = behaviour::compare(&corrected, &official).different;
     ensure!(
         different.is_empty(),
-        "the source means something else\n{different:?}\n{shown}"
+        "--official behaves otherwise, with no warning\n{different:?}"
     );
-    Ok(())
+    Ok(true)
 }
 
 /// Where compatibility mode does not warn, its output does what the default mode's does.

@@ -19,17 +19,6 @@ const BROKEN: &[(&str, Option<u32>)] = &[
     ("weaponRC_TextEditor.gs2", Some(28)),
 ];
 
-/// Official files that decompile to their known source, and still behave otherwise afterwards,
-/// because the official compiler does something with that source that ours does not.
-const INEXPRESSIBLE: &[&str] = &[
-    // `new TServerPlayer(…)` also loads the account.
-    "bare/new.gs2bc",
-    // A parameter named `params` is bound to the argument array's own opcode.
-    "pairs/plane-empty-params.gs2bc",
-    // `onServerListerConnect` is also listed as a function of `universe`.
-    "pairs/universe-events.gs2bc",
-];
-
 /// Official sources that compile here, to code that behaves otherwise. `docs/gs2-migration.md` has
 /// the kinds of difference.
 const COMPILED_OTHERWISE: &[&str] = &[
@@ -42,8 +31,11 @@ const COMPILED_OTHERWISE: &[&str] = &[
     "pairs/unused-builtins.gs2",
 ];
 
-/// The most functions that the test interpreter may leave unfinished. Those can show no difference.
-const MOST_UNFINISHED: usize = 2;
+/// The numbers that the official compiler happened to give the anonymous functions of these.
+const LAMBDA_IDS: [(&str, u32); 2] = [
+    ("pairs/feature-test", 1044),
+    ("pairs/particle-lambda-dynamic", 1184),
+];
 
 struct Corpus {
     sources: Vec<File>,
@@ -68,6 +60,7 @@ pub(super) fn run(folder: &Path, programs: &Programs, score: &mut Score) -> Resu
     };
     compatibility(&corpus, programs, score)?;
     correctness(&corpus, folder, score)?;
+    official(&corpus, score);
     workbench(&corpus, programs, score);
     decompiler(&corpus, score);
     Ok(())
@@ -271,42 +264,58 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
         |file| comes_back(&file.bytes).map(drop),
     );
 
-    let rebuilt = |file: &File| {
-        let source = output(bytewright::decompile(file.input()))?;
-        ensure!(source.complete, "a function is left as assembly");
-        compiled(
-            Input::new("decompiled.gs2", &source.text),
-            &CompileOptions::default(),
-        )
-    };
     score.all(
-        "official files decompile whole, compile and verify",
+        "official files come back identical with --official",
         &corpus.official,
-        |file| is_clean(&rebuilt(file)?),
+        |file| {
+            ensure!(
+                comes_back(
+                    file.bytes
+                        .strip_suffix(b"\0\0")
+                        .filter(|_| file.name.starts_with("bare/"))
+                        .unwrap_or(&file.bytes)
+                )? == Verdict::IdenticalWithOfficial,
+                "in another mode"
+            );
+            Ok(())
+        },
     );
-    score.all_but(
-        INEXPRESSIBLE,
-        "and no function behaves otherwise afterwards",
-        &corpus.official,
-        |file| behaves_alike(&file.bytes, &rebuilt(file)?),
-    );
-    let comparisons: Vec<_> = corpus
+}
+
+fn official(corpus: &Corpus, score: &mut Score) {
+    score.section("GS2: the official compiler's bytes");
+    let compile = |source: &File| {
+        let mut options = CompileOptions::default();
+        options.mode = Mode::Official;
+        options.lambda_id = LAMBDA_IDS
+            .iter()
+            .find(|(stem, _)| *stem == source.stem())
+            .map(|&(_, id)| id);
+        compiled(source.input(), &options)
+    };
+    let pairs = corpus
         .official
         .iter()
-        .filter_map(|file| Some(behaviour::compare(&file.bytes, &rebuilt(file).ok()?)))
-        .collect();
-    let alike: usize = comparisons.iter().map(|comparison| comparison.same).sum();
-    let unfinished: usize = comparisons
-        .iter()
-        .map(|comparison| comparison.unfinished.len())
-        .sum();
-    let functions = alike + unfinished;
-    score.at_least(
-        functions.saturating_sub(MOST_UNFINISHED).max(1),
-        "of their functions that show no difference ran to the end",
-        alike,
-        functions,
+        .filter(|file| !file.name.starts_with("bare/"));
+    score.all("pairs with --official", pairs, |file| {
+        let source = match file.stem().strip_prefix("public/") {
+            Some(stem) => corpus
+                .sources
+                .iter()
+                .find(|source| source.stem() == stem)
+                .context("no source")?,
+            None => partner(file, &corpus.official_sources)?,
+        };
+        same(&compile(source)?, &file.bytes)
+    });
+    score.all(
+        "public scripts compile and verify without an error",
+        &corpus.sources,
+        |source| output(check(Input::new("", &compile(source)?))),
     );
+    score.all("and come back identical", &corpus.sources, |source| {
+        comes_back(&compile(source)?).map(drop)
+    });
 }
 
 impl Corpus {
@@ -387,6 +396,7 @@ pub(super) fn comes_back(bytecode: &[u8]) -> Result<Verdict> {
     match source.verdict {
         Verdict::Identical => {}
         Verdict::IdenticalWithCompat => options.mode = Mode::Compat,
+        Verdict::IdenticalWithOfficial => options.mode = Mode::Official,
         _ if source.complete => bail!("not identical"),
         _ => bail!("a function is left as assembly"),
     }

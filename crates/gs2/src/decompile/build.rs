@@ -29,9 +29,10 @@ use super::structure::{Construct, Structure};
 use super::{Gaps, Refusal};
 use crate::budget::MOST_DECOMPILER_BYTES;
 use crate::bytecode::{Instruction, Op, Outline};
-use crate::syntax::{FunctionName, StmtId, Symbols, Tree};
+use crate::syntax::{ExprId, FunctionName, StmtId, Symbols, Tree};
 use functions::FunctionState;
 use nodes::Nodes;
+use rustc_hash::FxHashSet;
 use stack::{Frame, FrameKind, Stack};
 use std::ops::Range;
 
@@ -45,7 +46,8 @@ const SETTLING_INTERVAL: usize = 1 << 12;
 /// A range of code, and its statements.
 pub(super) type Built = (Range<usize>, Result<Vec<StmtId>>);
 
-/// The tree, and the parts that are not empty, after one for the constants that they need.
+/// The tree, and the parts that are not empty, after one for the constants that they need. Last
+/// come the converted values that hold a cached variable.
 pub(super) fn build(
     code: &Code,
     outline: &Outline<'_>,
@@ -53,7 +55,7 @@ pub(super) fn build(
     parts: &[Part],
     symbols: &mut Symbols,
     gaps: Gaps,
-) -> std::result::Result<(Tree, Vec<Built>), Refusal> {
+) -> std::result::Result<(Tree, Vec<Built>, FxHashSet<ExprId>), Refusal> {
     let mut builder = Builder {
         nodes: Nodes::new(code, symbols),
         code,
@@ -79,7 +81,7 @@ pub(super) fn build(
     let tree = builder.nodes.tree;
     built[0].1 = Ok(tree.declarations.clone());
     built.retain(|(_, statements)| !statements.as_ref().is_ok_and(Vec::is_empty));
-    Ok((tree, built))
+    Ok((tree, built, builder.nodes.holding_cached))
 }
 
 struct Builder<'a> {

@@ -99,7 +99,7 @@ fn outcome(
             let nearest = match proof.mode {
                 Mode::Corrected => String::new(),
                 Mode::Compat => " It comes nearest with --compat.".into(),
-                Mode::Official => format!(" It comes nearest with: {} .", official_command(proof)),
+                Mode::Official => format!(" It comes nearest with `{}`.", official_command(proof)),
             };
             let reason = proof
                 .difference(module, outline)

@@ -8,16 +8,22 @@ use crate::syntax::{
     Tree,
 };
 use bytewright_core::Span;
+use rustc_hash::FxHashSet;
 
 /// Gives the style that the text needs: with any GS1 in it, it is read in the official grammar.
-pub(super) fn tidy(tree: &mut Tree, symbols: &mut Symbols, mut style: Style) -> Style {
+pub(super) fn tidy(
+    tree: &mut Tree,
+    symbols: &mut Symbols,
+    mut style: Style,
+    holding_cached: &FxHashSet<ExprId>,
+) -> Style {
     if gs1::restore(tree, symbols) {
         style.grammar = Grammar::Official;
     }
     for id in tree.expr_ids() {
         join_with_separator(tree, symbols, id);
         if !style.for_reference {
-            gs1::restore_call(tree, symbols, id, style.grammar);
+            gs1::restore_call(tree, symbols, id, style.grammar, holding_cached);
         }
     }
     for id in tree.stmt_ids() {

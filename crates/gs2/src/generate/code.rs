@@ -112,7 +112,7 @@ impl Code {
         self.labels[label.0 as usize]
     }
 
-    /// A jump whose operand has at least two bytes.
+    /// A jump whose operand has at least two bytes, as the reference reserves before it knows the target.
     pub(super) fn jump(&mut self, op: Op, label: Label) {
         self.push_jump(op, label, Width::Two);
     }

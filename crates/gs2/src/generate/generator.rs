@@ -106,7 +106,7 @@ impl<'a, T: Target> Generator<'a, T> {
         self.target_depth -= 1;
     }
 
-    /// Reports an error, unless this code is a repeat and so has been reported already.
+    /// Reports a fault, unless this code is a repeat and so has been reported already.
     pub(super) fn report(&mut self, error: Diagnostic) {
         if !self.repeats.is_under_way() {
             self.diagnostics.push(error);

@@ -9,7 +9,11 @@
 //! | `threading` | jumps that pass straight through other jumps |
 //! | `table` | the function table |
 //!
-//! `warnings` and `inferences` only look on.
+//! `numbers` and `hash_order` serve those, and `warnings` and `inferences` only look on. The
+//! decompiler shares `layout`, to know what this compiler adds unasked.
+//!
+//! The generator's `official_` methods each take over one construct, and hand the others on to the
+//! `plain_` method of the same name.
 
 mod expressions;
 mod fold;
@@ -115,7 +119,7 @@ impl Target for Official<'_> {
     }
 
     fn test(generator: &mut Generator<'_, Self>, condition: ExprId, _: Need, on_false: Label) {
-        generator.truth(condition);
+        generator.official_truth(condition);
         generator.code.jump(Op::JUMP_IF_FALSE, on_false);
     }
 

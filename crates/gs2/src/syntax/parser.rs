@@ -69,6 +69,8 @@ fn parse_in(
         assignments: 0,
         lambdas: 0,
         has_met_gs1: false,
+        has_bare_command: false,
+        calls_text_function: false,
         recovery: recovery::State::for_script_of(script.len()),
     };
     let (mut tree, has_met_gs1) = parser.script(script, grammar);
@@ -99,6 +101,9 @@ struct Parser<'a> {
     lambdas: u32,
     /// Whether reading stopped at syntax that its grammar does not have.
     has_met_gs1: bool,
+    /// The reference parses each of these, but only GS1 has both.
+    has_bare_command: bool,
+    calls_text_function: bool,
     recovery: recovery::State,
 }
 
@@ -117,7 +122,10 @@ impl<'a> Parser<'a> {
                 .push(messages::comment_to_end(opening));
         }
         self.tree.comments = self.lexer.comments;
-        (self.tree, self.has_met_gs1)
+        (
+            self.tree,
+            self.has_met_gs1 || (self.has_bare_command && self.calls_text_function),
+        )
     }
 
     /// Moves on to the next token, and gives the one that was current.

@@ -121,6 +121,7 @@ fn a_script_means_what_it_meant_to_the_compiler_that_could_build_it() {
     means(&[
         ("x = a * b % c;", "x = (a * b) % c;"),
         ("x = a * b % c; say 1;", "x = a * (b % c); say(1);"),
+        ("if (strequals(a,b)) hide;", r#"if ("a" == "b") hide();"#),
         (
             "x = strlen(this.a); say 1;",
             r#"x = "this.a".length(); say(1);"#,
@@ -140,6 +141,10 @@ fn a_script_means_what_it_meant_to_the_compiler_that_could_build_it() {
 #[test]
 fn traps_draw_warnings() {
     check("setimg a.png\nhide;", "2:1 swallowed-command");
+    check(
+        "setimg a.png\ntimeout = 1;\nsetimg b.png\nif (a) {f();}",
+        "2:1 swallowed-command, 4:1 swallowed-command",
+    );
     check("say2 Signs#b\nshow the way;", "");
     check(
         "messageHey;\nfreezeplayer.05;",

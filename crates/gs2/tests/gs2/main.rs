@@ -9,6 +9,7 @@ mod gs1;
 mod hosts;
 mod levels;
 mod limits;
+mod official;
 mod verify;
 
 use bytewright_core::{Diagnostic, Diagnostics, Place, SourceText};

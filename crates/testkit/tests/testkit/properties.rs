@@ -8,8 +8,6 @@ use bytewright_testkit::syntax::{Flavour, source};
 use bytewright_testkit::{gs2, promises};
 use fastrand::Rng;
 
-use crate::valid;
-
 const SEEDS: u64 = 250;
 const FLAVOURS: [Flavour; 4] = [
     Flavour::Wild,
@@ -71,7 +69,7 @@ fn a_result_does_not_depend_on_what_was_compiled_before() {
     scripts.extend((0..100).map(|count| padded(count).into_bytes()));
     Rng::with_seed(0).shuffle(&mut scripts);
     for script in scripts.iter().chain(scripts.iter().rev()) {
-        for mode in [Mode::Corrected, Mode::Compat] {
+        for mode in [Mode::Corrected, Mode::Compat, Mode::Official] {
             let compile = || gs2::compile(script, mode);
             let alone = std::thread::scope(|scope| scope.spawn(compile).join().unwrap());
             assert!(compile() == alone, "{mode:?}: {}", script.escape_ascii());
@@ -132,17 +130,32 @@ fn odd_scripts_nearly_always_decompile_and_never_get_a_false_verdict() {
     }
 }
 
+/// Only the default mode works out the arguments of `min`, `max` and `random` last to first.
 #[test]
-fn official_style_decompiles_to_the_same_meaning() {
-    for script in [
-        "if (a || b && c) f();",
-        "if (a && (b || c) || d) f(); else g();",
-        "i = 0; while (i < 3 && a) { f(i++); }",
-        "for (i = 0; i < 3; i++) { if (a) { if (b) f(); } else if (c && d) continue; else break; g(); }",
-        "for (v : list) { switch (v) { case 1: f(); case 2: continue; default: g(); } h(); }",
-    ] {
-        promises::official_style_keeps_its_meaning(valid(script)).expect(script);
-    }
+fn official_output_is_right_where_it_does_not_warn() {
+    let mut compared = 0;
+    holds(&[Flavour::Ordinary, Flavour::Program], |script| {
+        let has_other_order = |name: &str| String::from_utf8_lossy(script).contains(name);
+        match promises::unwarned_official_output_is_right(script) {
+            Err(_) if ["min(", "max(", "random("].into_iter().any(has_other_order) => {}
+            result => compared += u64::from(result?),
+        }
+        Ok(())
+    });
+    assert!(
+        compared > SEEDS / 4,
+        "only {compared} scripts had no warning"
+    );
+}
+
+#[test]
+fn official_output_nearly_always_decompiles_to_the_same_bytes() {
+    let mut misses = 0;
+    holds(&[Flavour::Ordinary, Flavour::Program], |script| {
+        misses += u64::from(promises::output_decompiles(script, Mode::Official).is_err());
+        Ok(())
+    });
+    assert!(misses * 100 <= 2 * SEEDS, "{misses} of {}", 2 * SEEDS);
 }
 
 #[test]

@@ -63,10 +63,10 @@ impl Linter<'_> {
     fn read_two_ways(&mut self, inner: Span, reading: String) {
         let cause = match self.tree.grammar {
             Grammar::Reference => {
-                "the official compiler, or any GS1 in this script, would group it otherwise"
+                "the official compiler would group it otherwise, as we do in a script with GS1 text"
             }
             Grammar::Official => {
-                "the reference compiler, or this script without its GS1, would group it otherwise"
+                "that is the official compiler's order, and the reference would group it otherwise"
             }
         };
         self.needs_parentheses(codes::READ_TWO_WAYS, inner, format!("{reading}; {cause}"));

@@ -147,8 +147,9 @@ impl Traps<'_> {
                     .iter()
                     .take_while(|byte| byte.is_ascii_alphanumeric())
                     .count()];
-                WordId::find(name)
-                    .filter(|id| id.word().role == Role::Command && !before.ends_with(b"#b"))?;
+                let is_code = WordId::find(name).is_some_and(|id| id.word().role == Role::Command)
+                    || starts_like_gs2(line);
+                (is_code && !before.ends_with(b"#b")).then_some(())?;
                 let start = literal.span.end as usize - line.len();
                 let message = format!(
                     "this `{}` is not run: it is part of the text before it",
@@ -176,7 +177,7 @@ impl Traps<'_> {
     ) -> Diagnostic {
         let written = excerpt(self.text[place.range()].trim_ascii_end());
         let message = format!(
-            "`{}` takes `{written}` as these very letters, since the script has GS1; for the variable's value, write `#s({written})`",
+            "`{}` takes `{written}` as these very letters, as the official compiler does; for the variable's value, write `#s({written})`",
             word.name
         );
         let warning = Diagnostic::at(codes::READ_TWO_WAYS, place, message);
@@ -226,7 +227,7 @@ impl Traps<'_> {
         match (word.role, arguments) {
             (Role::Function, _) if self.tree.grammar == Grammar::Reference => {
                 let message = format!(
-                    "this calls a function `{name}` with values, as the script has no GS1; the official compiler takes the arguments as text"
+                    "this calls a function `{name}` with values, as the script has no syntax that only GS1 has; the official compiler takes the arguments as text"
                 );
                 Some(
                     Diagnostic::at(codes::READ_TWO_WAYS, callee, message).with_fix(
@@ -260,4 +261,19 @@ fn quoted(place: Span, word: &Word) -> Diagnostic {
         ),
     )
     .with_help("GS1 writes text without quotes")
+}
+
+/// Whether a line starts with `if (`, or with a variable that is called or assigned to.
+fn starts_like_gs2(line: &[u8]) -> bool {
+    let length = line
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte))
+        .count();
+    let (name, rest) = line.split_at(length);
+    match (name, rest.trim_ascii_start()) {
+        ([] | [b'0'..=b'9' | b'.', ..], _) => false,
+        (b"if" | b"for" | b"while" | b"with", [b'(', ..]) | (b"else", [b'{', ..]) => true,
+        (_, [b'=', ..] | [b'+' | b'-', b'=', ..] | [b'+', b'+', ..]) => true,
+        _ => rest.starts_with(b"()"),
+    }
 }

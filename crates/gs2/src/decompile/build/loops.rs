@@ -293,7 +293,10 @@ impl Builder<'_> {
             matches!(before.kind, ItemKind::Effect { .. } | ItemKind::Dropped(_))
         });
         let has_counter = starts_counter;
-        let starts_counter = starts_counter && !would_be_cached(start_code);
+        // Where variables are cached at all, each one in the heading of a `for` is.
+        let starts_counter = starts_counter
+            && !(self.nodes.last_cached >= before.map(|before| before.start)
+                && has_uncached_variable(start_code));
         let has_bare_start = before.is_some_and(|before| self.must_stand_alone(before))
             || (is_expression
                 && start_code
@@ -373,12 +376,11 @@ impl Builder<'_> {
     }
 }
 
-/// Whether code has a variable that is not cached beside one that is, as it could not in a loop.
-fn would_be_cached(code: &[Step]) -> bool {
+fn has_uncached_variable(code: &[Step]) -> bool {
     let is_variable = |(at, step): (usize, &Step)| {
         let is_member = code.get(at + 1).is_some_and(|next| next.op == Op::MEMBER);
         !step.is_cached()
             && (step.op.is_scope() || step.op == Op::PARAMS || (step.op == Op::NAME && !is_member))
     };
-    code.iter().any(|step| step.is_cached()) && code.iter().enumerate().any(is_variable)
+    code.iter().enumerate().any(is_variable)
 }

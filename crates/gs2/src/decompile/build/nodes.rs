@@ -50,7 +50,7 @@ pub(super) struct Nodes<'a> {
     pub(super) has_call: bool,
     /// The index of the latest cached variable so far.
     pub(super) last_cached: Option<usize>,
-    /// The converted values that hold such a variable, which `float(…)` would hide from the cache.
+    /// The converted values that hold such a variable, which a built-in would hide from the cache.
     pub(super) holding_cached: FxHashSet<ExprId>,
 }
 

@@ -245,6 +245,12 @@ fn restore_cases(steps: &mut [Step], bodies: std::ops::Range<usize>, exit: usize
     let is_test = |step: Step, index| {
         step.op == Op::JUMP_IF_TRUE || (step.op == Op::JUMP && index + 1 == exit)
     };
+    let first_exit = Some(steps[bodies.start])
+        .filter(|first| first.is_bypassed)
+        .and_then(Step::target);
+    let leaving_at_once: Vec<_> = (bodies.end..exit)
+        .filter(|&test| is_test(steps[test], test) && steps[test].target() == first_exit)
+        .collect();
     let mut next_case = closer;
     for test in (bodies.end..exit).rev() {
         let Some(target) = steps[test].target().filter(|_| is_test(steps[test], test)) else {
@@ -279,18 +285,18 @@ fn restore_cases(steps: &mut [Step], bodies: std::ops::Range<usize>, exit: usize
             next_case = entry;
         }
     }
-    // Whatever follows a first `break` is dead, and no case.
-    let tests = || (bodies.end..exit).filter(|&test| is_test(steps[test], test));
-    let entry_of = |test: usize| steps[test].target().filter(|entry| bodies.contains(entry));
-    if let Some(first) = tests().filter_map(entry_of).min()
-        && steps[bodies.start].is_bypassed
-        && steps[bodies.start].target() == steps[first].target()
-    {
-        for test in tests()
-            .filter(|&test| entry_of(test) == Some(first))
-            .collect::<Vec<_>>()
-        {
-            steps[test].value = bodies.start as u32;
+    // Some case starts with the first statement, even if a later jump leads to the same place.
+    let starts_first =
+        |test: usize| is_test(steps[test], test) && steps[test].target() == Some(bodies.start);
+    if let (false, Some(&first)) = (
+        (bodies.end..exit).any(starts_first),
+        leaving_at_once.first(),
+    ) {
+        let entry = steps[first].value;
+        for &test in &leaving_at_once {
+            if steps[test].value == entry {
+                steps[test].value = bodies.start as u32;
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::lower::Template;
 use crate::syntax::gs1::{Argument, Role, Word, WordId};
 use crate::syntax::{BinaryOp, ExprId, ExprKind, Grammar, PrefixOp, StmtKind, Symbols, Tree};
 use bytewright_core::{Span, limits};
+use rustc_hash::FxHashSet;
 
 /// A word's GS2 form as a tree, with a hole for each argument.
 struct Pattern {
@@ -53,7 +54,13 @@ pub(super) fn restore(tree: &mut Tree, symbols: &mut Symbols) -> bool {
 }
 
 /// Gives `lowercase(@s)` its method back, and keeps an ordinary call from being read as a text function.
-pub(super) fn restore_call(tree: &mut Tree, symbols: &mut Symbols, id: ExprId, grammar: Grammar) {
+pub(super) fn restore_call(
+    tree: &mut Tree,
+    symbols: &mut Symbols,
+    id: ExprId,
+    grammar: Grammar,
+    holding_cached: &FxHashSet<ExprId>,
+) {
     let ExprKind::Call { callee, arguments } = tree[id].kind else {
         return;
     };
@@ -66,6 +73,7 @@ pub(super) fn restore_call(tree: &mut Tree, symbols: &mut Symbols, id: ExprId, g
             op: PrefixOp::Text,
             operand,
         } = tree[only].kind
+        && !holding_cached.contains(&operand)
         && !matches!(
             tree[operand].kind,
             ExprKind::String(_) | ExprKind::Binary { .. } | ExprKind::Prefix { .. }

@@ -43,15 +43,15 @@ impl Generator<'_, Official<'_>> {
                 self.code.op(Op::JOIN);
             }
             ExprKind::Logical { .. } => {
-                self.truth(id);
+                self.official_truth(id);
                 self.code.op(Op::TO_BOOLEAN);
             }
-            ExprKind::Ternary { .. } => self.choice(id, Self::expression),
+            ExprKind::Ternary { .. } => self.official_ternary(id, Self::expression),
             ExprKind::Prefix {
                 op: PrefixOp::Not,
                 operand,
             } => {
-                self.truth(operand);
+                self.official_truth(operand);
                 self.code.op(Op::NOT);
             }
             ExprKind::Prefix {
@@ -67,7 +67,7 @@ impl Generator<'_, Official<'_>> {
                 operand,
             } => self.operand(operand, Need::Number),
             ExprKind::NewObject { class, arguments } => {
-                self.object(class, arguments, self.tree[id].span)
+                self.official_new_object(class, arguments, self.tree[id].span)
             }
             _ => return self.plain_open(id),
         }
@@ -131,7 +131,7 @@ impl Generator<'_, Official<'_>> {
     }
 
     /// Writes a number that counts only as true or false, so `&&` and `||` need not make it 0 or 1.
-    pub(super) fn truth(&mut self, mut id: ExprId) {
+    pub(super) fn official_truth(&mut self, mut id: ExprId) {
         let mut operators = Vec::new();
         while let (ExprKind::Logical { op, left, right }, None) =
             (self.tree[id].kind, self.target.live.value(id))
@@ -150,13 +150,13 @@ impl Generator<'_, Official<'_>> {
         for (jump, right) in operators.into_iter().rev() {
             let end = self.code.label();
             self.code.jump(jump, end);
-            self.truth(right);
+            self.official_truth(right);
             self.code.bind(end);
         }
     }
 
     /// Writes `a ? b : c ? d : e`, with each arm written by `arm`.
-    pub(super) fn choice(&mut self, mut id: ExprId, arm: fn(&mut Self, ExprId)) {
+    pub(super) fn official_ternary(&mut self, mut id: ExprId, arm: fn(&mut Self, ExprId)) {
         let end = self.code.label();
         while let ExprKind::Ternary {
             condition,
@@ -175,7 +175,7 @@ impl Generator<'_, Official<'_>> {
         self.code.bind(end);
     }
 
-    fn object(&mut self, class: ExprId, arguments: List<ExprId>, span: Span) {
+    fn official_new_object(&mut self, class: ExprId, arguments: List<ExprId>, span: Span) {
         self.object_name(arguments, span);
         self.construct(class);
         if self

@@ -16,7 +16,7 @@ pub(super) enum Value {
     Keyword(Keyword),
     /// A string, or strings that are joined. Only the whole of them is ever put together.
     Text,
-    /// The length of such a text, which is not known to be a number.
+    /// The length of such a text. The compiler forgets that this is a number, and converts it.
     LengthOf(ExprId),
 }
 
@@ -73,12 +73,14 @@ pub(super) fn fold(source: &[u8], script: &Analysed<'_>) -> Vec<Option<Value>> {
         values: vec![None; count],
     };
     let (mut is_done, mut pending) = (vec![false; count], Vec::new());
+    // Operands come before what holds them, except those that the lowering of GS1 has added.
+    let has_late_operands = tree.has_gs1;
     for root in tree.expr_ids() {
-        // Operands come first, except those that lowering has added.
         pending.push(root);
         while let Some(&id) = pending.last() {
             let waiting = pending.len();
-            if !std::mem::replace(&mut is_done[id.index()], true) && tree.has_gs1 {
+            let is_new = !std::mem::replace(&mut is_done[id.index()], true);
+            if is_new && has_late_operands {
                 tree.for_each_operand(tree[id].kind, |operand| {
                     pending.extend((!is_done[operand.index()]).then_some(operand))
                 });

@@ -91,6 +91,43 @@ fn of_expression(live: &Live<'_>, symbols: &Symbols, id: ExprId) -> Option<&'sta
         {
             "the folding of `xor`, `SPC`, `NL` and `TAB`"
         }
+        (
+            None,
+            ExprKind::Binary {
+                left,
+                right,
+                op: BinaryOp::Divide | BinaryOp::Modulo,
+            },
+        ) if live.value(left).is_some() && live.value(right) == Some(Value::Number(0.0)) => {
+            "division by zero"
+        }
+        (_, ExprKind::Binary { left, right, .. })
+            if [left, right].into_iter().any(|operand| {
+                matches!(
+                    tree[operand].kind,
+                    ExprKind::Prefix {
+                        op: PrefixOp::Step(_),
+                        ..
+                    }
+                )
+            }) =>
+        {
+            "prefix `++` and `--` as operands"
+        }
+        (
+            _,
+            ExprKind::Prefix {
+                op: PrefixOp::Not,
+                operand,
+            },
+        ) if matches!(tree[operand].kind, ExprKind::Binary { op, .. } if op.level() >= Level::Sum) => {
+            "`!` on arithmetic"
+        }
+        (_, ExprKind::Call { callee, arguments })
+            if !arguments.is_empty() && live.builtin(callee)?.name == "tokenize" =>
+        {
+            "the argument of `tokenize`"
+        }
         (_, ExprKind::Binary { op, left, right }) => {
             let is_unranked = |inner| match (op.level(), inner) {
                 (Level::Bits, _) | (_, Level::Bits) => true,
@@ -120,11 +157,13 @@ fn of_expression(live: &Live<'_>, symbols: &Symbols, id: ExprId) -> Option<&'sta
                 operand,
             },
         ) if live.value(operand).is_some() => "`!` on a number, and `-pi`",
-        (_, ExprKind::Assign { op: Some(op), .. })
-            if matches!(op, BinaryOp::BitAnd | BinaryOp::BitOr) =>
-        {
-            "`&=` and `|=`"
-        }
+        (
+            _,
+            ExprKind::Assign {
+                op: Some(BinaryOp::BitAnd | BinaryOp::BitOr),
+                ..
+            },
+        ) => "`&=` and `|=`",
         (
             _,
             ExprKind::Cast {
@@ -155,6 +194,11 @@ fn of_statement(live: &Live<'_>, id: StmtId) -> Option<&'static str> {
             condition: Some(test),
             ..
         } if tree[test].span.range().is_empty() => "a `for` without a test",
+        StmtKind::While { condition, .. }
+            if matches!(tree[condition].kind, ExprKind::Logical { .. }) =>
+        {
+            "`&&` and `||` in the test of a `while`"
+        }
         StmtKind::DoWhile { .. } => "`do … while`",
         StmtKind::Switch { groups, .. } => {
             let mut labels = tree[groups]

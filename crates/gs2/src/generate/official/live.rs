@@ -15,7 +15,7 @@ pub(super) struct Live<'a> {
     pub(super) prepared: Prepared,
     values: Vec<Option<Value>>,
     /// Each `join("name")` that stands directly in the file. The server attaches those classes.
-    joins: FxHashSet<ExprId>,
+    pub(super) joins: FxHashSet<ExprId>,
 }
 
 impl<'a> Live<'a> {

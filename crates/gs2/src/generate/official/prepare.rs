@@ -10,7 +10,7 @@ const ASSIGNING_BUILTINS: [&str; 3] = ["setstring", "setplayerprop", "setcharpro
 /// Commands that change a list without making an object of it first.
 const LIST_COMMANDS: [&str; 4] = ["addstring", "removestring", "deletestring", "replacestring"];
 
-/// What lowering would otherwise have wiped out.
+/// What the later passes must know about the source as it was written, before lowering.
 #[derive(Default)]
 pub(crate) struct Prepared {
     /// Whether the source is UTF-8. Otherwise its bytes are Latin-1 already.
@@ -18,11 +18,15 @@ pub(crate) struct Prepared {
     /// The calls that `s.lower()` and `s.upper()` became.
     pub(super) methods: FxHashSet<ExprId>,
     pub(super) assigning_builtins: FxHashSet<ExprId>,
+    /// The lists of [`LIST_COMMANDS`].
     unconverted: FxHashSet<ExprId>,
+    /// The ends of the statements that lack a `;` and are no commands.
+    pub(super) unended: Vec<Span>,
     /// Aliases that were replaced although their function has a variable of that name.
     pub(super) shadowed_aliases: Vec<Span>,
     /// The text functions of a script that has no other GS1.
     pub(super) lone_text_functions: Vec<Span>,
+    /// Whether a command such as `unset` is written as a call.
     pub(super) has_called_command: bool,
 }
 
@@ -33,13 +37,15 @@ impl Prepared {
 }
 
 pub(crate) fn prepare(
-    code: &[u8],
+    text: &[u8],
+    code: std::ops::Range<usize>,
     tree: &mut Tree,
     symbols: &mut Symbols,
     diagnostics: &mut Diagnostics,
 ) -> Prepared {
     let mut prepared = Prepared {
-        is_utf8: str::from_utf8(code).is_ok(),
+        is_utf8: str::from_utf8(&text[code]).is_ok(),
+        unended: unended_statements(text, tree),
         ..Prepared::default()
     };
     nest_bodiless_functions(tree, diagnostics);
@@ -58,6 +64,20 @@ pub(crate) fn prepare(
         true
     });
     prepared
+}
+
+fn unended_statements(text: &[u8], tree: &Tree) -> Vec<Span> {
+    let needs_semicolon = |kind| match kind {
+        StmtKind::Expr(id) => !matches!(tree[id].kind, ExprKind::Gs1 { .. }),
+        _ => matches!(
+            kind,
+            StmtKind::Return(_) | StmtKind::Break(_) | StmtKind::Continue(_)
+        ),
+    };
+    let unended = tree.stmts().iter().filter(|stmt| {
+        needs_semicolon(stmt.kind) && !matches!(text[stmt.span.range()].last(), Some(b';' | b'}'))
+    });
+    unended.map(|stmt| Span::gap(stmt.span.end)).collect()
 }
 
 /// A function with neither a body nor a `;` takes the next function as its body.
@@ -115,9 +135,7 @@ fn read_gs1(tree: &mut Tree, symbols: &mut Symbols, prepared: &mut Prepared) {
             ExprKind::Gs1 { word, arguments } => {
                 let word = word.word();
                 match word.role {
-                    syntax::gs1::Role::Function => prepared
-                        .lone_text_functions
-                        .extend(word.letters.contains('T').then_some(tree[id].span)),
+                    syntax::gs1::Role::Function => prepared.lone_text_functions.push(tree[id].span),
                     _ => {
                         has_other_gs1 |=
                             !word.letters.is_empty() || word.role == syntax::gs1::Role::Code

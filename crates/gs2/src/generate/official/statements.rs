@@ -16,12 +16,12 @@ impl Generator<'_, Official<'_>> {
     pub(super) fn official_statement(&mut self, id: StmtId, label: Option<Symbol>) {
         let (tree, span) = (self.tree, self.tree[id].span);
         match tree[id].kind {
-            StmtKind::If { .. } => self.folded_if(id),
+            StmtKind::If { .. } => self.official_if(id),
             StmtKind::Switch { selector, groups } => {
-                self.switch_in_source_order(selector, &tree[groups], label, span)
+                self.official_switch(selector, &tree[groups], label, span)
             }
-            StmtKind::Break(label) => self.jump_out(Exit::Break, label, span),
-            StmtKind::Continue(label) => self.jump_out(Exit::Continue, label, span),
+            StmtKind::Break(label) => self.official_leave(Exit::Break, label, span),
+            StmtKind::Continue(label) => self.official_leave(Exit::Continue, label, span),
             StmtKind::Return(value) => {
                 if self.constructs().any(|outer| outer.construct.is_scope()) {
                     self.report(warnings::open_scope(span));
@@ -42,8 +42,8 @@ impl Generator<'_, Official<'_>> {
                 self.check_argument_count(builtin, arguments.len(), self.tree[id].span);
             }
             _ if live.vanishes(id) => {}
-            ExprKind::Ternary { .. } if self.has_arm_without_result(id) => {
-                self.choice(id, Self::official_effect)
+            ExprKind::Ternary { .. } if self.has_arm_that_is_only_a_statement(id) => {
+                self.official_ternary(id, Self::official_effect)
             }
             ExprKind::Call { callee, .. } if live.builtin(callee).is_some() => {
                 self.plain_effect(id)
@@ -56,7 +56,7 @@ impl Generator<'_, Official<'_>> {
         }
     }
 
-    fn has_arm_without_result(&self, id: ExprId) -> bool {
+    fn has_arm_that_is_only_a_statement(&self, id: ExprId) -> bool {
         let mut pending = vec![id];
         while let Some(id) = pending.pop() {
             match self.tree[id].kind {
@@ -73,7 +73,7 @@ impl Generator<'_, Official<'_>> {
     }
 
     /// Writes `if … else if … else …` without the branches that are dead or empty.
-    fn folded_if(&mut self, id: StmtId) {
+    fn official_if(&mut self, id: StmtId) {
         let (end, mut rest) = (self.code.label(), Some(id));
         while let Some(id) = rest {
             let StmtKind::If {
@@ -110,13 +110,13 @@ impl Generator<'_, Official<'_>> {
     fn idle_test(&mut self, condition: ExprId) {
         match self.tree[condition].kind {
             _ if self.target.live.value(condition).is_some() => return,
-            ExprKind::Logical { .. } => self.truth(condition),
+            ExprKind::Logical { .. } => self.official_truth(condition),
             _ => self.expression(condition),
         }
         self.code.op(Op::POP);
     }
 
-    fn switch_in_source_order(
+    fn official_switch(
         &mut self,
         selector: ExprId,
         groups: &[CaseGroup],
@@ -132,7 +132,7 @@ impl Generator<'_, Official<'_>> {
     }
 
     /// One jump, which tidies up after nothing that it leaves.
-    fn jump_out(&mut self, kind: Exit, label: Option<Identifier>, span: Span) {
+    fn official_leave(&mut self, kind: Exit, label: Option<Identifier>, span: Span) {
         let Some((left, destination)) = self.destination(kind, label, span) else {
             return;
         };

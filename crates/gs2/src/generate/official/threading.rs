@@ -4,7 +4,11 @@ use crate::bytecode::Op;
 use crate::bytecode::Width;
 use crate::generate::code::Code;
 
+/// The number of no jump.
 const NO_JUMP: u32 = u32::MAX;
+
+/// A jump passes at most a plain jump, an `AND` and a test that are threaded already. Only a circle is longer.
+const MOST_STEPS: u8 = 4;
 
 /// Threads every jump, and gives each the narrowest operand.
 pub(super) fn thread(code: &mut Code) {
@@ -37,9 +41,6 @@ pub(super) fn thread(code: &mut Code) {
         }
     }
 }
-
-/// Only a jump in a circle of jumps could take more.
-const MOST_STEPS: u8 = 4;
 
 /// What a jump becomes by passing through the one that it lands on, if it can.
 fn through(jump: Op, landing: Op) -> Option<Op> {

@@ -2,7 +2,7 @@
 
 use super::fold::{self, Value};
 use super::live::Live;
-use super::numbers::Spelling;
+use super::numbers::{self, Spelling};
 use super::slots::Slots;
 use crate::codes;
 use crate::syntax::{ExprId, ExprKind, Node, StmtKind, Symbols};
@@ -75,6 +75,19 @@ impl Warner<'_, '_> {
                     "write the key's number",
                 );
             }
+            (None, ExprKind::Member { member, .. })
+                if tree.is_parenthesized(member)
+                    && (matches!(self.live.value(member), Some(Value::Keyword(_)))
+                        || matches!(tree[member].kind, ExprKind::Ternary { .. })) =>
+            {
+                let message = "the official compiler does not make text of this, so it may name another member";
+                self.warn(
+                    codes::OFFICIAL_MEMBER,
+                    tree[member].span,
+                    message,
+                    "write `.(@(…))` for a member that a value names",
+                );
+            }
             (_, ExprKind::Lambda(function)) if tree.is_parenthesized(id) => {
                 self.refused(
                     tree[function].heading,
@@ -112,19 +125,34 @@ impl Warner<'_, '_> {
     }
 
     fn check_number(&mut self, id: ExprId, number: f64) {
-        /// A client prints no more decimals than that compiler keeps.
+        /// Less than this is only the error of a double.
         const UNSEEN: f64 = 1e-12;
+        const LAST_DECIMAL: f64 = 1.001e-9;
         let (tree, written) = (self.live.tree, Spelling::of(number).value());
-        let is_wrapped = |kind| matches!(kind, ExprKind::LargeInteger { digits, .. } if self.symbols.text(digits) != b"2147483648" || number >= 0.0);
-        if (written - number).abs() > UNSEEN * number.abs() || tree.any_within(id, is_wrapped) {
-            let help = "it keeps nine decimals, takes anything within 0.0001 of an integer for that, and has no integer past 32 bits";
-            self.warn(
+        let is_least_integer =
+            matches!(tree[id].kind, ExprKind::Prefix { .. }) && number == f64::from(i32::MIN);
+        let is_large = !is_least_integer
+            && tree.any_within(id, |kind| matches!(kind, ExprKind::LargeInteger { .. }));
+        let (code, help) = match (written - number).abs() {
+            _ if is_large || numbers::is_too_large(number) => (
                 codes::OFFICIAL_NUMBER,
-                tree[id].span,
-                format!("the official compiler writes this as {written}"),
-                help,
-            );
-        }
+                "its integers have 32 bits and a sign",
+            ),
+            error if error <= UNSEEN * number.abs() => return,
+            error if error <= LAST_DECIMAL && written != 0.0 => {
+                (codes::OFFICIAL_DECIMALS, "it keeps nine decimals")
+            }
+            _ => (
+                codes::OFFICIAL_NUMBER,
+                "it takes anything within 0.0001 of an integer for that integer",
+            ),
+        };
+        self.warn(
+            code,
+            tree[id].span,
+            format!("the official compiler writes this as {written}"),
+            help,
+        );
     }
 
     fn check_text(&mut self, id: ExprId) {
@@ -145,7 +173,15 @@ impl Warner<'_, '_> {
     fn check_unused(&mut self, id: ExprId) {
         let tree = self.live.tree;
         let mut has_effect = matches!(tree[id].kind, ExprKind::Call { callee, .. } if self.live.builtin(callee).is_some_and(|builtin| !builtin.is_pure()));
-        if self.live.vanishes(id) {
+        if self.live.joins.contains(&id) {
+            let message = "the official compiler drops this call, and leaves it to the server to attach the class";
+            self.warn(
+                codes::OFFICIAL_DROPPED,
+                tree[id].span,
+                message,
+                "inside a function or an `if` it stays a call",
+            );
+        } else if self.live.vanishes(id) {
             tree.for_each_operand(tree[id].kind, |operand| {
                 has_effect |= tree.any_within(operand, ExprKind::is_effect)
             });
@@ -174,30 +210,17 @@ impl Warner<'_, '_> {
                 );
             }
         }
-        for stmt in tree.stmts() {
-            let written = &self.source[stmt.span.range()];
-            match stmt.kind {
-                StmtKind::Expr(id)
-                    if written.ends_with(b")") && tree[id].span == stmt.span && !tree.has_gs1 =>
-                {
-                    self.refused(
-                        Span::gap(stmt.span.end),
-                        "a statement without its `;`",
-                        "add `;`",
-                    );
-                }
-                StmtKind::Enum { .. }
-                    if written
-                        .strip_suffix(b"}")
-                        .is_some_and(|members| members.trim_ascii_end().ends_with(b",")) =>
-                {
-                    self.refused(
-                        stmt.span,
-                        "a comma after an enum's last member",
-                        "remove it",
-                    );
-                }
-                _ => {}
+        for &end in &self.live.prepared.unended {
+            self.refused(end, "a statement without its `;`", "add `;`");
+        }
+        for &id in &tree.declarations {
+            let members = self.source[tree[id].span.range()].strip_suffix(b"}");
+            if members.is_some_and(|members| members.trim_ascii_end().ends_with(b",")) {
+                self.refused(
+                    tree[id].span,
+                    "a comma after an enum's last member",
+                    "remove it",
+                );
             }
         }
     }
@@ -207,7 +230,7 @@ impl Warner<'_, '_> {
         let name = |span: Span| excerpt(&source[span.range()]);
         for span in slots.taken_for_temp.iter().map(|&id| tree[id].span) {
             let message = format!(
-                "the official compiler takes this for `temp.{}`, even where that has not been set",
+                "the official compiler takes this for `temp.{}`, whether or not that has been set by then",
                 name(span)
             );
             self.warn(codes::OFFICIAL_SLOT, span, message, "write `temp.` before each use that means it, and give any other variable another name");

@@ -41,7 +41,10 @@ impl Parser<'_> {
             _ if self.lexer.defects.are_reproduced() => return Ok(None),
             Reading::Gs2 => return Ok(None),
             Reading::PerhapsCall if self.is_one_call() => return Ok(None),
-            Reading::Bare => (List::EMPTY, name.end as usize),
+            Reading::Bare => {
+                self.has_bare_command = true;
+                (List::EMPTY, name.end as usize)
+            }
             Reading::WithArguments | Reading::PerhapsCall => {
                 self.require_official_grammar()?;
                 self.arguments(id.word(), name.end as usize, Closer::Statement)?
@@ -86,6 +89,7 @@ impl Parser<'_> {
             }
             self.require_official_grammar()?;
         } else if self.tree.grammar == Grammar::Reference {
+            self.calls_text_function = true;
             let (callee, errors) = (
                 self.leaf(ExprKind::Name(self.lexer.token.symbol())),
                 self.lexer.diagnostics.errors(),
