@@ -96,13 +96,22 @@ fn clock(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
         let peer = reference(bench, &folder, &paths);
         peer.iter()
             .try_for_each(|peer| peer.must_write(paths.len()))?;
-        let [ours, theirs, floor] = race([
+        let official =
+            Work::new(&bench.bytewright, "compile --official", [&folder]).writing("-o", &out);
+        let [ours, official, theirs, floor] = race([
             Some(&ours(&out)),
+            Some(&official),
             peer.as_ref(),
             Some(&copying(&built, &out)),
         ])?;
         bench.note("compile", ours, "ms");
         bench.note("the reference takes", ratio(theirs, ours), "times as long");
+        bench.target(
+            "--official takes",
+            ratio(official, ours),
+            "times as long",
+            ..=1.5,
+        );
         if in_ram {
             bench.target(AGAINST_COPYING, ratio(ours, floor), "times as long", ..=1.5);
         } else {

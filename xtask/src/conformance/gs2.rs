@@ -28,6 +28,7 @@ const COMPILED_OTHERWISE: &[&str] = &[
     "pairs/plane-empty-params.gs2",
     "pairs/shop-cache.gs2",
     "pairs/universe-events.gs2",
+    "pairs/universe-functions.gs2",
     "pairs/unused-builtins.gs2",
 ];
 
