@@ -36,7 +36,17 @@ function compileModule(): string {
 
 function generateBindings(module: string): void {
   const args = ["--locked", "--target-dir", join(TARGET, "bindgen")];
-  run("cargo", ["run", ...args, "--", module, GENERATED], join(WEB, "bindgen"));
+  const bindgen = (...paths: string[]) =>
+    run("cargo", ["run", ...args, "--", ...paths], join(WEB, "bindgen"));
+  bindgen(module, GENERATED);
+  groupFunctions(join(GENERATED, "bindings_bg.wasm"));
+  bindgen(GENERATED);
+}
+
+/** Functions with like names have like code, and gzip sees only what is near. `-Oz` gzips worse. */
+function groupFunctions(module: string): void {
+  const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug"];
+  npm(["exec", "--", "wasm-opt", module, ...passes, "-o", module], WEB);
 }
 
 /** The same code three times: for `import`, for `require`, and for a plain `<script>`. */

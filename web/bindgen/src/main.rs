@@ -1,5 +1,5 @@
 //! `bytewright-bindgen MODULE FOLDER` writes a WebAssembly module's JavaScript glue, and the module
-//! itself as `module.wasm.gz`.
+//! that goes with it. `bytewright-bindgen FOLDER` then compresses that to `module.wasm.gz`.
 //!
 //! This is the part of the `wasm-bindgen` program that the package needs, and builds far quicker.
 
@@ -11,9 +11,14 @@ use zopfli::{Format, Options};
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, folder] = &arguments[..] else {
-        bail!("usage: bytewright-bindgen MODULE FOLDER");
-    };
+    match &arguments[..] {
+        [module, folder] => generate(Path::new(module), Path::new(folder)),
+        [folder] => compress(Path::new(folder)),
+        _ => bail!("usage: bytewright-bindgen [MODULE] FOLDER"),
+    }
+}
+
+fn generate(module: &Path, folder: &Path) -> Result<()> {
     Bindgen::new()
         .input_path(module)
         .out_name("bindings")
@@ -21,10 +26,8 @@ fn main() -> Result<()> {
         .typescript(true)
         .omit_default_module_path(true)
         .reset_state_function(true)
-        .remove_name_section(true)
         .remove_producers_section(true)
-        .generate(folder)?;
-    compress(Path::new(folder))
+        .generate(folder)
 }
 
 /// Zopfli's gzip is a few percent smaller than zlib's best. More rounds gain next to nothing.
