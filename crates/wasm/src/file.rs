@@ -131,7 +131,7 @@ impl File {
         Answer::new(self.input(), &report.map(drop)).with(attachments)
     }
 
-    fn input(&self) -> Input<'_> {
+    pub(crate) fn input(&self) -> Input<'_> {
         let mut input = Input::new(&self.name, &self.bytes).with_warnings(&self.warnings);
         if let Some(format) = self.format {
             input = input.with_format(format);

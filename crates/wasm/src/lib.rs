@@ -5,12 +5,14 @@ mod answer;
 mod file;
 mod options;
 mod pack;
+mod run;
 mod soulfu_mod;
 
 pub use answer::Answer;
 pub use file::File;
 pub use options::Options;
 pub use pack::pack;
+pub use run::Runner;
 pub use soulfu_mod::Mod;
 
 use wasm_bindgen::prelude::*;

@@ -7,6 +7,7 @@ import type {
   Header,
   Input,
   PackOptions,
+  RunOptions,
 } from "./types/options.js";
 
 type Rule = [expected: string, holds: (value: unknown) => boolean];
@@ -14,10 +15,16 @@ type Rule = [expected: string, holds: (value: unknown) => boolean];
 const isString = (value: unknown) => typeof value === "string";
 const STRING: Rule = ["a string", isString];
 const BOOLEAN: Rule = ["true or false", (value) => typeof value === "boolean"];
+const COUNT: Rule = [
+  "a whole number, 0 or more",
+  (value) => Number.isSafeInteger(value) && (value as number) >= 0,
+];
+const isInput = (value: unknown) => isString(value) || isBinary(value);
+const isArgument = (value: unknown) => isString(value) || Number.isFinite(value);
 
 /** One table for all methods, so that one object can serve several of them. */
 const OPTIONS: Record<
-  keyof (CompileOptions & DisassembleOptions & GraphOptions & PackOptions),
+  keyof (CompileOptions & DisassembleOptions & GraphOptions & PackOptions & RunOptions),
   Rule
 > = {
   name: STRING,
@@ -38,6 +45,20 @@ const OPTIONS: Record<
   notation: STRING,
   base: ["a typed array or an ArrayBuffer", isBinary],
   allowMissing: BOOLEAN,
+  call: STRING,
+  arguments: [
+    "an array of strings and numbers",
+    (value) => Array.isArray(value) && value.every(isArgument),
+  ],
+  seconds: ["a number, 0 or more", (value) => Number.isFinite(value) && (value as number) >= 0],
+  seed: COUNT,
+  steps: COUNT,
+  npc: COUNT,
+  trace: BOOLEAN,
+  classes: [
+    "an object of sources or bytecode by name",
+    (value) => isRecord(value) && Object.values(value as object).every(isInput),
+  ],
 };
 
 /** An unknown option is an error: passed over, a misspelt one would quietly give other bytes. */

@@ -6,6 +6,7 @@ import { checkOptions, toBytes } from "./arguments.js";
 import { type Own, call } from "./instance.js";
 import { createMod, modHandle } from "./mod.js";
 import { pack } from "./pack.js";
+import { runner } from "./run.js";
 import type { Bytewright } from "./types/bytewright.js";
 import type { CompileOptions, Format, Input, InputOptions } from "./types/options.js";
 import type { AssembleReport, Report, Script } from "./types/reports.js";
@@ -27,6 +28,11 @@ export const bytewright: Bytewright = {
 
   check: (input, options = {}) =>
     run(input, options, (file, own) => file.check(compileOptions(options, own)))[0],
+
+  run: (script, options = {}) =>
+    run(script, options, (file, own) =>
+      runner(options, compileOptions(options, own), own).run(file),
+    )[0],
 
   disassemble: (bytecode, options = {}) =>
     run(bytecode, options, (file) => file.disassemble(options.instructions ?? false))[0],

@@ -15,6 +15,7 @@ import { showDecompiled } from "./views/decompiled.js";
 import { showDifferences } from "./views/differences.js";
 import { onFunction, showGraph } from "./views/graph.js";
 import { showProblems } from "./views/problems.js";
+import { RunView } from "./views/run.js";
 import { showChoices, showState } from "./views/state.js";
 import { onTab } from "./views/tabs.js";
 import type { Analysis, Job, Output, View } from "./worker/analyse.js";
@@ -37,6 +38,10 @@ export class Workbench {
   private readonly editor = new SourceEditor("editor", (content) => this.edit({ content }));
   private readonly hex = new TextPane("hex", "Bytes");
   private readonly listing = new TextPane("listing-text", "Disassembly");
+  private readonly run = new RunView(
+    () => this.job,
+    (line) => this.editor.selectLine(line),
+  );
   private doc?: Doc;
   private working = false;
 
@@ -44,7 +49,10 @@ export class Workbench {
   constructor(private readonly onEdit: (change: Partial<Saved>) => void) {
     this.hex.setLanguage("hex");
     this.listing.setLanguage("assembly");
-    onTab((view) => this.choose(view));
+    onTab((view) => {
+      this.choose(view);
+      if (view === "run") this.run.start();
+    });
     onFunction((drawn) => this.update({ drawn }));
     onChoice("npc", (npc) => this.update({ npc: Number(npc) }));
     onChoice("mode", (mode) => onEdit({ mode: mode as Mode }));
@@ -104,6 +112,7 @@ export class Workbench {
     this.job = { ...this.job, ...change };
     this.analysis = undefined;
     showChoices(this.job);
+    this.run.dropIfOutdated();
     busyWith(this.analyseAfter(delay));
   }
 
@@ -139,7 +148,8 @@ export class Workbench {
     const hasDifferences = hasModes && isText(script);
     byId("mode").hidden = !hasModes;
     byId("differences-tab").hidden = !hasDifferences;
-    if (!hasDifferences && view === "differences") {
+    byId("run-tab").hidden = report.format !== "gs2" || report.kind === "assembly";
+    if ((view === "differences" || view === "run") && byId(`${view}-tab`).hidden) {
       this.choose("listing");
       return;
     }

@@ -6,6 +6,7 @@ import type {
   InputOptions,
   Mod,
   PackOptions,
+  RunOptions,
 } from "./options.js";
 import type {
   AssembleReport,
@@ -17,6 +18,7 @@ import type {
   InfoReport,
   PackReport,
   Report,
+  RunReport,
 } from "./reports.js";
 
 /**
@@ -30,6 +32,8 @@ export interface Bytewright {
   compile(source: Input, options?: CompileOptions): CompileReport;
   /** Finds the faults in source or assembly, or verifies bytecode. */
   check(input: Input, options?: CompileOptions): Report;
+  /** Runs GS2 source or bytecode without a server. The script reaches nothing outside. */
+  run(script: Input, options?: RunOptions): RunReport;
   /** Lists bytecode as assembly text, which `assemble` turns back into the same bytes. */
   disassemble(bytecode: Input, options?: DisassembleOptions): DisassembleReport;
   /** Turns assembly text into bytecode. */

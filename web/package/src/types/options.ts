@@ -69,3 +69,22 @@ export interface PackOptions {
   /** The codes of the warnings to leave out. */
   allow?: readonly string[];
 }
+
+export interface RunOptions extends CompileOptions {
+  /** A function to call after `onCreated`. */
+  call?: string;
+  /** Its arguments. A string that is a number's usual text is passed as that number. */
+  arguments?: readonly (string | number)[];
+  /** How long the simulated clock then runs, for timers, events and `sleep`; 0 by default. */
+  seconds?: number;
+  /** The seed of `random`; 0 by default. */
+  seed?: number;
+  /** The limit on steps; 250 million by default. */
+  steps?: number;
+  /** In a level with several scripts, the NPC to run, counted from 1. */
+  npc?: number;
+  /** Whether `lines` also has each call of the game's functions. */
+  trace?: boolean;
+  /** The source or bytecode of the classes that the script may join, by name. */
+  classes?: Record<string, Input>;
+}

@@ -179,3 +179,34 @@ export interface PackReport extends Report {
   /** Each source, and each other file with a finding. `member` is null if it was left out. */
   files: (Report & { name: string; member: string | null })[];
 }
+
+/** A fault or a limit is an error, and leaves what the script did until then. */
+export interface RunReport extends Report {
+  run?: Run;
+}
+
+export interface Run {
+  /** What the script echoed, and any trace, in order, with the time on the simulated clock. */
+  lines: { kind: "echo" | "trace"; seconds: number; text: string }[];
+  /** The game's functions that it called. Each gave 0. */
+  engineCalls: { name: string; count: number }[];
+  /** What `call` returned, written as source. */
+  returned: string | null;
+  /** The time on the simulated clock. */
+  seconds: number;
+  /** The number of timers, events and sleeping functions that were not yet due. */
+  waiting: number;
+  steps: number;
+  /** After a fault, the calls that were under way, innermost first. */
+  callStack: StackFrame[];
+}
+
+export interface StackFrame {
+  /** Null for top-level code. */
+  function: string | null;
+  /** The joined class that has the code, unless the script itself does. */
+  class: string | null;
+  /** The line there, from 1; null for bytecode. */
+  line: number | null;
+  instruction: number;
+}

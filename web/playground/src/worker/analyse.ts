@@ -16,7 +16,7 @@ import { EXTENSIONS, type Script, encode, isText, withExtension } from "../scrip
 import { type Differences, differences } from "./differences.js";
 import { originLines } from "./origins.js";
 
-export type View = "listing" | "decompiled" | "graph" | "differences";
+export type View = "listing" | "decompiled" | "graph" | "differences" | "run";
 
 export interface Job {
   script: Script;

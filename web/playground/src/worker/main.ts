@@ -8,6 +8,7 @@ import { type Analysis, type Job, analyse } from "./analyse.js";
 import { Folder } from "./folder.js";
 import { type Files, openPasted, openScript, readFiles } from "./open.js";
 import { pack } from "./pack.js";
+import { type RunJob, run } from "./run.js";
 
 export type Service = typeof service;
 export type Reply<T> = { value: T } | { error: Error };
@@ -20,6 +21,10 @@ const service = {
     const folder = job.folder && (await folderWith(job.folder.id));
     const mod = folder?.modAround(job.script, job.folder?.edits ?? []);
     return { ...analyse(await load(), job, mod), lacksFolder: job.folder && !folder };
+  },
+
+  async run(job: RunJob) {
+    return run(await load(), job);
   },
 
   async open(chosen: File[]) {
