@@ -1,25 +1,13 @@
 #![no_main]
 
+mod mend;
+
 use bytewright::Format;
 use bytewright_testkit::promises;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     promises::bytecode(Format::Gs2, input).unwrap();
-    if let Some(mended) = with_code_to_the_end(input).filter(|mended| mended != input) {
+    if let Some(mended) = mend::with_code_to_the_end(input).filter(|mended| mended != input) {
         promises::bytecode(Format::Gs2, &mended).unwrap();
     }
 });
-
-/// Sets the fourth segment's length to reach the trailer. Otherwise almost every inserted or deleted
-/// instruction would make a damaged file, and never reach the decompiler.
-fn with_code_to_the_end(input: &[u8]) -> Option<Vec<u8>> {
-    let mut file = input.to_vec();
-    let mut rest = &mut file[..];
-    for _ in 0..3 {
-        let length = u32::from_be_bytes(*rest.get(4..)?.first_chunk()?);
-        rest = rest.get_mut(8..)?.get_mut(length as usize..)?;
-    }
-    let length = rest.len().checked_sub(9)? as u32;
-    rest[4..8].copy_from_slice(&length.to_be_bytes());
-    Some(file)
-}

@@ -3,6 +3,7 @@
 mod bench;
 mod conformance;
 mod generate;
+mod python_vm;
 mod workspace;
 
 use clap::Parser;
@@ -16,6 +17,8 @@ enum Chore {
     Conformance(conformance::Options),
     /// Measure the release build beside the programs that it replaces
     Bench(bench::Options),
+    /// Compare the results and the speed of `run` with the Python VM of reborn-protocol
+    PythonVm(python_vm::Options),
     /// Write the opcode pages, the diagnostics page and the man pages
     Generate(generate::Options),
 }
@@ -24,6 +27,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let passed = match Chore::parse() {
         Chore::Conformance(options) => conformance::run(&options)?,
         Chore::Bench(options) => bench::run(&options)?,
+        Chore::PythonVm(options) => python_vm::run(&options)?,
         Chore::Generate(options) => generate::run(&options)?,
     };
     Ok(if passed {

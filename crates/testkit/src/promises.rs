@@ -113,6 +113,17 @@ pub fn unwarned_output_is_right(source: &[u8]) -> Result<bool> {
     Ok(true)
 }
 
+/// A run of any source or bytecode ends, and repeats. Every class that it joins is itself.
+pub fn runs_safely(script: &[u8]) -> Result<()> {
+    let mut options = bytewright::RunOptions::default();
+    (options.steps, options.seconds, options.trace) = (100_000, 2.0, true);
+    let input = Input::new("script.gs2", script);
+    let [first, second] =
+        [(); 2].map(|()| bytewright::run_with_classes(input, &options, |_| Some(script.into())));
+    ensure!(first == second, "two runs differ");
+    well_formed(&first, script)
+}
+
 /// Everything that holds for SoulFu source, and for what it compiles to.
 pub fn soulfu_source(source: &[u8]) -> Result<()> {
     let input = Input::new("SCRIPT.SRC", source).with_format(Format::SoulFu);

@@ -174,3 +174,19 @@ fn any_output_keeps_every_promise_even_when_damaged() {
         }
     }
 }
+
+#[test]
+fn damaged_code_runs_safely() {
+    let mut random = Rng::with_seed(19);
+    for seed in 0..SEEDS {
+        let sound = gs2::bytecode(program(seed).source.as_bytes(), Mode::Corrected).unwrap();
+        for _ in 0..4 {
+            let mut damaged = sound.clone();
+            // The code is the last segment, and most of the file.
+            for _ in 0..3 {
+                damaged[random.usize(sound.len() / 2..sound.len())] = random.u8(..=190);
+            }
+            promises::runs_safely(&damaged).unwrap_or_else(|error| panic!("{seed}: {error}"));
+        }
+    }
+}
