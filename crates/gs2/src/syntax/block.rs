@@ -80,7 +80,9 @@ pub(super) fn at(text: &[u8], offset: usize) -> [u8; BLOCK] {
 
 #[cold]
 fn padded(text: &[u8], offset: usize) -> [u8; BLOCK] {
-    std::array::from_fn(|index| text.get(offset + index).copied().unwrap_or(0))
+    let (mut block, rest) = ([0; BLOCK], text.get(offset..).unwrap_or_default());
+    block[..rest.len()].copy_from_slice(rest);
+    block
 }
 
 fn within(bytes: i8x16, low: u8, high: u8) -> i8x16 {
