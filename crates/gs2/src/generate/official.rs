@@ -39,7 +39,7 @@ use super::generator::Generator;
 use super::{Analysed, Need, Operands, Target};
 use crate::builtin::Builtin;
 use crate::bytecode::Op;
-use crate::syntax::{ExprId, FunctionId, StmtId, Symbol};
+use crate::syntax::{ExprId, FunctionId, Node, StmtId, Symbol, Symbols};
 use bytewright_core::Diagnostics;
 use fold::Value;
 use live::Live;
@@ -65,8 +65,7 @@ impl<'a> Official<'a> {
         let slots = Slots::of(&live, script.symbols);
         let mut inferences = Vec::new();
         if diagnostics.wants_warnings() && !script.tree.has_errors {
-            inferences = inferences::find(&live, script.symbols, &slots);
-            warnings::warn(text, &live, script.symbols, &slots, diagnostics);
+            inferences = look_on(text, &live, script.symbols, &slots, diagnostics);
         }
         let lambda_names = table::LambdaNames::of(script.tree, lambda_id);
         Self {
@@ -81,6 +80,42 @@ impl<'a> Official<'a> {
     pub(crate) fn inferences(&self) -> Vec<&'static str> {
         self.inferences.clone()
     }
+}
+
+/// Gives the warnings, and returns the inferred rules in alphabetical order.
+fn look_on(
+    source: &[u8],
+    live: &Live<'_>,
+    symbols: &Symbols,
+    slots: &Slots,
+    diagnostics: &mut Diagnostics,
+) -> Vec<&'static str> {
+    let mut warner = warnings::Warner {
+        source,
+        live,
+        symbols,
+        diagnostics,
+    };
+    let mut inferred = inferences::of_script(live, symbols, slots);
+    let top_level = live.tree.top.iter().map(|&item| (item, None));
+    let bodies = live
+        .tree
+        .functions()
+        .iter()
+        .map(|function| (function.body, Some(function.name)));
+    for (root, owner) in top_level.chain(bodies) {
+        live.walk(Node::Stmt(root), (), |node, ()| {
+            if let Node::Expr(id) = node {
+                warner.check_expression(id);
+            }
+            if let Some(rule) = inferences::of_node(live, symbols, node, owner) {
+                inferred.insert(rule);
+            }
+            Some(())
+        });
+    }
+    warner.check_script(slots);
+    inferred.into_iter().collect()
 }
 
 impl Target for Official<'_> {

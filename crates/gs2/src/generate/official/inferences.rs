@@ -12,40 +12,40 @@ use crate::syntax::{
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
-/// A few words on each such rule, in alphabetical order.
-pub(super) fn find(live: &Live<'_>, symbols: &Symbols, slots: &Slots) -> Vec<&'static str> {
-    let (tree, mut found) = (live.tree, BTreeSet::new());
-    let top_level = tree.top.iter().map(|&item| (item, None));
-    let bodies = tree
-        .functions()
-        .iter()
-        .map(|function| (function.body, Some(function.name)));
-    for (root, owner) in top_level.chain(bodies) {
-        live.walk(Node::Stmt(root), (), |node, ()| {
-            found.extend(match node {
-                Node::Expr(id)
-                    if matches!(
-                        (tree[id].kind, owner),
-                        (ExprKind::Lambda(_), Some(FunctionName::Anonymous(_)))
-                    ) =>
-                {
-                    Some("the numbers of nested anonymous functions")
-                }
-                Node::Expr(id) => of_expression(live, symbols, id),
-                Node::Stmt(id)
-                    if owner.is_some()
-                        && matches!(
-                            tree[id].kind,
-                            StmtKind::Const { .. } | StmtKind::Enum { .. }
-                        ) =>
-                {
-                    Some("constants inside a function")
-                }
-                Node::Stmt(id) => of_statement(live, id),
-            });
-            Some(())
-        });
+/// The rule that a node depends on, if any. `owner` is the function that holds it.
+pub(super) fn of_node(
+    live: &Live<'_>,
+    symbols: &Symbols,
+    node: Node,
+    owner: Option<FunctionName>,
+) -> Option<&'static str> {
+    let tree = live.tree;
+    match (node, owner) {
+        (Node::Expr(id), Some(FunctionName::Anonymous(_)))
+            if matches!(tree[id].kind, ExprKind::Lambda(_)) =>
+        {
+            Some("the numbers of nested anonymous functions")
+        }
+        (Node::Expr(id), _) => of_expression(live, symbols, id),
+        (Node::Stmt(id), Some(_))
+            if matches!(
+                tree[id].kind,
+                StmtKind::Const { .. } | StmtKind::Enum { .. }
+            ) =>
+        {
+            Some("constants inside a function")
+        }
+        (Node::Stmt(id), _) => of_statement(live, id),
     }
+}
+
+/// The rules that the script as a whole depends on.
+pub(super) fn of_script(
+    live: &Live<'_>,
+    symbols: &Symbols,
+    slots: &Slots,
+) -> BTreeSet<&'static str> {
+    let (tree, mut found) = (live.tree, BTreeSet::new());
     let mut names = FxHashSet::default();
     for function in tree.functions() {
         found.extend(match function.name {
@@ -71,7 +71,7 @@ pub(super) fn find(live: &Live<'_>, symbols: &Symbols, slots: &Slots) -> Vec<&'s
             .has_called_command
             .then_some("a GS1 command that is written as a call"),
     );
-    found.into_iter().collect()
+    found
 }
 
 fn of_expression(live: &Live<'_>, symbols: &Symbols, id: ExprId) -> Option<&'static str> {

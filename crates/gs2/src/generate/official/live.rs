@@ -96,7 +96,8 @@ impl<'a> Live<'a> {
         outer: T,
         mut visit: impl FnMut(Node, T) -> Option<T>,
     ) {
-        let mut pending = vec![(root, outer)];
+        let mut pending = Vec::with_capacity(32);
+        pending.push((root, outer));
         while let Some((node, outer)) = pending.pop() {
             if let Some(inner) = visit(node, outer) {
                 let first = pending.len();

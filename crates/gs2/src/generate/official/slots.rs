@@ -22,7 +22,7 @@ pub(super) enum Key {
 pub(super) struct Slots {
     /// For each function, its variables in the order of their slots.
     variables: Vec<Vec<Key>>,
-    /// For each expression, the slot that it is loaded from.
+    /// For each expression, the slot that it is loaded from. It is empty if there are no slots.
     loads: Vec<Option<u16>>,
     /// For each slot that takes a bare name for a `temp` of the function, the first such name.
     pub(super) taken_for_temp: Vec<ExprId>,
@@ -33,10 +33,7 @@ pub(super) struct Slots {
 
 impl Slots {
     pub(super) fn of(live: &Live<'_>, symbols: &Symbols) -> Self {
-        let mut slots = Self {
-            loads: vec![None; live.tree.exprs().len()],
-            ..Self::default()
-        };
+        let mut slots = Self::default();
         let mut count = Count {
             live,
             temp: symbols.find(b"temp"),
@@ -63,7 +60,7 @@ impl Slots {
     }
 
     pub(super) fn loaded_by(&self, id: ExprId) -> Option<u16> {
-        self.loads[id.index()]
+        *self.loads.get(id.index())?
     }
 
     /// Numbers the keys that have earned a slot, and empties the count.
@@ -86,12 +83,17 @@ impl Slots {
             slot_of[number] = Some(variables.len() as u16);
             variables.push(count.keys[number].0);
         }
+        if !variables.is_empty() {
+            self.loads.resize(count.live.tree.exprs().len(), None);
+        }
         let mut is_noted = vec![false; count.keys.len()];
-        for &(id, number) in &count.uses {
+        for &(id, number) in count
+            .uses
+            .iter()
+            .filter(|&&(_, number)| slot_of[number].is_some())
+        {
             self.loads[id.index()] = slot_of[number];
-            if let (Some(_), ExprKind::Name(name), false) =
-                (slot_of[number], count.live.tree[id].kind, is_noted[number])
-            {
+            if let (ExprKind::Name(name), false) = (count.live.tree[id].kind, is_noted[number]) {
                 is_noted[number] = true;
                 match count.keys[number].0 {
                     Key::Member(..) => self.taken_for_temp.push(id),
@@ -102,8 +104,10 @@ impl Slots {
             }
         }
         count.uses.clear();
-        count.numbers = FxHashMap::default();
-        count.keys.clear();
+        // Clearing would cost every later function the size of the largest.
+        for (key, _) in count.keys.drain(..) {
+            count.numbers.remove(&key);
+        }
         variables
     }
 }

@@ -5,48 +5,27 @@ use super::live::Live;
 use super::numbers::{self, Spelling};
 use super::slots::Slots;
 use crate::codes;
-use crate::syntax::{ExprId, ExprKind, Node, StmtKind, Symbols};
+use crate::syntax::{ExprId, ExprKind, StmtKind, Symbols};
 use bytewright_core::escape::excerpt;
 use bytewright_core::{Code, Diagnostic, Diagnostics, Span, text};
 
-pub(super) fn warn(
-    source: &[u8],
-    live: &Live<'_>,
-    symbols: &Symbols,
-    slots: &Slots,
-    diagnostics: &mut Diagnostics,
-) {
-    let mut warner = Warner {
-        source,
-        live,
-        symbols,
-        diagnostics,
-    };
-    let tree = live.tree;
-    let bodies = tree.functions().iter().map(|function| function.body);
-    for root in tree.top.iter().copied().chain(bodies) {
-        live.walk(Node::Stmt(root), (), |node, ()| {
-            if let Node::Expr(id) = node {
-                warner.check_expression(id);
-            }
-            Some(())
-        });
-    }
-    for id in tree.unused_values() {
-        warner.check_unused(id);
-    }
-    warner.check_statements();
-    warner.check_names(slots);
-}
-
-struct Warner<'a, 'script> {
-    source: &'a [u8],
-    live: &'a Live<'script>,
-    symbols: &'a Symbols,
-    diagnostics: &'a mut Diagnostics,
+pub(super) struct Warner<'a, 'script> {
+    pub(super) source: &'a [u8],
+    pub(super) live: &'a Live<'script>,
+    pub(super) symbols: &'a Symbols,
+    pub(super) diagnostics: &'a mut Diagnostics,
 }
 
 impl Warner<'_, '_> {
+    /// Checks all but the expressions that are left after folding.
+    pub(super) fn check_script(&mut self, slots: &Slots) {
+        for id in self.live.tree.unused_values() {
+            self.check_unused(id);
+        }
+        self.check_statements();
+        self.check_names(slots);
+    }
+
     fn warn(&mut self, code: &'static Code, span: Span, message: impl Into<String>, help: &str) {
         self.diagnostics
             .push(Diagnostic::at(code, span, message.into()).with_help(help.to_owned()));
@@ -61,7 +40,7 @@ impl Warner<'_, '_> {
         );
     }
 
-    fn check_expression(&mut self, id: ExprId) {
+    pub(super) fn check_expression(&mut self, id: ExprId) {
         let (tree, span) = (self.live.tree, self.live.tree[id].span);
         match (self.live.value(id), tree[id].kind) {
             (Some(Value::Number(number)), _) => self.check_number(id, number),
