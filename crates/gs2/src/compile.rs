@@ -212,8 +212,8 @@ pub(crate) fn compile_script(
                 .lambda_id
                 .or_else(|| rebuild::lambda_id_in(text))
                 .unwrap_or(rebuild::DEFAULT_LAMBDA_ID);
-            let target = Official::new(text, &script, prepared, lambda_id, diagnostics);
-            inferences = target.inferences();
+            let target;
+            (target, inferences) = Official::new(text, &script, prepared, lambda_id, diagnostics);
             generate(script, target, budget, diagnostics)
         }
         (None, Mode::Compat) => generate(

@@ -49,18 +49,18 @@ pub(crate) struct Official<'a> {
     live: Live<'a>,
     slots: Slots,
     lambda_names: table::LambdaNames,
-    inferences: Vec<&'static str>,
 }
 
 impl<'a> Official<'a> {
-    /// Runs the passes that come before any code is written.
+    /// Runs the passes that come before any code is written. Also gives the rules that the bytes
+    /// depend on, and that no known output of that compiler confirms.
     pub(crate) fn new(
         text: &[u8],
         script: &Analysed<'a>,
         prepared: Prepared,
         lambda_id: u32,
         diagnostics: &mut Diagnostics,
-    ) -> Self {
+    ) -> (Self, Vec<&'static str>) {
         let live = Live::of(text, script, prepared);
         let slots = Slots::of(&live, script.symbols);
         let mut inferences = Vec::new();
@@ -68,17 +68,14 @@ impl<'a> Official<'a> {
             inferences = look_on(text, &live, script.symbols, &slots, diagnostics);
         }
         let lambda_names = table::LambdaNames::of(script.tree, lambda_id);
-        Self {
-            live,
-            slots,
-            lambda_names,
+        (
+            Self {
+                live,
+                slots,
+                lambda_names,
+            },
             inferences,
-        }
-    }
-
-    /// The rules that the bytes depend on, and that no known output of that compiler confirms.
-    pub(crate) fn inferences(&self) -> Vec<&'static str> {
-        self.inferences.clone()
+        )
     }
 }
 

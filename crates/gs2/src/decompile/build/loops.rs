@@ -284,7 +284,7 @@ impl Builder<'_> {
                     .any_within(condition, |kind| kind == ExprKind::Name(name))
             })
         };
-        let starts_counter = before
+        let has_counter = before
             .filter(|before| matches!(before.kind, ItemKind::Effect { .. }))
             .and_then(|before| self.changed_name(before))
             .is_some_and(|name| Some(name) == counter || is_tested(name));
@@ -292,9 +292,8 @@ impl Builder<'_> {
         let is_expression = before.is_some_and(|before| {
             matches!(before.kind, ItemKind::Effect { .. } | ItemKind::Dropped(_))
         });
-        let has_counter = starts_counter;
         // Where variables are cached at all, each one in the heading of a `for` is.
-        let starts_counter = starts_counter
+        let starts_counter = has_counter
             && !(self.nodes.last_cached >= before.map(|before| before.start)
                 && has_uncached_variable(start_code));
         let has_bare_start = before.is_some_and(|before| self.must_stand_alone(before))
