@@ -1,28 +1,18 @@
-//! `bytewright.toml`: the choices of a project. The nearest one at or above an input counts.
-
-mod known;
-mod reader;
+//! Finds each input's `bytewright.toml`, and lays the command line's flags over it.
 
 use crate::arguments::{Common, WrongUsage};
-use crate::{codes, files};
-use bytewright::{Code, Diagnostic, Input, Kind, Report, Warnings};
+use crate::files;
+use bytewright::{Code, Warnings};
 use bytewright_core::Diagnostics;
-use known::Known;
+use bytewright_project::{Error, Project as Settings, resolved};
 use rustc_hash::FxHashMap;
-use std::cell::LazyCell;
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) const FILE_NAME: &str = "bytewright.toml";
+pub(crate) use bytewright_project::FILE_NAME;
 
-/// What one file says, with the command line's flags laid over it.
-#[derive(Default)]
 pub(crate) struct Project {
-    /// The folder of the file, from which its paths start.
-    folder: PathBuf,
-    /// The codes of the findings to pass over.
-    allow: Vec<String>,
-    known: Vec<Known>,
+    pub(crate) settings: Settings,
     /// The warnings to look for.
     pub(crate) warnings: Warnings,
 }
@@ -50,26 +40,24 @@ impl<'a> Projects<'a> {
     }
 
     fn nearest(&self, folder: &Path) -> Result<Arc<Project>, WrongUsage> {
-        let mut project = Project::default();
+        let mut settings = Settings::default();
         for above in folder.ancestors() {
             if let Some(found) = self.by_folder.get(above) {
                 return Ok(found.clone());
             }
-            let path = above.join(FILE_NAME);
-            if path.is_file() {
-                project = reader::read(&path)?;
-                project.folder = above.to_owned();
+            if let Some(found) = Settings::in_folder(above) {
+                settings = found.map_err(wrong_usage)?;
                 break;
             }
         }
         if !self.common.allow.is_empty() {
-            project.allow.clone_from(&self.common.allow);
+            settings.allow.clone_from(&self.common.allow);
         }
-        project.warnings = match self.common.warnings() {
+        let warnings = match self.common.warnings() {
             Warnings::None => Warnings::None,
-            _ => Warnings::Except(project.allow.clone()),
+            _ => Warnings::Except(settings.allow.clone()),
         };
-        Ok(Arc::new(project))
+        Ok(Arc::new(Project { settings, warnings }))
     }
 }
 
@@ -78,42 +66,11 @@ impl Project {
     pub(crate) fn wants(&self, code: &Code) -> bool {
         Diagnostics::new(self.warnings.clone()).wants(code)
     }
-
-    /// Takes what the project allows out of the report about the input at `path`.
-    pub(crate) fn excuse<T>(&self, path: &Path, input: Input<'_>, report: &mut Report<T>) {
-        if report.diagnostics.is_empty() || (self.allow.is_empty() && self.known.is_empty()) {
-            return;
-        }
-        let path = resolved(path);
-        let path = path.strip_prefix(&self.folder).unwrap_or(&path);
-        let locator = LazyCell::new(|| input.locator());
-        let is_allowed = |finding: &Diagnostic| {
-            let may_pass = !finding.is_error()
-                || (input.kind() == Kind::Bytecode && codes::can_be_allowed(finding.code));
-            let is_known = |known: &Known| known.covers(finding, path, &locator);
-            may_pass
-                && (self.allow.iter().any(|code| code == finding.code.name)
-                    || self.known.iter().any(is_known))
-        };
-        report.retain(|finding| !is_allowed(finding));
-    }
 }
 
-/// An absolute path whose ancestors are the folders above it.
-fn resolved(path: &Path) -> PathBuf {
-    let absolute = path::absolute(Path::new(".").join(path)).unwrap_or_default();
-    let mut resolved = PathBuf::new();
-    for part in absolute.components() {
-        match part {
-            Component::ParentDir => _ = resolved.pop(),
-            _ => resolved.push(part),
-        }
-    }
-    resolved
-}
-
-/// The project file, as a message names it.
-fn shown(path: &Path) -> String {
+fn wrong_usage(error: Error) -> WrongUsage {
     let here = std::env::current_dir().unwrap_or_default();
-    files::shown(path.strip_prefix(here).unwrap_or(path))
+    let path = files::shown(error.path.strip_prefix(here).unwrap_or(&error.path));
+    let line = error.line.map(|it| format!(":{it}")).unwrap_or_default();
+    WrongUsage(format!("{path}{line}: {}", error.message))
 }

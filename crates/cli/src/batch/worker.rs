@@ -47,7 +47,9 @@ impl<'a, T: Task> Worker<'a, T> {
             }
             let mut report = self.task.run(input, setting);
             self.warn_of_stale_outputs(job, &mut report);
-            self.project_of(job).excuse(&job.path, input, &mut report);
+            self.project_of(job)
+                .settings
+                .excuse(&job.path, input, &mut report);
             let output = report.output.as_ref();
             let shortfall = output.and_then(|output| self.task.shortfall(output));
             let problems = self.deliver(job, input, &mut report, &mut outcome);
@@ -55,7 +57,9 @@ impl<'a, T: Task> Worker<'a, T> {
             for problem in problems.into_iter().chain(shortfall).chain(companion) {
                 files::add_to(&mut report, *problem);
             }
-            self.project_of(job).excuse(&job.path, input, &mut report);
+            self.project_of(job)
+                .settings
+                .excuse(&job.path, input, &mut report);
             // Writing may bring a warning of its own.
             if let Some(denial) = self.denial(&report).filter(|_| report.is_ok()) {
                 files::add_to(&mut report, *denial);

@@ -43,7 +43,7 @@ pub(super) fn run(
         reporter.add(outcome);
     }
     let as_input = Input::new("datafile.sdf", b"");
-    project.excuse(output, as_input, &mut report);
+    project.settings.excuse(output, as_input, &mut report);
     let all_warnings = warnings + report.warnings;
     if common.deny_warnings && all_warnings > 0 && report.is_ok() {
         files::add_to(&mut report, *codes::warnings_denied(all_warnings));
@@ -147,7 +147,7 @@ fn build(
     files.extend(others);
     for file in &mut files {
         if !file.report.diagnostics.is_empty() {
-            project.excuse(
+            project.settings.excuse(
                 &file.path,
                 Input::new(&file.name, &file.bytes),
                 &mut file.report,

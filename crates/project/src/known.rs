@@ -7,20 +7,20 @@ use std::path::{Component, Path, PathBuf};
 
 /// One `[[known]]` table. Each part of the place that is given must fit.
 #[derive(Default)]
-pub(super) struct Known {
-    pub(super) code: String,
+pub(crate) struct Known {
+    pub(crate) code: String,
     /// A bare name fits in any folder. Any other path starts at the project's.
-    pub(super) file: PathBuf,
-    pub(super) line: Option<u32>,
+    pub(crate) file: PathBuf,
+    pub(crate) line: Option<u32>,
     /// A part of the line.
-    pub(super) text: Option<String>,
+    pub(crate) text: Option<String>,
     /// In bytecode.
-    pub(super) function: Option<String>,
+    pub(crate) function: Option<String>,
 }
 
 impl Known {
     /// `path` leads from the project's folder to the file that has the finding.
-    pub(super) fn covers<'a>(
+    pub(crate) fn covers<'a>(
         &self,
         finding: &Diagnostic,
         path: &Path,
