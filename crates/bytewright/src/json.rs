@@ -8,7 +8,7 @@ mod output;
 mod places;
 mod run;
 
-use crate::{Decompiled, Info, Input, Listing, Report, Run, Script};
+use crate::{Decompiled, Formatted, Info, Input, Listing, Report, Run, Script};
 use bytewright_core::text::uniform as text;
 use places::{Places, Point};
 use serde::Serialize;
@@ -21,6 +21,7 @@ impl Output for Vec<Script> {}
 impl Output for Vec<u8> {}
 impl Output for Listing {}
 impl Output for Decompiled {}
+impl Output for Formatted {}
 impl Output for String {}
 impl Output for Info {}
 impl Output for Run {}

@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod decompile;
+pub(crate) mod format;
 pub(crate) mod inherited;
 
 use crate::{Diagnostic, Format, Input, Kind, Place, Warnings, by_extension, codes, detect};
@@ -46,6 +47,8 @@ pub struct Mod {
     by_member: OnceLock<HashMap<MemberName, usize>>,
     /// For each source that a script reads as data, the index of that script in `files`.
     readers: OnceLock<HashMap<MemberName, usize>>,
+    /// The sources that any of its texts names in a `FILE:` string.
+    named_sources: OnceLock<Vec<MemberName>>,
     // Where a script's source and its bytecode disagree, each kind of input goes by its own kind.
     around_source: OnceLock<Box<Around>>,
     around_bytecode: OnceLock<Box<Around>>,

@@ -52,6 +52,31 @@ impl<'a> SourceText<'a> {
         matches!(self.bytes, Cow::Owned(_))
     }
 
+    /// The `file` that this was decoded from, with an `edited` text in place of its own. It keeps
+    /// its encoding, byte-order mark and Ctrl-Z. Gives `None` for damaged UTF-16, which would lose
+    /// bytes.
+    pub fn encode(&self, file: &[u8], edited: Vec<u8>) -> Option<Vec<u8>> {
+        let encoded = |text: Vec<u8>| {
+            let unit = match file {
+                [0xFF, 0xFE, ..] => u16::to_le_bytes,
+                [0xFE, 0xFF, ..] => u16::to_be_bytes,
+                _ => return Some(text),
+            };
+            let mut bytes = file[..2].to_vec();
+            for each in str::from_utf8(&text).ok()?.encode_utf16() {
+                bytes.extend(unit(each));
+            }
+            Some(bytes)
+        };
+        let tail = match &self.bytes {
+            Cow::Borrowed(text) => &file[text.len()..],
+            Cow::Owned(text) => file.strip_prefix(&*encoded(text.clone())?)?,
+        };
+        let mut bytes = encoded(edited)?;
+        bytes.extend(tail);
+        Some(bytes)
+    }
+
     /// The line that holds a byte offset, without its line end.
     pub fn line_around(&self, offset: u32) -> Range<usize> {
         let mut offset = (offset as usize).clamp(self.start(), self.bytes.len());

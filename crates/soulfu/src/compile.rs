@@ -43,6 +43,10 @@ pub struct Script {
     /// The chains that group to the right. That is the language's rule, but also a
     /// [`hazard`](crate::hazard), which only the parser can see.
     pub regroupings: Vec<Diagnostic>,
+    /// The offset of each lone `/` that the game takes for the start of a comment.
+    pub(crate) slash_comments: Vec<u32>,
+    /// Whether statements were left out, as [`Detail::skips_unknown_words`] allows.
+    pub(crate) has_gaps: bool,
 }
 
 /// Compiles a script. Its `file_name` resolves the calls in which it names itself.
@@ -56,7 +60,7 @@ pub fn compile(
 ) -> Option<Script> {
     let detail = Detail {
         source_map: options.source_map,
-        tokens: false,
+        ..Detail::default()
     };
     let text = SourceText::new(source);
     compile_with(
@@ -79,6 +83,7 @@ pub fn compile_traced(
     let detail = Detail {
         source_map: true,
         tokens: true,
+        ..Detail::default()
     };
     let text = SourceText::new(source);
     compile_with(
@@ -125,6 +130,8 @@ pub(crate) fn compile_with(
 pub(crate) struct Detail {
     pub(crate) source_map: bool,
     pub(crate) tokens: bool,
+    /// Whether a word without a meaning is no error, as it may have one in the script's mod.
+    pub(crate) skips_unknown_words: bool,
 }
 
 /// What is known about a script before its first statement is read.

@@ -12,6 +12,7 @@ pub mod codes;
 pub mod compatibility;
 pub mod compile;
 pub mod decompile;
+pub mod format;
 pub mod graph;
 pub mod hazard;
 mod naming;

@@ -2,7 +2,7 @@
 
 use super::run::RunShape;
 use super::{Places, Point, text};
-use crate::{Decompiled, Info, Listing, Run, Script, Verdict};
+use crate::{Decompiled, Formatted, Info, Listing, Run, Script, Verdict};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
@@ -35,6 +35,9 @@ enum Fields<'a> {
         complete: bool,
         #[serde(rename = "trailerDiffers")]
         trailer_differs: bool,
+    },
+    Formatted {
+        changed: bool,
     },
     Drawn {
         text: &'a str,
@@ -118,6 +121,13 @@ struct Function<'a> {
 impl Shaped for () {
     fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
         None
+    }
+}
+
+impl Shaped for Formatted {
+    fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
+        let changed = self.changed;
+        Some(Shape(Fields::Formatted { changed }))
     }
 }
 

@@ -61,7 +61,7 @@ impl Mod {
     }
 
     /// The name of a RUN file that reads a source as data.
-    fn reader_of(&self, source: MemberName) -> Option<&str> {
+    pub(super) fn reader_of(&self, source: MemberName) -> Option<&str> {
         let readers = self.readers.get_or_init(|| {
             let files = self.files.iter().enumerate();
             files

@@ -175,6 +175,8 @@ impl<'a> Emitter<'a> {
         let tokens = self.tokens.into_iter().flatten();
         Some(Script {
             regroupings: Vec::new(),
+            slash_comments: Vec::new(),
+            has_gaps: false,
             tokens: tokens.map(|(at, span)| (offset(at), span)).collect(),
             bytecode,
             source_map: source_map.unwrap_or_default(),

@@ -28,6 +28,7 @@ pub(super) fn generate<'a>(
         blocks: Blocks::new(context.source),
         typing: Typing::new(),
         body: Body::new(Type::Int, None, Assigned::default()),
+        has_gaps: false,
     };
     let script = generator.script();
     if script.is_none() {
@@ -45,6 +46,8 @@ pub(super) struct Generator<'a, 'd> {
     pub(super) blocks: Blocks<'a>,
     pub(super) typing: Typing,
     pub(super) body: Body,
+    /// Whether a statement gave no code.
+    has_gaps: bool,
 }
 
 /// The function being compiled, or the lines before the first.
@@ -101,6 +104,8 @@ impl Generator<'_, '_> {
             .finish(self.context, lists_as_used, self.diagnostics)?;
         Some(Script {
             regroupings: self.parser.regroupings,
+            slash_comments: self.parser.expander.slash_comments,
+            has_gaps: self.has_gaps,
             ..script
         })
     }
@@ -133,6 +138,7 @@ impl Generator<'_, '_> {
                 }
                 let start = self.start_statement(statement.level, statement.first, line);
                 let is_sound = self.statement(&statement);
+                self.has_gaps |= !is_sound;
                 let tokens = self.parser.script.written(&statement).iter();
                 let keyword = tokens.filter(|node| node.token.kind.opens_block());
                 self.end_statement(Outcome {

@@ -57,7 +57,9 @@ pub(super) fn report_unknown(
             diagnostics.push(error);
             return true;
         }
-        if reported.names.insert(unknown.unknown_part().to_vec()) {
+        let is_skipped = context.detail.skips_unknown_words
+            && context.source.words[token.span.start as usize] != 0;
+        if !is_skipped && reported.names.insert(unknown.unknown_part().to_vec()) {
             diagnostics.push(unknown.name());
         }
     }

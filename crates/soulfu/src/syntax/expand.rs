@@ -60,6 +60,8 @@ pub(crate) struct Expander<'a> {
     divisions: u64,
     /// Whether a macro has shifted the positions of tokens.
     pub(crate) has_shifted: bool,
+    /// The offset of each lone `/` that started a comment.
+    pub(crate) slash_comments: Vec<u32>,
     /// The tokens of the line just read.
     pub(super) tokens: Vec<Token<'a>>,
     /// What was surprising about them.
@@ -83,6 +85,7 @@ impl<'a> Expander<'a> {
                 || source.directives(strings::DEFINE).next().is_some(),
             divisions: 0,
             has_shifted: false,
+            slash_comments: Vec::new(),
             tokens: Vec::with_capacity(MAX_TOKENS),
             oddities: Vec::new(),
         }
@@ -344,6 +347,7 @@ impl<'a> Expander<'a> {
     #[inline(always)]
     fn push(&mut self, (kind, oddity): Meaning, text: &'a [u8], span: Span) -> ControlFlow<()> {
         if kind == Kind::Operator(Op::DIVIDE) && self.is_stale_slash(self.tokens.len()) {
+            self.slash_comments.push(span.start);
             // At the margin it can only be meant as a comment, so it needs no warning.
             if !self.tokens.is_empty() || !self.is_at_margin {
                 self.cut(Oddity::StaleSlash, span);

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// What a lexeme looks like, before any macro is looked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     /// Letters, digits, `_` and `.`: a name or a number.
     Word,
     /// A number with a minus sign.
@@ -22,7 +22,7 @@ pub(super) enum Shape {
 }
 
 /// An iterator over lexemes, each with its range in the text.
-pub(super) struct Lexer<'a> {
+pub(crate) struct Lexer<'a> {
     /// The text up to the end of the line.
     text: &'a [u8],
     at: usize,
@@ -59,7 +59,7 @@ pub(crate) fn operator_at(line: &[u8], at: usize) -> Option<(Op, usize)> {
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a [u8], range: Range<usize>) -> Self {
+    pub(crate) fn new(text: &'a [u8], range: Range<usize>) -> Self {
         Self {
             text: &text[..range.end],
             at: range.start,

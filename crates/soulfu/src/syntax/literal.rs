@@ -54,6 +54,12 @@ pub(super) fn word(text: &[u8]) -> Meaning {
     (kind, None)
 }
 
+/// Whether a word, in any letter case, is a keyword or a built-in.
+pub(crate) fn is_reserved(text: &[u8]) -> bool {
+    let (kind, _) = word(&text.to_ascii_uppercase());
+    kind != Kind::Name && kind.is_function()
+}
+
 /// Every word that starts with no digit or local's number, and yet is no [`Kind::Name`].
 pub(super) fn reserved_words() -> Words<Kind> {
     let builtins = Op::all()

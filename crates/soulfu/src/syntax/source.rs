@@ -200,7 +200,9 @@ pub(crate) fn margin_lines<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item
 
 /// Every line. LF ends one, and so does NUL, as in an archive.
 #[inline]
-fn line_ranges<'a>(source: &'a SourceText<'_>) -> impl Iterator<Item = Range<usize>> + 'a {
+pub(crate) fn line_ranges<'a>(
+    source: &'a SourceText<'_>,
+) -> impl Iterator<Item = Range<usize>> + 'a {
     let text = source.bytes();
     // The game drops every CR, but a file with no other line ends can only mean them as such.
     let line_end = if memchr::memchr2(b'\n', 0, text).is_some() {
