@@ -34,8 +34,8 @@ pub(crate) fn check(
         diagnostics,
     };
     linter.check_duplicate_functions();
-    linter.check_repeated_elements();
-    for expr in tree.exprs() {
+    let mut element_stores = Vec::new();
+    for (id, expr) in tree.expr_ids().zip(tree.exprs()) {
         match expr.kind {
             ExprKind::Binary { op, left, right } => {
                 linter.check_operand(op, left, false);
@@ -48,6 +48,11 @@ pub(crate) fn check(
                 value,
                 ..
             } => linter.assignment_in_condition(target, value, true),
+            ExprKind::Assign { op, target, .. }
+                if matches!(tree[target].kind, ExprKind::Index { .. }) =>
+            {
+                element_stores.push((id, op, target))
+            }
             ExprKind::Assign { target, .. }
             | ExprKind::Postfix {
                 operand: target, ..
@@ -63,6 +68,7 @@ pub(crate) fn check(
             _ => {}
         }
     }
+    linter.check_repeated_elements(&element_stores);
     for stmt in tree.stmts() {
         match stmt.kind {
             StmtKind::Expr(expr) => linter.check_effect(expr),

@@ -35,8 +35,12 @@ pub(super) struct Words(Vec<Word>);
 
 impl Words {
     pub(super) fn of(symbols: &Symbols) -> Self {
-        let builtin = |text| Builtin::row_of(text).map_or(Word::Other, Word::Builtin);
-        let mut words: Vec<_> = symbols.texts().map(builtin).collect();
+        let mut words = vec![Word::Other; symbols.len()];
+        for (row, builtin) in BUILTINS.iter().enumerate() {
+            if let Some(symbol) = symbols.find(builtin.name.as_bytes()) {
+                words[symbol.index()] = Word::Builtin(row as u8);
+            }
+        }
         for (text, keyword) in Keyword::ALL {
             if let Some(symbol) = symbols.find(text) {
                 words[symbol.index()] = Word::Keyword(keyword);

@@ -25,6 +25,8 @@ impl Compiler {
     pub(super) fn candidates(module: &Module<'_>) -> &'static [Self] {
         if module.is_official() {
             &[Self::Official]
+        } else if reference::leaves_for_each_state(module) {
+            &[Self::Reference, Self::Corrected]
         } else {
             &[Self::Corrected, Self::Reference]
         }

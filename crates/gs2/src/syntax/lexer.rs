@@ -43,6 +43,7 @@ struct Unclosed {
 
 /// What a byte starts.
 #[derive(Clone, Copy)]
+#[repr(u8)] // A tag of its own spares `scan` the decoding of a packed one.
 enum Start {
     Blank,
     Word,

@@ -95,6 +95,16 @@ impl Symbols {
         &self.texts[entry.start as usize..][..entry.length as usize]
     }
 
+    /// Whether its text is one word, which may be a keyword.
+    pub(crate) fn is_word(&self, symbol: Symbol) -> bool {
+        let Entry { head, length, .. } = self.entries[symbol.index()];
+        let head = head.to_le_bytes();
+        match block::word_length(head) == length as usize {
+            true => length > 0 && !head[0].is_ascii_digit(),
+            false => super::is_word(self.text(symbol)),
+        }
+    }
+
     /// The word of GS1 that has this symbol's text.
     pub(crate) fn gs1_word(&self, symbol: Symbol) -> Option<WordId> {
         self.entries[symbol.index()].gs1_word
@@ -103,11 +113,6 @@ impl Symbols {
     /// The words of GS1 that are among the texts.
     pub(crate) fn gs1_words(&self) -> impl Iterator<Item = &'static Word> {
         self.gs1_words.iter().map(|id| id.word())
-    }
-
-    /// The text of every symbol, in order.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.len() as u32).map(|index| self.text(Symbol(index)))
     }
 
     /// The texts of these symbols, each followed by a NUL.

@@ -2,7 +2,7 @@
 
 use super::Linter;
 use crate::codes;
-use crate::syntax::{ExprId, ExprKind, Level, PrefixOp};
+use crate::syntax::{BinaryOp, ExprId, ExprKind, Level, PrefixOp};
 use bytewright_core::escape::excerpt;
 use bytewright_core::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
@@ -69,7 +69,10 @@ impl Linter<'_> {
     }
 
     /// An element that is updated, or assigned and then used, is worked out again.
-    pub(super) fn check_repeated_elements(&mut self) {
+    pub(super) fn check_repeated_elements(
+        &mut self,
+        stores: &[(ExprId, Option<BinaryOp>, ExprId)],
+    ) {
         if self.defects.are_reproduced() {
             return;
         }
@@ -83,19 +86,10 @@ impl Linter<'_> {
                 .is_none_or(|builtin| !builtin.is_pure()),
             kind => ExprKind::is_effect(kind),
         };
-        let repeated = tree.expr_ids().filter_map(|id| match tree[id].kind {
-            ExprKind::Assign {
-                op,
-                target,
-                in_test: false,
-                ..
-            } if matches!(tree[target].kind, ExprKind::Index { .. }) => (tree
-                .any_within(target, has_side_effect)
-                && (op.is_some() || !unused.contains(&id)))
-            .then_some(target),
-            _ => None,
+        let repeated = stores.iter().filter(|&&(id, op, target)| {
+            tree.any_within(target, has_side_effect) && (op.is_some() || !unused.contains(&id))
         });
-        for element in repeated.collect::<Vec<_>>() {
+        for &(_, _, element) in repeated {
             let message = "this element is worked out more than once, side effects and all";
             let warning = Diagnostic::at(codes::EVALUATED_TWICE, tree[element].span, message);
             self.diagnostics

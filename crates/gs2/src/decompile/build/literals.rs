@@ -6,7 +6,7 @@ use crate::bytecode::Op;
 use crate::decompile::code::Form;
 use crate::decompile::failure::Result;
 use crate::generate::reference::Type;
-use crate::syntax::{ExprId, ExprKind, PrefixOp, Symbol, is_keyword, is_word};
+use crate::syntax::{ExprId, ExprKind, PrefixOp, Symbol, is_keyword};
 
 impl Builder<'_> {
     pub(super) fn text_at(&self, index: usize) -> Result<Symbol> {
@@ -51,7 +51,7 @@ impl Builder<'_> {
     }
 
     fn member_name(&self, name: Symbol) -> ExprKind {
-        if is_word(self.nodes.symbols.text(name)) {
+        if self.nodes.symbols.is_word(name) {
             ExprKind::Name(name)
         } else {
             ExprKind::String(name)

@@ -8,6 +8,15 @@ use crate::generate::reference;
 use crate::syntax::{Style, Symbols};
 use std::collections::HashMap;
 
+/// Whether some for-each lacks the three pops that right code always ends one with.
+pub(super) fn leaves_for_each_state(module: &Module<'_>) -> bool {
+    let loops = module.code.iter().filter(|it| it.op == Op::FOR_EACH);
+    loops.filter_map(|it| it.target()).any(|exit| {
+        let after = module.code.iter().skip(exit).take(3);
+        after.filter(|it| it.op == Op::POP).count() < 3
+    })
+}
+
 pub(super) fn corrected(module: &Module<'_>, mut steps: Vec<Step>) -> Code {
     read_layout(module, &mut steps);
     imply_for_each_pops(&mut steps, 3);
