@@ -43,7 +43,7 @@ function generateBindings(module: string): void {
   bindgen(GENERATED);
 }
 
-/** Functions with like names have like code, and gzip sees only what is near. `-Oz` gzips worse. */
+/** Functions with like names have like code, which compresses best side by side. */
 function groupFunctions(module: string): void {
   const passes = ["-O1", "--reorder-functions-by-name", "--strip-debug"];
   npm(["exec", "--", "wasm-opt", module, ...passes, "-o", module], WEB);
@@ -57,7 +57,7 @@ async function bundle(): Promise<void> {
       outfile: join(PACKAGE_DIST, file),
       bundle: true,
       target: "es2022",
-      loader: { ".gz": "binary" },
+      loader: { ".xz": "binary" },
       ...options,
     });
   await write("index.js", "index.ts", { format: "esm" });

@@ -14,7 +14,7 @@ const worker = await build({
   bundle: true,
   minify: true,
   target: "es2022",
-  loader: { ".gz": "binary" },
+  loader: { ".xz": "binary" },
   write: false,
 });
 

@@ -259,6 +259,7 @@ test("the types have exactly the fields that the reports have", () => {
     DisassembleReport: bytewright.disassemble(bytecode, { instructions: true }),
     AssembleReport: bytewright.assemble(bytewright.disassemble(bytecode).text ?? ""),
     DecompileReport: bytewright.decompile(bytecode),
+    FormatReport: bytewright.format(SOULFU, { name: "A.SRC" }),
     GraphReport: bytewright.graph(bytecode),
     "InfoReport[]": [bytewright.info(bytecode), bytewright.info(archive)],
     ExtractReport: bytewright.extract(archive),

@@ -1,7 +1,8 @@
 //! An input, and the commands on it.
 
 use crate::{Answer, Mod, Options, TypeError, unknown};
-use bytewright::{Archive, Format, GraphOptions, Input, Notation, Report, Warnings};
+use bytewright::{Archive, Format, FormatOptions, GraphOptions, Input, Notation, Report, Warnings};
+use bytewright_core::{SourceText, text};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -77,6 +78,21 @@ impl File {
     /// Finds the faults in a text, or verifies bytecode.
     pub fn check(&self, options: &Options) -> Answer {
         Answer::new(self.input(), &bytewright::check(self.input(), &options.0))
+    }
+
+    /// The attachments are the formatted file, and its text as UTF-8.
+    #[wasm_bindgen(js_name = formatSource)]
+    pub fn format_source(&self, indent: Option<usize>, line_width: Option<usize>) -> Answer {
+        let mut options = FormatOptions::default();
+        options.indent = indent.unwrap_or(options.indent);
+        options.line_width = line_width.unwrap_or(options.line_width);
+        let report = bytewright::format(self.input(), &options);
+        let answer = Answer::new(self.input(), &report);
+        let Some(formatted) = report.output else {
+            return answer;
+        };
+        let text = text::uniform(SourceText::new(&formatted.text).bytes()).into_owned();
+        answer.with([formatted.text, text.into()])
     }
 
     /// The `instructions` are five times the size of the text, so they come only on request.

@@ -1,13 +1,14 @@
 //! `bytewright-bindgen MODULE FOLDER` writes a WebAssembly module's JavaScript glue, and the module
-//! that goes with it. `bytewright-bindgen FOLDER` then compresses that to `module.wasm.gz`.
+//! that goes with it. `bytewright-bindgen FOLDER` then compresses that to `module.wasm.xz`.
 //!
 //! This is the part of the `wasm-bindgen` program that the package needs, and builds far quicker.
 
 use anyhow::{Result, bail};
+use lzma_rust2::{CheckType, XzOptions, XzWriter};
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 use wasm_bindgen_cli_support::Bindgen;
-use zopfli::{Format, Options};
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -30,14 +31,16 @@ fn generate(module: &Path, folder: &Path) -> Result<()> {
         .generate(folder)
 }
 
-/// Zopfli's gzip is a few percent smaller than zlib's best. More rounds gain next to nothing.
+/// The best gzip is a fifth larger than xz, as it sees only the last 32 KB of the code.
 fn compress(folder: &Path) -> Result<()> {
-    let options = Options {
-        iteration_count: 2.try_into()?,
-        ..Options::default()
-    };
-    let module = fs::File::open(folder.join("bindings_bg.wasm"))?;
-    let mut compressed = Vec::new();
-    zopfli::compress(options, Format::Gzip, module, &mut compressed)?;
-    Ok(fs::write(folder.join("module.wasm.gz"), compressed)?)
+    let module = fs::read(folder.join("bindings_bg.wasm"))?;
+    let mut options = XzOptions::with_preset(9);
+    options.set_check_sum_type(CheckType::Crc32);
+    // The page allocates a dictionary of this size.
+    options.lzma_options.dict_size = module.len().try_into()?;
+    // Nothing in WebAssembly is aligned.
+    options.lzma_options.pb = 0;
+    let mut writer = XzWriter::new(Vec::new(), options)?;
+    writer.write_all(&module)?;
+    Ok(fs::write(folder.join("module.wasm.xz"), writer.finish()?)?)
 }

@@ -3,6 +3,7 @@
 import type {
   CompileOptions,
   DisassembleOptions,
+  FormatOptions,
   GraphOptions,
   Header,
   Input,
@@ -19,12 +20,21 @@ const COUNT: Rule = [
   "a whole number, 0 or more",
   (value) => Number.isSafeInteger(value) && (value as number) >= 0,
 ];
+const between = (least: number, most: number): Rule => [
+  `a whole number from ${least} to ${most}`,
+  (value) => Number.isInteger(value) && (value as number) >= least && (value as number) <= most,
+];
 const isInput = (value: unknown) => isString(value) || isBinary(value);
 const isArgument = (value: unknown) => isString(value) || Number.isFinite(value);
 
 /** One table for all methods, so that one object can serve several of them. */
 const OPTIONS: Record<
-  keyof (CompileOptions & DisassembleOptions & GraphOptions & PackOptions & RunOptions),
+  keyof (CompileOptions &
+    DisassembleOptions &
+    FormatOptions &
+    GraphOptions &
+    PackOptions &
+    RunOptions),
   Rule
 > = {
   name: STRING,
@@ -34,12 +44,11 @@ const OPTIONS: Record<
   mode: STRING,
   side: STRING,
   gs2Default: BOOLEAN,
-  lambdaId: [
-    "a whole number from 0 to 4294967295",
-    (value) => typeof value === "number" && value >>> 0 === value,
-  ],
+  lambdaId: between(0, 2 ** 32 - 1),
   header: ["true, false or { type, name, cacheable? }", isHeader],
   sourceMap: BOOLEAN,
+  indent: between(1, 16),
+  lineWidth: between(20, 1000),
   instructions: BOOLEAN,
   function: STRING,
   notation: STRING,

@@ -1,5 +1,5 @@
 /** esbuild gives the contents of such a file. */
-declare module "*.gz" {
+declare module "*.xz" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

@@ -29,6 +29,13 @@ export const bytewright: Bytewright = {
   check: (input, options = {}) =>
     run(input, options, (file, own) => file.check(compileOptions(options, own)))[0],
 
+  format(source, options = {}) {
+    const [report, [bytes, text]] = run(source, options, (file) =>
+      file.formatSource(options.indent, options.lineWidth),
+    );
+    return bytes ? { ...report, bytes, text: new TextDecoder().decode(text) } : report;
+  },
+
   run: (script, options = {}) =>
     run(script, options, (file, own) =>
       runner(options, compileOptions(options, own), own).run(file),

@@ -1,8 +1,9 @@
 /** Starts the WebAssembly module, once. */
 
+import { XzReadableStream } from "xz-decompress";
 import instantiate from "../generated/bindings.js";
 // Inside the script, the module needs no request, no path and no help from a bundler.
-import compressed from "../generated/module.wasm.gz";
+import compressed from "../generated/module.wasm.xz";
 import { bytewright } from "./commands.js";
 import type { Bytewright } from "./types/bytewright.js";
 
@@ -20,11 +21,9 @@ async function start(): Promise<Bytewright> {
 
 /** A `Response` could gather the chunks, but in Node it starts a whole HTTP client. */
 async function decompress(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
-  const reader = new Blob([bytes])
-    .stream()
-    .pipeThrough(new DecompressionStream("gzip"))
-    .getReader();
+  const reader = new XzReadableStream(new Blob([bytes]).stream()).getReader();
   const chunks = [];
-  for (let next; !(next = await reader.read()).done;) chunks.push(next.value);
+  for (let next; !(next = await reader.read()).done;)
+    chunks.push(next.value);
   return new Blob(chunks).arrayBuffer();
 }

@@ -11,6 +11,7 @@ import { TextPane } from "./editors/text-pane.js";
 import { dump, dumpLine } from "./hex.js";
 import type { Saved } from "./saved.js";
 import { EXTENSIONS, type Script, isText, withExtension } from "./script.js";
+import { toast } from "./toast.js";
 import { showDecompiled } from "./views/decompiled.js";
 import { showDifferences } from "./views/differences.js";
 import { onFunction, showGraph } from "./views/graph.js";
@@ -57,6 +58,7 @@ export class Workbench {
     onChoice("npc", (npc) => this.update({ npc: Number(npc) }));
     onChoice("mode", (mode) => onEdit({ mode: mode as Mode }));
     onChoice("format", (format) => this.changeFormat(format as Format));
+    onFormat(() => busyWith(this.formatSource()));
   }
 
   /** Shows a document, with the `edits` that its folder has besides. */
@@ -99,6 +101,16 @@ export class Workbench {
   private edit(change: Partial<Script>): void {
     // The hidden editor may still have the keyboard while bytes are shown.
     if (isText(this.job.script)) this.onEdit({ script: { ...this.job.script, ...change } });
+  }
+
+  private async formatSource(): Promise<void> {
+    const { doc } = this;
+    const { script, folder } = this.job;
+    const text = await ask("format", { script, folder });
+    // What was typed meanwhile must not be lost.
+    if (doc !== this.doc || script.content !== this.job.script.content) return;
+    if (text === script.content) toast("It is formatted already.");
+    else this.editor.reformat(text);
   }
 
   private changeFormat(format: Format): void {
@@ -146,6 +158,7 @@ export class Workbench {
 
     const hasModes = report.format === "gs2" && report.kind === "source";
     const hasDifferences = hasModes && isText(script);
+    byId("format-source").hidden = !isText(script) || report.kind !== "source";
     byId("mode").hidden = !hasModes;
     byId("differences-tab").hidden = !hasDifferences;
     byId("run-tab").hidden = report.format !== "gs2" || report.kind === "assembly";
@@ -200,6 +213,18 @@ export class Workbench {
 
 function onChoice(id: string, choose: (value: string) => void): void {
   byId(id).addEventListener("change", ({ target }) => choose((target as HTMLInputElement).value));
+}
+
+function onFormat(format: () => void): void {
+  const button = byId("format-source");
+  button.addEventListener("click", format);
+  addEventListener("keydown", (event) => {
+    // On a Mac these keys give another letter.
+    const isF = event.key === "F" || (event.code === "KeyF" && !/^[a-z]$/i.test(event.key));
+    if (!isF || !event.shiftKey || !event.altKey || event.ctrlKey || button.hidden) return;
+    event.preventDefault();
+    format();
+  });
 }
 
 function differingLines(output?: Output): number[] {

@@ -30,6 +30,7 @@ export const bytewright = await installed.load();
 export const COMMANDS = [
   "compile",
   "check",
+  "format",
   "run",
   "disassemble",
   "assemble",

@@ -1,6 +1,7 @@
 import type {
   CompileOptions,
   DisassembleOptions,
+  FormatOptions,
   GraphOptions,
   Input,
   InputOptions,
@@ -14,6 +15,7 @@ import type {
   DecompileReport,
   DisassembleReport,
   ExtractReport,
+  FormatReport,
   GraphReport,
   InfoReport,
   PackReport,
@@ -32,6 +34,8 @@ export interface Bytewright {
   compile(source: Input, options?: CompileOptions): CompileReport;
   /** Finds the faults in source or assembly, or verifies bytecode. */
   check(input: Input, options?: CompileOptions): Report;
+  /** Formats source, if it has no syntax error and its bytecode and comments stay the same. */
+  format(source: Input, options?: FormatOptions): FormatReport;
   /** Runs GS2 source or bytecode without a server. The script reaches nothing outside. */
   run(script: Input, options?: RunOptions): RunReport;
   /** Lists bytecode as assembly text, which `assemble` turns back into the same bytes. */

@@ -49,6 +49,14 @@ export interface Header {
   cacheable?: boolean;
 }
 
+/** Neither concerns SoulFu, where the game fixes the indent and a line cannot be broken. */
+export interface FormatOptions extends InputOptions {
+  /** The spaces for each level, from 1 to 16; 2 by default. */
+  indent?: number;
+  /** The columns that a line should fit, from 20 to 1000; 100 by default. */
+  lineWidth?: number;
+}
+
 export interface DisassembleOptions extends InputOptions {
   /** Whether to give each instruction as an object too. */
   instructions?: boolean;

@@ -111,6 +111,16 @@ export interface Instruction {
 export type Verdict =
   "identical" | "identical-with-compat" | "identical-with-official" | "not-identical";
 
+/** The three fields are absent after an error. */
+export interface FormatReport extends Report {
+  /** The formatted text, without a byte-order mark. A file that is not Unicode is read as Latin-1. */
+  text?: string;
+  /** The formatted file, in the encoding and with the line ends that it had. */
+  bytes?: Uint8Array<ArrayBuffer>;
+  /** Whether that differs from the input. */
+  changed?: boolean;
+}
+
 export interface DecompileReport extends Report {
   /** The source, for reading. Bytes that are not UTF-8 stand as Latin-1 characters. */
   text?: string;

@@ -1,13 +1,14 @@
 /** The editor for source and assembly, with underlined diagnostics. */
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { history, historyKeymap } from "@codemirror/commands";
+import { history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
 import type { EditorState, StateEffect } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import type { Diagnostic } from "#bytewright";
 import { explanation } from "../views/problems.js";
+import { counterpart } from "./counterpart.js";
 import { TextPane } from "./text-pane.js";
 
 export class SourceEditor extends TextPane {
@@ -51,6 +52,24 @@ export class SourceEditor extends TextPane {
       return { from, to, severity, message, renderMessage: () => explanation(diagnostic) };
     });
     this.view.dispatch(setDiagnostics(this.view.state, marks));
+  }
+
+  /** Puts the formatted text in place, as one step of the history. */
+  reformat(text: string): void {
+    const { doc, selection } = this.view.state;
+    const moved = (place: number) => counterpart(doc.toString(), text, place);
+    const [anchor, head] = [moved(selection.main.anchor), moved(selection.main.head)];
+    // The cursor's line stays at its height, unless it was out of sight.
+    const { top, height } = this.view.scrollDOM.getBoundingClientRect();
+    const depth = (this.view.coordsAtPos(selection.main.head)?.top ?? -1) - top;
+    const yMargin = depth >= 0 && depth < height ? depth : height / 3;
+    this.view.dispatch({
+      changes: { from: 0, to: doc.length, insert: text },
+      selection: { anchor, head },
+      effects: EditorView.scrollIntoView(head, { y: "start", yMargin }),
+      annotations: isolateHistory.of("full"),
+    });
+    this.view.focus();
   }
 
   apply({ range, replacement }: NonNullable<Diagnostic["fix"]>): void {

@@ -6,6 +6,7 @@ import type { Bytes } from "../encoding.js";
 import type { Script } from "../script.js";
 import { type Analysis, type Job, analyse } from "./analyse.js";
 import { Folder } from "./folder.js";
+import { format } from "./format.js";
 import { type Files, openPasted, openScript, readFiles } from "./open.js";
 import { pack } from "./pack.js";
 import { type RunJob, run } from "./run.js";
@@ -21,6 +22,11 @@ const service = {
     const folder = job.folder && (await folderWith(job.folder.id));
     const mod = folder?.modAround(job.script, job.folder?.edits ?? []);
     return { ...analyse(await load(), job, mod), lacksFolder: job.folder && !folder };
+  },
+
+  async format(job: Pick<Job, "script" | "folder">) {
+    const folder = job.folder && (await folderWith(job.folder.id));
+    return format(await load(), job.script, folder?.modAround(job.script, job.folder?.edits ?? []));
   },
 
   async run(job: RunJob) {
