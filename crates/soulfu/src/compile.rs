@@ -43,10 +43,25 @@ pub struct Script {
     /// The chains that group to the right. That is the language's rule, but also a
     /// [`hazard`](crate::hazard), which only the parser can see.
     pub regroupings: Vec<Diagnostic>,
+    pub(crate) reading: Reading,
+}
+
+/// What only compiling a script can tell about its text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reading {
     /// The offset of each lone `/` that the game takes for the start of a comment.
     pub(crate) slash_comments: Vec<u32>,
+    /// The level of the last statement of the last function.
+    pub(crate) statement_level: u32,
     /// Whether statements were left out, as [`Detail::skips_unknown_words`] allows.
     pub(crate) has_gaps: bool,
+}
+
+impl Reading {
+    /// The level of the blocks that stay open if the last line has this `level`.
+    pub(crate) fn left_open_by(&self, level: u32) -> u32 {
+        level.min(self.statement_level).max(1)
+    }
 }
 
 /// Compiles a script. Its `file_name` resolves the calls in which it names itself.

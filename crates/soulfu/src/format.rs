@@ -8,7 +8,7 @@ mod spacing;
 
 use crate::Surroundings;
 use crate::archive::MemberName;
-use crate::compile::{Detail, compile_with};
+use crate::compile::{Detail, Reading, compile_with};
 use crate::syntax::Source;
 use bytewright_core::layout::{self, Essence, Style};
 use bytewright_core::{Diagnostics, SourceText};
@@ -24,10 +24,9 @@ pub struct Formatter<'a> {
 }
 
 impl layout::Formatter for Formatter<'_> {
-    /// The offset of each lone `/` that starts a comment.
-    type Reading = Vec<u32>;
+    type Reading = Reading;
 
-    fn read(&self, text: &[u8], diagnostics: &mut Diagnostics) -> Option<(Vec<u32>, Essence)> {
+    fn read(&self, text: &[u8], diagnostics: &mut Diagnostics) -> Option<(Reading, Essence)> {
         let text = SourceText::new(text);
         let source = Source::new(&text);
         let detail = Detail {
@@ -41,17 +40,17 @@ impl layout::Formatter for Formatter<'_> {
             detail,
             diagnostics,
         )?;
-        let mut code = vec![script.bytecode];
-        if script.has_gaps {
-            code.push(essence::tokens(&source));
+        let (mut code, reading) = (vec![script.bytecode], script.reading);
+        if reading.has_gaps {
+            code.push(essence::tokens(&source, &reading));
         }
-        let comments = essence::comments(&text, &script.slash_comments);
-        Some((script.slash_comments, Essence { code, comments }))
+        let comments = essence::comments(&text, &reading.slash_comments);
+        Some((reading, Essence { code, comments }))
     }
 
     /// The game fixes the indent at two spaces and cannot continue a line, so no style applies.
-    fn lay_out(&self, text: &[u8], slash_comments: &Vec<u32>, _: Style) -> Vec<u8> {
-        lines::lay_out(&SourceText::new(text), slash_comments, self.is_data)
+    fn lay_out(&self, text: &[u8], reading: &Reading, _: Style) -> Vec<u8> {
+        lines::lay_out(&SourceText::new(text), reading, self.is_data)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Checks Bytewright from the outside: by what its output does, and against the reference compiler.
 
 pub mod behaviour;
+pub mod formatting;
 pub mod gauge;
 pub mod gs2;
 pub mod hunt;

@@ -13,7 +13,7 @@ use bytewright_core::SourceText;
 use bytewright_core::Diagnostics;
 use bytewright_gs2::bytecode::Module;
 
-use crate::{behaviour, gs2, soulfu};
+use crate::{behaviour, formatting, gs2, soulfu};
 
 /// Everything that holds for GS2 source, in every mode, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
@@ -129,6 +129,7 @@ pub fn soulfu_source(source: &[u8]) -> Result<()> {
     let input = Input::new("SCRIPT.SRC", source).with_format(Format::SoulFu);
     let report = bytewright::compile(input, &CompileOptions::default());
     well_formed(&report, source)?;
+    formatting::holds(input, &Mod::default())?;
     for script in report.output.iter().flatten() {
         bytecode(Format::SoulFu, &script.bytecode)?;
         let checked = bytewright::check(

@@ -7,6 +7,7 @@ use super::{
 use crate::workspace::{File, Programs, read, read_all};
 use anyhow::{Context, Result, bail, ensure};
 use bytewright::{Archive, CompileOptions, Diagnostic, Input, Mod, Verdict};
+use bytewright_testkit::formatting;
 use sha2::{Digest, Sha256};
 use std::path::Path;
 
@@ -49,6 +50,7 @@ pub(super) fn samples(folder: &Path, programs: &Programs, score: &mut Score) -> 
             Ok(())
         },
     );
+    formatted(&sources, &within, score);
     for (form, files) in [("unlinked", &unlinked), ("linked", &linked)] {
         score.all(
             &format!("{form} files get the original analyser's listing"),
@@ -142,6 +144,7 @@ pub(super) fn game(
             Ok(())
         },
     );
+    formatted(&sources, &within, score);
     soulfu_mods::packing(datadir, score)?;
 
     let as_file = |source: &File| {
@@ -197,6 +200,18 @@ pub(super) fn game(
     Ok(())
 }
 
+fn formatted(sources: &[File], within: &Mod, score: &mut Score) {
+    score.all(
+        "scripts are formatted to the same bytes, for good, and alike without their mod",
+        sources,
+        |source| {
+            let text = formatting::holds(source.input(), within)?;
+            let alone = formatting::holds(source.input(), &Mod::default())?;
+            same(&alone.context("refused alone")?, &text.context("refused")?)
+        },
+    );
+}
+
 fn mod_of<'a>(files: impl Iterator<Item = &'a File>) -> Mod {
     Mod::new(files.map(|file| (&file.name, &file.bytes[..]))).whole()
 }
@@ -227,6 +242,11 @@ fn comes_back(file: &File, unlinked: &[u8], within: &Mod) -> Result<()> {
         "reported as not identical"
     );
     let name = format!("{}.SRC", file.stem());
+    let formatted = formatting::holds(Input::new(&name, &source.text), within)?;
+    ensure!(
+        formatted.as_ref() == Some(&source.text),
+        "it is not formatted"
+    );
     same(
         &compiled(
             Input::new(&name, &source.text).with_mod(within),

@@ -78,6 +78,8 @@ fn a_last_line_of_spaces_stays_if_it_closes_a_block() {
     check(format!("{open}\n  \n\n"), format!("{open}  \n"));
     check(format!("{open} "), format!("{open}  \n"));
     check(format!("{open}      \n"), open);
+    let after_no_statement = format!("#define NONE\n{open}NONE\n    \n");
+    check(&after_no_statement, &after_no_statement);
     check(
         format!("{open}// end\n    \n"),
         format!("{open}// end\n    \n"),

@@ -63,6 +63,10 @@ impl<'a> Blocks<'a> {
         }
     }
 
+    pub(super) fn level(&self) -> u32 {
+        self.level
+    }
+
     pub(super) fn has_statements(&self) -> bool {
         self.level > 0
     }

@@ -175,8 +175,7 @@ impl<'a> Emitter<'a> {
         let tokens = self.tokens.into_iter().flatten();
         Some(Script {
             regroupings: Vec::new(),
-            slash_comments: Vec::new(),
-            has_gaps: false,
+            reading: super::Reading::default(),
             tokens: tokens.map(|(at, span)| (offset(at), span)).collect(),
             bytecode,
             source_map: source_map.unwrap_or_default(),

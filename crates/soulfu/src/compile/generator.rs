@@ -5,7 +5,7 @@ use super::check::Assigned;
 use super::emitter::Emitter;
 use super::names::Reported;
 use super::types::Typing;
-use super::{Context, Script};
+use super::{Context, Reading, Script};
 use crate::bytecode::{MAX_FILE_BYTES, Op, Operand, Type, too_large};
 use crate::codes;
 use crate::syntax::{Kind, Line, Parsed, Parser};
@@ -91,6 +91,7 @@ impl Generator<'_, '_> {
             }
         }
         self.blocks.check_body(0, self.diagnostics);
+        let statement_level = self.blocks.level();
         self.end_body(source.last_level);
         if self.diagnostics.errors() == 0 {
             if self.body.name.is_none() {
@@ -104,8 +105,11 @@ impl Generator<'_, '_> {
             .finish(self.context, lists_as_used, self.diagnostics)?;
         Some(Script {
             regroupings: self.parser.regroupings,
-            slash_comments: self.parser.expander.slash_comments,
-            has_gaps: self.has_gaps,
+            reading: Reading {
+                slash_comments: self.parser.expander.slash_comments,
+                statement_level,
+                has_gaps: self.has_gaps,
+            },
             ..script
         })
     }

@@ -1,12 +1,13 @@
 //! What a script says, whatever its blanks.
 
+use crate::compile::Reading;
 use crate::syntax::{Lexer, Shape, Source, line_ranges};
 use bytewright_core::{SourceText, Span};
 use std::ops::Range;
 
-/// The level and the tokens of each line of code and each directive. Two texts that agree in these,
-/// and in the blocks that their ends close, compile alike in every mod.
-pub(super) fn tokens(source: &Source<'_>) -> Vec<u8> {
+/// The level and the tokens of each line of code and each directive, and the blocks that the
+/// last line closes. Two texts that agree in these compile alike in every mod.
+pub(super) fn tokens(source: &Source<'_>, reading: &Reading) -> Vec<u8> {
     let mut tokens = Vec::with_capacity(source.text.len());
     let mut add = |level: u32, span: Span| {
         tokens.extend(level.to_le_bytes());
@@ -22,6 +23,7 @@ pub(super) fn tokens(source: &Source<'_>) -> Vec<u8> {
     for directive in source.directives("#") {
         add(0, directive);
     }
+    tokens.extend(reading.left_open_by(source.last_level).to_le_bytes());
     tokens
 }
 

@@ -2,13 +2,14 @@
 
 use super::alignment::Alignment;
 use super::spacing;
-use crate::syntax::{Lexer, line_ranges, type_named};
+use crate::compile::Reading;
+use crate::syntax::line_ranges;
 use bytewright_core::SourceText;
 use bytewright_core::layout::line_end_near;
 use std::ops::Range;
 
 /// The formatted text of a script that has no syntax error.
-pub(super) fn lay_out(source: &SourceText<'_>, slash_comments: &[u32], is_data: bool) -> Vec<u8> {
+pub(super) fn lay_out(source: &SourceText<'_>, reading: &Reading, is_data: bool) -> Vec<u8> {
     let text = source.bytes();
     let kept = match is_data {
         true => end_of_opening_comments(source),
@@ -16,14 +17,13 @@ pub(super) fn lay_out(source: &SourceText<'_>, slash_comments: &[u32], is_data: 
     };
     let mut page = Page {
         text,
-        slash_comments,
+        reading,
         out: Vec::with_capacity(text.len() + text.len() / 8),
         alignment: Alignment::default(),
         is_empty: kept == source.start(),
         blank: None,
         last_spaces: None,
         last_level: 0,
-        statement_level: 0,
     };
     page.out.extend(&text[..kept]);
     for range in line_ranges(source).filter(|range| range.start >= kept) {
@@ -79,7 +79,7 @@ impl Line {
 
 struct Page<'a> {
     text: &'a [u8],
-    slash_comments: &'a [u32],
+    reading: &'a Reading,
     out: Vec<u8>,
     alignment: Alignment,
     is_empty: bool,
@@ -87,9 +87,8 @@ struct Page<'a> {
     blank: Option<Range<usize>>,
     /// The last of those that holds spaces.
     last_spaces: Option<Line>,
-    /// The level of the last line that was written, and that of the last statement.
+    /// The level of the last line that was written.
     last_level: usize,
-    statement_level: usize,
 }
 
 impl Page<'_> {
@@ -107,6 +106,9 @@ impl Page<'_> {
             self.out.extend_from_slice(&self.text[ending]);
         }
         (self.is_empty, self.last_spaces, self.last_level) = (false, None, line.level);
+        // The game drops a CR, but to an editor it ends a line.
+        let margin = self.text[line.start..].iter();
+        self.out.extend(margin.take_while(|&&byte| byte == b'\r'));
         match content[0] {
             b'/' | b'#' => self.comment_or_directive(&line),
             _ => self.code(&line),
@@ -129,14 +131,11 @@ impl Page<'_> {
 
     fn code(&mut self, line: &Line) {
         let (text, line_start) = (self.text, self.out.len());
-        if line.level != 1 || !is_declaration(text, line) {
-            self.statement_level = line.level;
-        }
         self.indent(line.level);
         match spacing::write(
             text,
             line.content.clone(),
-            self.slash_comments,
+            &self.reading.slash_comments,
             &mut self.out,
         ) {
             Some(comment) => {
@@ -164,7 +163,7 @@ impl Page<'_> {
     /// The last line closes the blocks down to its own level, even if it holds only spaces.
     fn finish(mut self) -> Vec<u8> {
         self.alignment.finish(&mut self.out);
-        let closes_to = |level: usize| level.min(self.statement_level).max(1);
+        let closes_to = |level: usize| self.reading.left_open_by(level as u32);
         let is_needed = |line: &Line| closes_to(line.level) != closes_to(self.last_level);
         if let Some(line) = self.last_spaces.take().filter(is_needed) {
             self.indent(line.level.max(1));
@@ -172,9 +171,4 @@ impl Page<'_> {
         }
         self.out
     }
-}
-
-fn is_declaration(text: &[u8], line: &Line) -> bool {
-    let first = Lexer::new(text, line.content.clone()).next();
-    first.is_some_and(|(_, word)| type_named(&text[word]).is_some())
 }

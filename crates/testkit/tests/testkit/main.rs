@@ -1,6 +1,7 @@
 //! Checks of the toolchain by what its output does, and checks of the tools that do the checking.
 
 mod findings;
+mod formatting;
 mod limits;
 mod machine;
 mod other_defects;
