@@ -11,6 +11,7 @@ bytewright_core::codes! {
     RUN_FAULT = Error "run-fault" "A running script reached an instruction that cannot be carried out.";
     RUN_LIMIT = Error "run-limit" "A running script reached the limit on steps, depth of calls, memory or output.";
     BROKEN_CLASS = Error "broken-class" "A running script joins a class that has an error.";
+    BAD_ALLOW = Warning "bad-allow" "A `bytewright: allow(…)` comment is malformed, or names something that is no warning.";
     MISSING_CLASS = Warning "missing-class" "A running script joins a class that is not found, and goes on without it.";
 }
 

@@ -1,6 +1,8 @@
 //! One file in memory, and what is known about it.
 
-use crate::{Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect};
+use crate::{
+    Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect, silence,
+};
 use bytewright_core::{Diagnostics, encoding};
 use bytewright_soulfu::Surroundings;
 use std::fmt;
@@ -110,6 +112,10 @@ impl<'a> Input<'a> {
         } else if let Some(error) = self.wrong_encoding(reads) {
             diagnostics.push(error);
         } else if reads.contains(&self.kind) {
+            let is_source = matches!(self.kind, Kind::Source | Kind::Other | Kind::Defines);
+            if is_source && diagnostics.wants_warnings() {
+                silence::heed_comments(*self, &mut diagnostics);
+            }
             output = work(&mut diagnostics);
         } else {
             diagnostics.push(self.wrong_kind(reads[0]));

@@ -46,6 +46,7 @@ mod archive;
 mod assemble;
 mod check;
 mod codes;
+mod comments;
 mod compile;
 mod decompile;
 mod detect;
@@ -54,6 +55,7 @@ mod format;
 mod formatter;
 mod graph;
 mod header;
+mod hosted;
 mod info;
 mod input;
 #[cfg(feature = "json")]
@@ -63,6 +65,7 @@ mod loss;
 mod pack;
 mod report;
 mod run;
+mod silence;
 mod soulfu_mod;
 
 pub use archive::{Archive, Member};
@@ -77,6 +80,8 @@ pub use format::{Format, Kind};
 pub use formatter::{FormatOptions, Formatted, format};
 pub use graph::{GraphOptions, Notation, graph};
 pub use header::add_header;
+#[doc(hidden)]
+pub use hosted::{Hosted, unread_server_halves};
 pub use info::{FunctionInfo, HeaderInfo, Info, MemberInfo, SectionInfo, info};
 pub use input::Input;
 pub use locator::{Location, Locator};

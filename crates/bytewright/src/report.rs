@@ -1,6 +1,6 @@
 //! What every command returns.
 
-use crate::Diagnostic;
+use crate::{Code, Diagnostic};
 use bytewright_core::Diagnostics;
 
 /// The output of a command, and its diagnostics.
@@ -15,6 +15,9 @@ pub struct Report<T> {
     pub diagnostics: Vec<Diagnostic>,
     /// The number of findings beyond those.
     pub omitted: usize,
+    /// Those by their kind, for the command line's statistics.
+    #[doc(hidden)]
+    pub omitted_codes: Vec<(&'static Code, usize)>,
     /// The number of errors, omitted ones included.
     pub errors: usize,
     /// The number of warnings, omitted ones included.
@@ -24,11 +27,12 @@ pub struct Report<T> {
 impl<T> Report<T> {
     pub(crate) fn new(output: Option<T>, found: Diagnostics) -> Self {
         let (errors, warnings) = (found.errors(), found.warnings());
-        let (diagnostics, omitted) = found.finish();
+        let (diagnostics, omitted_codes) = found.finish_by_code();
         Self {
             output,
             diagnostics,
-            omitted,
+            omitted: omitted_codes.iter().map(|(_, count)| count).sum(),
+            omitted_codes,
             errors,
             warnings,
         }
@@ -56,6 +60,7 @@ impl<T> Report<T> {
             output,
             diagnostics,
             omitted,
+            omitted_codes,
             errors,
             warnings,
         } = self;
@@ -63,6 +68,7 @@ impl<T> Report<T> {
             output: output.map(convert),
             diagnostics,
             omitted,
+            omitted_codes,
             errors,
             warnings,
         }

@@ -2,6 +2,8 @@
 
 use bytewright::{Code, CompileOptions, Format, Header, Mode, Side, Warnings};
 use bytewright_core::{Diagnostics, escape};
+use bytewright_project::{OutputFormat, Patterns, Project};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
@@ -116,7 +118,7 @@ pub(crate) enum Command {
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
 #[group(skip)]
 pub(crate) struct Common {
@@ -129,6 +131,12 @@ pub(crate) struct Common {
     /// Print results and diagnostics as one JSON document
     #[arg(long, global = true)]
     pub(crate) json: bool,
+    /// How to print diagnostics [default: full]
+    #[arg(long, global = true, value_name = "FORMAT", value_parser = output_formats())]
+    pub(crate) output_format: Option<OutputFormat>,
+    /// Count the diagnostics by code; they are listed too only with an output format
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    statistics: Option<bool>,
     /// Work on up to N files at once [default: one per core]
     #[arg(short, long, global = true, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
@@ -153,6 +161,9 @@ pub(crate) struct Inputs {
     // `--header` may have taken the only path, so the commands themselves require one.
     #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
+    /// Leave out the files and folders that fit this pattern, such as '*.gani' or 'world/old'
+    #[arg(long, value_name = "GLOB", value_parser = Patterns::parse)]
+    pub(crate) exclude: Vec<Patterns>,
     /// Take the inputs as this format, whatever their content and extension
     #[arg(long, value_enum)]
     format: Option<FormatName>,
@@ -232,12 +243,23 @@ pub(crate) struct Dialect {
     /// GS2: give the official Graal compiler's exact bytes, and warn where they mean something else
     #[arg(long, conflicts_with = "compat")]
     official: bool,
+    /// GS2: use neither of those, whatever bytewright.toml says
+    #[arg(long, conflicts_with_all = ["compat", "official"])]
+    default_mode: bool,
     /// With --official: the number in the names of anonymous functions [default: that of a decompiled source, or 1000]
     #[arg(long, value_name = "N", requires = "official")]
     lambda_id: Option<u32>,
     /// GS2: the half to compile where there is a //#CLIENTSIDE [default: client; all with --compat]
     #[arg(long, value_enum)]
     side: Option<SideName>,
+}
+
+fn output_formats() -> impl TypedValueParser<Value = OutputFormat> {
+    PossibleValuesParser::new(["full", "concise", "github"]).map(|name| match &*name {
+        "concise" => OutputFormat::Concise,
+        "github" => OutputFormat::Github,
+        _ => OutputFormat::Full,
+    })
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -281,6 +303,25 @@ impl Arguments {
 }
 
 impl Common {
+    /// These flags, with a project's choices where none was given.
+    pub(crate) fn over(&self, project: &Project) -> Self {
+        Self {
+            output_format: self.output_format.or(project.output_format),
+            statistics: self.statistics.or(Some(project.statistics)),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn wants_statistics(&self) -> bool {
+        self.statistics == Some(true)
+    }
+
+    /// How diagnostics are listed as text, if they are.
+    pub(crate) fn listing(&self) -> Option<OutputFormat> {
+        let by_default = (!self.wants_statistics()).then_some(OutputFormat::Full);
+        self.output_format.or(by_default).filter(|_| !self.json)
+    }
+
     /// The warnings to look for.
     pub(crate) fn warnings(&self) -> Warnings {
         if self.quiet && !self.deny_warnings {
@@ -335,19 +376,22 @@ impl Output {
 }
 
 impl Dialect {
-    pub(crate) fn options(&self) -> CompileOptions {
-        let mut options = CompileOptions::default();
+    /// A project's `options`, with these flags laid over them.
+    pub(crate) fn over(&self, mut options: CompileOptions) -> CompileOptions {
         if self.compat {
             options.mode = Mode::Compat;
         } else if self.official {
             options.mode = Mode::Official;
+        } else if self.default_mode {
+            options.mode = Mode::Corrected;
         }
         options.lambda_id = self.lambda_id;
-        options.side = self.side.map(|name| match name {
+        let side = self.side.map(|name| match name {
             SideName::Client => Side::Client,
             SideName::Server => Side::Server,
             SideName::All => Side::All,
         });
+        options.side = side.or(options.side);
         options
     }
 }

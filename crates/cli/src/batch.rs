@@ -1,6 +1,7 @@
 //! Runs one command over its inputs: finds them, works on them, and delivers the results in order.
 
 mod clash;
+mod copies;
 mod destination;
 mod folder;
 mod job;
@@ -11,6 +12,7 @@ mod request;
 mod root;
 mod server;
 mod stale;
+mod statistics;
 mod surroundings;
 mod tally;
 mod task;
@@ -65,11 +67,15 @@ pub(crate) fn run<T: Task>(
     let request = Request {
         kinds: T::READS,
         format: inputs.format(),
+        exclude: inputs.exclude.iter().cloned().collect(),
         surroundings: &surroundings,
         whole_archives: T::TAKES_ARCHIVES && !matches!(destination, Destination::Folder(_)),
         destination: &destination,
     };
-    let plan = Plan::new(&roots, &request);
+    let plan = Plan::new(&roots, &request, Projects::new(common))?;
+    // The choices about the run as a whole are those of the first input's project.
+    let common = &common.over(&plan.projects[0].settings);
+    let copies = copies::Copies::default();
     destination.check(task.makes(), plan.jobs.len(), common, console.abilities)?;
 
     let mut worker = Worker {
@@ -77,7 +83,7 @@ pub(crate) fn run<T: Task>(
         plan: &plan,
         destination: &destination,
         format: inputs.format(),
-        projects: plan.projects(&mut Projects::new(common))?,
+        copies: &copies,
         common,
         abilities: console.abilities,
         writer: files::Writer::new(common.force),
@@ -93,7 +99,9 @@ pub(crate) fn run<T: Task>(
     let held_bytes = roots.iter().map(Root::bytes_held).sum();
     let pace = Pace::new(common.jobs, &plan.jobs, Job::size, held_bytes);
     let only_prints = matches!(destination, Destination::Stdout);
-    let mut reporter = Reporter::new(console, common).only_printing(only_prints);
+    let mut reporter = Reporter::new(console, common)
+        .only_printing(only_prints)
+        .gathering(&copies);
     if is_batch && !common.quiet {
         reporter.start_progress(plan.jobs.len());
     }

@@ -28,12 +28,17 @@ pub(crate) fn run(
             dialect,
             header,
         } => {
-            let mut options = dialect.options();
-            options.header = header.map(|value| inputs.header(value)).transpose()?;
-            batch(&Compile(options), &inputs, output.path(), common, console)
+            let header = header.map(|value| inputs.header(value)).transpose()?;
+            batch(
+                &Compile { dialect, header },
+                &inputs,
+                output.path(),
+                common,
+                console,
+            )
         }
         Command::Check { inputs, dialect } => {
-            batch(&Check(dialect.options()), &inputs, None, common, console)
+            batch(&Check { dialect }, &inputs, None, common, console)
         }
         Command::Run(running) => run::run(&running, common, console),
         Command::Disasm { inputs, output } => {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use bytewright_project::FILE_NAME;
 
+#[derive(Default)]
 pub(crate) struct Project {
     pub(crate) settings: Settings,
     /// The warnings to look for.

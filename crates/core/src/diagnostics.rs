@@ -1,6 +1,7 @@
 //! The findings about one file.
 
-use crate::{Code, Diagnostic, Severity, limits};
+use crate::{Code, Diagnostic, Place, Severity, Span, limits};
+use std::sync::Arc;
 
 /// After this many findings, a later one is unlikely to come before all that are shown.
 const FLOOD: usize = 100 * limits::DIAGNOSTICS;
@@ -18,11 +19,20 @@ pub enum Warnings {
     None,
 }
 
+/// The name of a warning, and the text in which it is not wanted.
+pub type Silence = (&'static str, Span);
+
+/// How many findings there are of each kind.
+pub type Counts = Vec<(&'static Code, usize)>;
+
 /// Collects findings. Past the limit it only counts them, so that memory stays bounded.
 #[derive(Clone, Debug, Default)]
 pub struct Diagnostics {
     wanted: Warnings,
+    /// Sorted by code, and then by place.
+    silences: Option<Arc<[Silence]>>,
     kept: Vec<Diagnostic>,
+    omitted: Counts,
     errors: usize,
     warnings: usize,
 }
@@ -39,13 +49,36 @@ impl Diagnostics {
     /// An empty collection that takes the same findings, for work whose result may be thrown away.
     #[must_use]
     pub fn fork(&self) -> Self {
-        Self::new(self.wanted.clone())
+        Self {
+            silences: self.silences.clone(),
+            ..Self::new(self.wanted.clone())
+        }
+    }
+
+    /// Passes over later warnings that start in these places. Of two places for one code, the one
+    /// that starts later must not end sooner.
+    pub fn silence(&mut self, mut silences: Vec<Silence>) {
+        silences.sort_unstable_by_key(|&(name, span)| (name, span.start));
+        self.silences = Some(silences.into());
+    }
+
+    fn is_silenced(&self, finding: &Diagnostic) -> bool {
+        let (Some(silences), Place::Text(span)) = (&self.silences, &finding.place) else {
+            return false;
+        };
+        let place = (finding.code.name, span.start);
+        let before = silences.partition_point(|&(name, span)| (name, span.start) <= place);
+        let covers = |&(name, reach): &Silence| name == place.0 && span.start <= reach.end;
+        !finding.is_error() && silences[..before].last().is_some_and(covers)
     }
 
     /// Adds the findings of a fork.
     pub fn merge(&mut self, fork: Self) {
         self.errors += fork.errors;
         self.warnings += fork.warnings;
+        for (code, count) in fork.omitted {
+            add_count(&mut self.omitted, code, count);
+        }
         fork.kept
             .into_iter()
             .for_each(|diagnostic| self.keep(diagnostic));
@@ -69,16 +102,21 @@ impl Diagnostics {
 
     /// Adds a finding.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        if self.count(diagnostic.code).is_some() {
+        if !self.is_silenced(&diagnostic) && self.count(diagnostic.code).is_some() {
             self.keep(diagnostic);
         }
     }
 
     /// Adds a finding of a kind that can come by the million. After a flood it is only counted,
     /// which spares making it.
-    pub fn push_with(&mut self, code: &Code, make: impl FnOnce() -> Diagnostic) {
-        if self.count(code).is_some_and(|count| count <= FLOOD) {
-            self.keep(make());
+    pub fn push_with(&mut self, code: &'static Code, make: impl FnOnce() -> Diagnostic) {
+        if self.silences.is_some() {
+            return self.push(make());
+        }
+        match self.count(code) {
+            Some(..=FLOOD) => self.keep(make()),
+            Some(_) => add_count(&mut self.omitted, code, 1),
+            None => {}
         }
     }
 
@@ -97,7 +135,7 @@ impl Diagnostics {
     fn keep(&mut self, diagnostic: Diagnostic) {
         self.kept.push(diagnostic);
         if self.kept.len() >= 4 * limits::DIAGNOSTICS {
-            keep_foremost(&mut self.kept);
+            self.keep_foremost();
         }
     }
 
@@ -112,18 +150,33 @@ impl Diagnostics {
     }
 
     /// The findings to show, in the order of their places, and the number left out.
-    pub fn finish(mut self) -> (Vec<Diagnostic>, usize) {
-        keep_foremost(&mut self.kept);
+    pub fn finish(self) -> (Vec<Diagnostic>, usize) {
+        let (kept, omitted) = self.finish_by_code();
+        (kept, omitted.iter().map(|(_, count)| count).sum())
+    }
+
+    /// As [`Self::finish`], with the number left out of each kind.
+    pub fn finish_by_code(mut self) -> (Vec<Diagnostic>, Counts) {
+        self.keep_foremost();
         self.kept.sort_by(|a, b| a.place.cmp(&b.place));
-        let omitted = self.errors + self.warnings - self.kept.len();
-        (self.kept, omitted)
+        (self.kept, self.omitted)
+    }
+
+    /// Cuts the list to the limit. Errors come first, so that warnings cannot crowd them out.
+    fn keep_foremost(&mut self) {
+        if self.kept.len() > limits::DIAGNOSTICS {
+            (self.kept)
+                .sort_by(|a, b| (a.code.severity, &a.place).cmp(&(b.code.severity, &b.place)));
+            for dropped in self.kept.drain(limits::DIAGNOSTICS..) {
+                add_count(&mut self.omitted, dropped.code, 1);
+            }
+        }
     }
 }
 
-/// Cuts the list to the limit. Errors come first, so that warnings cannot crowd them out.
-fn keep_foremost(list: &mut Vec<Diagnostic>) {
-    if list.len() > limits::DIAGNOSTICS {
-        list.sort_by(|a, b| (a.code.severity, &a.place).cmp(&(b.code.severity, &b.place)));
-        list.truncate(limits::DIAGNOSTICS);
+fn add_count(counts: &mut Counts, code: &'static Code, count: usize) {
+    match counts.iter_mut().find(|(own, _)| own.name == code.name) {
+        Some((_, sum)) => *sum += count,
+        None => counts.push((code, count)),
     }
 }

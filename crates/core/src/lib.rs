@@ -20,7 +20,7 @@ pub mod text;
 mod verdict;
 
 pub use diagnostic::{Code, Diagnostic, Fix, Place, Related, Severity};
-pub use diagnostics::{Diagnostics, Warnings};
+pub use diagnostics::{Counts, Diagnostics, Silence, Warnings};
 pub use reader::{ReadError, Reader};
 pub use source::SourceText;
 pub use span::{SourceMark, Span};

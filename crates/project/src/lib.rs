@@ -23,7 +23,7 @@ pub const FILE_NAME: &str = "bytewright.toml";
 pub struct Project {
     /// The folder of the file, from which its paths start.
     pub folder: PathBuf,
-    pub output_format: OutputFormat,
+    pub output_format: Option<OutputFormat>,
     pub statistics: bool,
     pub exclude: Patterns,
     /// The codes of the findings to pass over.

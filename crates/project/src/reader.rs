@@ -68,7 +68,7 @@ fn project(text: &str) -> Result<Project, Fault> {
         match &**key.get_ref() {
             "allow" => project.allow = list(value, "a list of codes", code)?,
             "known" => project.known = list(value, "tables, each under `[[known]]`", known)?,
-            "output-format" => project.output_format = choice(value, &OUTPUT_FORMATS)?,
+            "output-format" => project.output_format = Some(choice(value, &OUTPUT_FORMATS)?),
             "statistics" => project.statistics = boolean(value)?,
             "exclude" => project.exclude = patterns(value)?,
             "engine-names" => project.engine_names = list(value, "a list of names", string)?,

@@ -7,7 +7,8 @@ const INTRODUCTION: &str = "\
 # Diagnostic codes
 
 Every error and warning shows its code, as in `error[too-deep]`. Codes are stable, and [JSON](json.md) gives the same ones.
-`--allow CODE` silences a warning, and `--deny-warnings` fails a file that has any. Errors cannot be silenced.
+`bytewright explain CODE` gives the reason, with an example.
+`--allow CODE` or [a comment](command-line.md#silencing-a-warning) silences a warning, and `--deny-warnings` fails a file that has any. Errors cannot be silenced.
 ";
 
 pub(super) fn page() -> String {

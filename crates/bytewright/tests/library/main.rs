@@ -7,4 +7,5 @@ mod locations;
 mod naming;
 mod packing;
 mod running;
+mod silence;
 mod surface;

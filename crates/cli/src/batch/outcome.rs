@@ -1,11 +1,13 @@
 //! What became of one input, as text that is ready to print.
 
+use super::copies::{Copies, Sighting};
 use super::{Reporter, Tally};
 use crate::arguments::Common;
 use crate::console::Abilities;
 use crate::files::{self, Problem, Written};
 use crate::{codes, render};
-use bytewright::{Diagnostic, Input, Report, json};
+use bytewright::{Code, Diagnostic, Input, Report, json};
+use bytewright_project::OutputFormat;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +16,12 @@ pub(crate) struct Outcome<'a> {
     path: &'a Path,
     common: &'a Common,
     abilities: Abilities,
+    copies: Option<&'a Copies>,
     pub(super) tally: Tally,
+    /// For `--statistics`.
+    pub(super) counts: Vec<(&'static Code, usize)>,
+    /// The findings in a level's scripts, which are printed at the end.
+    pub(super) sightings: Vec<Sighting>,
     /// A line that names the input, for standard output.
     pub(super) heading: String,
     /// For standard output.
@@ -47,13 +54,22 @@ impl<'a> Outcome<'a> {
             path,
             common,
             abilities,
+            copies: None,
             tally: Tally::default(),
+            counts: Vec::new(),
+            sightings: Vec::new(),
             heading: String::new(),
             result: Vec::new(),
             messages: String::new(),
             remark: None,
             outputs: Vec::new(),
         }
+    }
+
+    /// Says where to gather findings, if other inputs may hold the same scripts.
+    pub(super) fn among(mut self, copies: Option<&'a Copies>) -> Self {
+        self.copies = copies;
+        self
     }
 
     /// Records an output, and returns the warning about it, if there is one.
@@ -95,24 +111,34 @@ impl<'a> Outcome<'a> {
         self.tally.failed = usize::from(!report.is_ok());
         self.tally.errors = report.errors;
         self.tally.warnings = report.warnings;
+        if self.common.wants_statistics() {
+            let shown = report.diagnostics.iter().map(|it| (it.code, 1));
+            self.counts = shown.chain(report.omitted_codes.clone()).collect();
+        }
         if self.common.json {
             let file = self.json_file(json::report(input, report));
             match reporter {
                 Some(reporter) => reporter.stream(&file),
                 None => self.result = render::json(&file),
             }
-        } else if !report.diagnostics.is_empty() {
-            self.messages = render::diagnostics(
-                &files::shown(self.path),
-                input,
-                &report.diagnostics,
-                report.omitted,
-                self.abilities.coloured_messages,
-            );
+        } else if let Some(format) = self.common.listing()
+            && !report.diagnostics.is_empty()
+        {
+            self.list(input, report, format);
         }
         if self.common.verbose {
             self.describe(report.is_ok());
         }
+    }
+
+    fn list<T>(&mut self, input: Input<'_>, report: &Report<T>, format: OutputFormat) {
+        let coloured = self.abilities.coloured_messages;
+        let (style, path) = (render::Style { format, coloured }, files::shown(self.path));
+        let mut found = Vec::from_iter(&report.diagnostics);
+        if let Some(copies) = self.copies.filter(|_| format == OutputFormat::Full) {
+            (self.sightings, found) = copies.divide(&path, input, &report.diagnostics, style);
+        }
+        self.messages = style.diagnostics(&path, input, found, report.omitted);
     }
 
     fn json_file<R>(&self, report: R) -> JsonFile<R> {

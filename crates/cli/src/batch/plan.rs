@@ -21,22 +21,38 @@ use walkdir::{DirEntry, WalkDir};
 pub(super) struct Plan<'a> {
     pub(super) jobs: Vec<Job<'a>>,
     pub(super) folders: Vec<Folder<'a>>,
+    /// The project of each folder.
+    pub(super) projects: Vec<Arc<Project>>,
+    finder: Projects<'a>,
+    /// The first mistake in a project's file.
+    fault: Option<WrongUsage>,
+    /// How many files and folders were left out by a pattern.
+    excluded: usize,
     /// The folders of the files that were named one by one, so that each mod is read once.
     parents: FxHashMap<Option<&'a Path>, usize>,
     request: &'a Request<'a>,
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(roots: &'a [Root<'a>], request: &'a Request<'a>) -> Self {
+    pub(super) fn new(
+        roots: &'a [Root<'a>],
+        request: &'a Request<'a>,
+        finder: Projects<'a>,
+    ) -> Result<Self, WrongUsage> {
         let mut plan = Self {
             jobs: Vec::new(),
             folders: Vec::new(),
+            projects: Vec::new(),
+            finder,
+            fault: None,
+            excluded: 0,
             parents: FxHashMap::default(),
             request,
         };
         for root in roots {
-            let before = plan.jobs.len();
+            let before = (plan.jobs.len(), plan.excluded);
             match &root.content {
+                _ if request.excludes_named(root.path) => plan.excluded += 1,
                 Content::Folder => plan.add_tree(root.path),
                 Content::File => plan.add_named(root.path, root.path.parent(), Source::file()),
                 Content::Stream(bytes) => plan.add_named(root.path, None, Source::Memory(bytes)),
@@ -47,14 +63,37 @@ impl<'a> Plan<'a> {
                 } => plan.add_archive(path, bytes, *member),
                 Content::Unreadable(problem) => plan.add_failure(root.path, (**problem).clone()),
             }
-            if plan.jobs.len() == before {
+            if (plan.jobs.len(), plan.excluded) == before {
                 plan.add_failure(root.path, request.nothing_in(root.path));
             }
+        }
+        if plan.jobs.is_empty() {
+            let help = "a pattern of `--exclude` or of bytewright.toml leaves out all the rest";
+            let first = roots[0].path;
+            plan.add_failure(first, request.nothing_in(first).with_help(help));
         }
         if roots.len() > 1 {
             plan.remove_repeats();
         }
-        plan
+        plan.fault.take().map_or(Ok(plan), Err)
+    }
+
+    /// Adds a folder that lies at `path`, and returns its index.
+    fn add_folder(&mut self, folder: Folder<'a>, path: &Path) -> usize {
+        let project = self.finder.of_folder(path).unwrap_or_else(|fault| {
+            self.fault.get_or_insert(fault);
+            Arc::default()
+        });
+        self.projects.push(project);
+        self.folders.push(folder);
+        self.folders.len() - 1
+    }
+
+    fn is_excluded(&mut self, path: &Path, root: &Path, folder: usize) -> bool {
+        let project = &self.projects[folder].settings;
+        let is_excluded = self.request.excludes_found(path, root, project);
+        self.excluded += usize::from(is_excluded);
+        is_excluded
     }
 
     /// A file may be named as well as found in a folder. It is then read once, as a named one.
@@ -78,21 +117,6 @@ impl<'a> Plan<'a> {
 
     pub(super) fn folder_of(&self, job: &Job<'_>) -> &Folder<'a> {
         &self.folders[job.folder]
-    }
-
-    /// The project of each folder that has a job.
-    pub(super) fn projects(
-        &self,
-        projects: &mut Projects<'_>,
-    ) -> Result<Vec<Option<Arc<Project>>>, WrongUsage> {
-        let mut found = vec![None; self.folders.len()];
-        for job in &self.jobs {
-            if found[job.folder].is_none() {
-                let folder = job.path.parent().unwrap_or(&job.path);
-                found[job.folder] = Some(projects.of_folder(folder)?);
-            }
-        }
-        Ok(found)
     }
 
     /// Whether no SoulFu bytecode comes before this job in its folder.
@@ -154,7 +178,11 @@ impl<'a> Plan<'a> {
                 Err(error) => {
                     // A server's accounts and logs are often private to it.
                     let place = error.path().zip(without_scripts.as_ref());
-                    if !place.is_some_and(|(path, folder)| path.starts_with(folder)) {
+                    let parent = error.depth().checked_sub(1).and_then(|it| open.get(it));
+                    let is_excluded = (error.path().zip(parent))
+                        .is_some_and(|(path, &folder)| self.is_excluded(path, root, folder));
+                    if !is_excluded && !place.is_some_and(|(path, folder)| path.starts_with(folder))
+                    {
                         self.add_walk_error(root, &error);
                     }
                     continue;
@@ -165,7 +193,10 @@ impl<'a> Plan<'a> {
                 (Some(_), true) if entry.file_name().as_encoded_bytes().starts_with(b".") => {
                     walk.skip_current_dir()
                 }
-                (Some(&folder), false) => self.add_found(entry, folder),
+                (Some(&folder), true) if self.is_excluded(entry.path(), root, folder) => {
+                    walk.skip_current_dir()
+                }
+                (Some(&folder), false) => self.add_found(entry, root, folder),
                 (parent, _) => {
                     let (output, position) = match parent.map(|&parent| &self.folders[parent]) {
                         Some(parent) => (
@@ -178,11 +209,10 @@ impl<'a> Plan<'a> {
                     if position.holds_no_scripts()
                         && !without_scripts.as_ref().is_some_and(is_inside)
                     {
-                        without_scripts = Some(entry.into_path());
+                        without_scripts = Some(entry.path().to_owned());
                     }
-                    open.push(self.folders.len());
-                    self.folders
-                        .push(Folder::whole(output, position, self.request.surroundings));
+                    let folder = Folder::whole(output, position, self.request.surroundings);
+                    open.push(self.add_folder(folder, entry.path()));
                 }
             }
         }
@@ -190,7 +220,7 @@ impl<'a> Plan<'a> {
             .sort_unstable_by(|first, second| first.path.as_os_str().cmp(second.path.as_os_str()));
     }
 
-    fn add_found(&mut self, entry: DirEntry, folder: usize) {
+    fn add_found(&mut self, entry: DirEntry, root: &Path, folder: usize) {
         let path = entry.path();
         let name = files::name_of(path);
         let Some(named_as) = bytewright::by_extension(&name) else {
@@ -201,7 +231,8 @@ impl<'a> Plan<'a> {
             return;
         }
         self.folders[folder].add_file(path, named_as);
-        if self.request.reads(named_as) {
+        // A script that is left out stays a part of its mod.
+        if self.request.reads(named_as) && !self.is_excluded(path, root, folder) {
             let expectation = match named_as {
                 (Format::Gs2, Kind::Source) => self.folders[folder].position.expects(&name),
                 _ => Expectation::Either,
@@ -246,7 +277,6 @@ impl<'a> Plan<'a> {
             self.add_failure(path, diagnostic);
         }
         let Some(archive) = report.output else { return };
-        let folder = self.folders.len();
         let surroundings = self.request.surroundings;
         let as_mod = surroundings.defines.as_ref().map_or_else(
             || archive.to_mod(),
@@ -254,8 +284,7 @@ impl<'a> Plan<'a> {
         );
         let as_mod = surroundings.around(as_mod, wanted.is_none());
         let output = self.request.output_for(path);
-        self.folders
-            .push(Folder::of_archive(as_mod, output, surroundings));
+        let folder = self.add_folder(Folder::of_archive(as_mod, output, surroundings), path);
         if surroundings.is_checking && wanted.is_none() && report.errors == 0 {
             self.add_named(path, path.parent(), Source::Memory(bytes));
         }
@@ -266,7 +295,9 @@ impl<'a> Plan<'a> {
             named_as.is_some_and(|it| it.0 == Format::SoulFu && self.request.reads(it))
         };
         let chosen = match wanted {
-            None => Ok(archive.members().iter().filter(is_input).collect()),
+            None => Ok((archive.members().iter().filter(is_input))
+                .filter(|member| !self.is_excluded(&path.join(member.name()), path, folder))
+                .collect()),
             Some(name) => select_members(&archive, name, is_input),
         };
         match chosen {
@@ -281,14 +312,12 @@ impl<'a> Plan<'a> {
     }
 
     fn add_named(&mut self, path: &Path, parent: Option<&'a Path>, source: Source<'a>) {
-        let folder = *self.parents.entry(parent).or_insert_with(|| {
+        let folder = self.parents.get(&parent).copied().unwrap_or_else(|| {
             let output = self.request.output_for(parent.unwrap_or(Path::new("")));
-            self.folders.push(Folder::of_named_files(
-                parent,
-                output,
-                self.request.surroundings,
-            ));
-            self.folders.len() - 1
+            let folder = Folder::of_named_files(parent, output, self.request.surroundings);
+            let index = self.add_folder(folder, path.parent().unwrap_or(path));
+            self.parents.insert(parent, index);
+            index
         });
         self.jobs.push(Job {
             path: path.to_owned(),

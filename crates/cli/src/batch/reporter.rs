@@ -1,5 +1,7 @@
 //! Prints the outcomes of a run, and its summary.
 
+use super::copies::Copies;
+use super::statistics::Statistics;
 use super::{Outcome, Tally};
 use crate::arguments::Common;
 use crate::console::Console;
@@ -14,6 +16,8 @@ pub(crate) struct Reporter<'a> {
     console: &'a mut Console,
     common: &'a Common,
     tally: Tally,
+    statistics: Statistics,
+    copies: Option<&'a Copies>,
     has_results: bool,
     only_prints: bool,
     progress: Option<ProgressBar>,
@@ -30,6 +34,8 @@ impl<'a> Reporter<'a> {
             console,
             common,
             tally: Tally::default(),
+            statistics: Statistics::default(),
+            copies: None,
             has_results: false,
             only_prints: false,
             progress: None,
@@ -40,6 +46,12 @@ impl<'a> Reporter<'a> {
     /// Says that all the results go to standard output, so that the run ends when that closes.
     pub(super) fn only_printing(mut self, only_prints: bool) -> Self {
         self.only_prints = only_prints;
+        self
+    }
+
+    /// Says where the findings in levels wait for the end.
+    pub(super) fn gathering(mut self, copies: &'a Copies) -> Self {
+        self.copies = Some(copies);
         self
     }
 
@@ -60,6 +72,10 @@ impl<'a> Reporter<'a> {
 
     pub(crate) fn add(&mut self, outcome: Outcome<'_>) {
         self.tally += outcome.tally;
+        self.statistics.add(&outcome.counts);
+        if let Some(copies) = self.copies.filter(|_| !outcome.sightings.is_empty()) {
+            copies.add(outcome.sightings);
+        }
         if !outcome.result.is_empty() {
             self.start_result();
             self.console.result(outcome.heading.as_bytes());
@@ -107,8 +123,20 @@ impl<'a> Reporter<'a> {
             tally,
             ..
         } = self;
+        if let Some(copies) = self.copies {
+            let style = render::Style::full(console.abilities.coloured_messages);
+            console.message(&copies.report(style));
+        }
+        if !common.json {
+            console.message(&self.statistics.table());
+        }
         if common.json {
-            console.result(&[b"\n],\"summary\":", &*render::json(&tally), b"}\n"].concat());
+            console.result(&[b"\n],\"summary\":", &*render::json(&tally)].concat());
+            if common.wants_statistics() {
+                let rows = render::json(&self.statistics.rows());
+                console.result(&[b",\"statistics\":", &*rows].concat());
+            }
+            console.result(b"}\n");
         } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !is_unread {
             let only_output = self
                 .first_output

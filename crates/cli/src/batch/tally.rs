@@ -19,6 +19,7 @@ pub(crate) struct Tally {
     pub(crate) identical_with_compat: usize,
     pub(crate) identical_with_official: usize,
     pub(crate) not_identical: usize,
+    pub(crate) unchecked_server_halves: usize,
     /// The failed `files` that are really folders or archives with nothing to read.
     #[serde(skip)]
     pub(crate) without_inputs: usize,
@@ -70,7 +71,13 @@ impl Tally {
             1 => "; skipped 1 file that holds no script".into(),
             many => format!("; skipped {many} files that hold no script"),
         };
-        format!("{done} {subject}: {}{skipped}\n", facts.join(", "))
+        let how = "check with `--side server` too";
+        let halves = match self.unchecked_server_halves {
+            0 => String::new(),
+            1 => format!("1 server half went unchecked; if it is GS2, {how}\n"),
+            many => format!("{many} server halves went unchecked; if they are GS2, {how}\n"),
+        };
+        format!("{done} {subject}: {}{skipped}\n{halves}", facts.join(", "))
     }
 }
 
@@ -91,5 +98,6 @@ impl AddAssign for Tally {
         self.identical_with_compat += other.identical_with_compat;
         self.identical_with_official += other.identical_with_official;
         self.not_identical += other.not_identical;
+        self.unchecked_server_halves += other.unchecked_server_halves;
     }
 }

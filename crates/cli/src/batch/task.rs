@@ -4,6 +4,7 @@ use super::Tally;
 use crate::console::Abilities;
 use crate::files::{Artifact, Problem};
 use bytewright::{Input, Kind, Report, json};
+use bytewright_project::Project;
 use std::path::Path;
 
 /// What a command does with one input.
@@ -27,6 +28,9 @@ pub(crate) trait Task: Sync {
     }
 
     fn run(&self, input: Input<'_>, setting: Setting) -> Report<Self::Output>;
+
+    /// Adds to the summary what is true of an input whether or not it fails.
+    fn survey(&self, _input: Input<'_>, _setting: Setting, _tally: &mut Tally) {}
 
     /// What to write or print. `path` names the input.
     fn artifacts(
@@ -55,7 +59,9 @@ pub(crate) trait Task: Sync {
 
 /// What is known of an input from outside the file.
 #[derive(Clone, Copy)]
-pub(crate) struct Setting {
+pub(crate) struct Setting<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) project: &'a Project,
     /// The `gs2default` of the server that it lies in.
     pub(crate) gs2_default: Option<bool>,
     /// Whether a search through a folder turned it up, among files of all kinds.

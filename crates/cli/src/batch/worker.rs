@@ -1,6 +1,7 @@
 //! Takes one input from reading to delivery.
 
 use super::clash::Clashes;
+use super::copies::Copies;
 use super::destination::Destination;
 use super::job::Job;
 use super::plan::Plan;
@@ -13,7 +14,6 @@ use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
 use crate::project::Project;
 use bytewright::{Format, Input, Kind, Report};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// What all the threads of a run share.
 pub(super) struct Worker<'a, T> {
@@ -21,8 +21,7 @@ pub(super) struct Worker<'a, T> {
     pub(super) plan: &'a Plan<'a>,
     pub(super) destination: &'a Destination<'a>,
     pub(super) format: Option<Format>,
-    /// By the index of a job's folder.
-    pub(super) projects: Vec<Option<Arc<Project>>>,
+    pub(super) copies: &'a Copies,
     pub(super) common: &'a Common,
     pub(super) abilities: Abilities,
     pub(super) writer: Writer,
@@ -36,7 +35,8 @@ impl<'a, T: Task> Worker<'a, T> {
         job: &'a Job<'_>,
         reporter: Option<&mut Reporter<'_>>,
     ) -> Outcome<'a> {
-        let mut outcome = Outcome::new(&job.path, self.common, self.abilities);
+        let copies = Some(self.copies).filter(|_| self.plan.jobs.len() > 1);
+        let mut outcome = Outcome::new(&job.path, self.common, self.abilities).among(copies);
         if job.expectation == Expectation::NoScript {
             outcome.skip();
             return outcome;
@@ -46,6 +46,7 @@ impl<'a, T: Task> Worker<'a, T> {
                 return outcome.skip();
             }
             let mut report = self.task.run(input, setting);
+            self.task.survey(input, setting, &mut outcome.tally);
             self.warn_of_stale_outputs(job, &mut report);
             self.project_of(job)
                 .settings
@@ -73,8 +74,7 @@ impl<'a, T: Task> Worker<'a, T> {
     }
 
     fn project_of(&self, job: &Job<'_>) -> &Project {
-        let project = self.projects[job.folder].as_ref();
-        project.expect("every folder with a job has one")
+        &self.plan.projects[job.folder]
     }
 
     fn with_input<R>(
@@ -98,6 +98,8 @@ impl<'a, T: Task> Worker<'a, T> {
         Ok(work(
             input,
             Setting {
+                path: &job.path,
+                project: &self.project_of(job).settings,
                 gs2_default,
                 is_found: job.expectation != Expectation::Script,
             },

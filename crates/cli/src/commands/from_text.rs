@@ -1,5 +1,6 @@
 //! `compile`, `check` and `asm`.
 
+use crate::arguments::Dialect;
 use crate::batch::{CHECKED, Product, Setting, Tally, Task};
 use crate::console::Abilities;
 use crate::files::{Artifact, Medium};
@@ -8,7 +9,10 @@ use bytewright_core::escape;
 use bytewright_gs2::host::{self, FileKind};
 use std::path::Path;
 
-pub(super) struct Compile(pub(super) CompileOptions);
+pub(super) struct Compile {
+    pub(super) dialect: Dialect,
+    pub(super) header: Option<Header>,
+}
 
 impl Task for Compile {
     type Output = Vec<Script>;
@@ -20,7 +24,7 @@ impl Task for Compile {
     }
 
     fn run(&self, input: Input<'_>, setting: Setting) -> Report<Vec<Script>> {
-        bytewright::compile(input, &adapted(&self.0, input, setting))
+        bytewright::compile(input, &self.options(input, setting))
     }
 
     fn artifacts(
@@ -67,18 +71,21 @@ impl Task for Compile {
     }
 }
 
-fn adapted(options: &CompileOptions, input: Input<'_>, setting: Setting) -> CompileOptions {
-    let mut options = options.clone();
-    options.gs2_default = setting.gs2_default;
-    // A server sends the code of NPCs and animations without a header.
-    if options.header == Some(Header::FromFile)
-        && setting.is_found
-        && let FileKind::Npc | FileKind::Level | FileKind::Animation =
-            host::classify(input.name(), input.bytes())
-    {
-        options.header = None;
+impl Compile {
+    fn options(&self, input: Input<'_>, setting: Setting) -> CompileOptions {
+        let mut options = (self.dialect).over(setting.project.compile_options(setting.path));
+        options.gs2_default = setting.gs2_default;
+        options.header.clone_from(&self.header);
+        // A server sends the code of NPCs and animations without a header.
+        if options.header == Some(Header::FromFile)
+            && setting.is_found
+            && let FileKind::Npc | FileKind::Level | FileKind::Animation =
+                host::classify(input.name(), input.bytes())
+        {
+            options.header = None;
+        }
+        options
     }
-    options
 }
 
 pub(crate) fn compiled(script: Script, format: Format) -> Artifact {
@@ -99,7 +106,17 @@ pub(crate) fn compiled(script: Script, format: Format) -> Artifact {
     }
 }
 
-pub(super) struct Check(pub(super) CompileOptions);
+pub(super) struct Check {
+    pub(super) dialect: Dialect,
+}
+
+impl Check {
+    fn options(&self, setting: Setting) -> CompileOptions {
+        let mut options = (self.dialect).over(setting.project.check_options(setting.path));
+        options.gs2_default = setting.gs2_default;
+        options
+    }
+}
 
 impl Task for Check {
     type Output = ();
@@ -114,7 +131,12 @@ impl Task for Check {
         if input.kind() == Kind::Archive {
             return bytewright::Archive::check(input);
         }
-        bytewright::check(input, &adapted(&self.0, input, setting))
+        bytewright::check(input, &self.options(setting))
+    }
+
+    fn survey(&self, input: Input<'_>, setting: Setting, tally: &mut Tally) {
+        tally.unchecked_server_halves =
+            bytewright::unread_server_halves(input, &self.options(setting));
     }
 
     fn artifacts(&self, _: Input<'_>, (): (), _: &Path, _: Abilities) -> Vec<Artifact> {

@@ -27,6 +27,7 @@ pub(super) fn run(
     interrupt::catch([folder.as_path()]);
     interrupt::watch();
     let project = Projects::new(common).of_folder(folder)?;
+    let common = &common.over(&project.settings);
     let old = output.is_file().then(|| files::read(output).ok()).flatten();
     let (files, mut report) = match read_folder(folder, output, &project, common) {
         Ok((files, others)) => build(files, others, old.as_deref(), packing, &project, common)?,

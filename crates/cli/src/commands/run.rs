@@ -4,6 +4,7 @@ use crate::arguments::{Common, Running, WrongUsage};
 use crate::batch::{Outcome, Position, Reporter};
 use crate::console::Console;
 use crate::files::{self, Problem};
+use crate::project::{Project, Projects};
 use crate::{codes, interrupt, render};
 use bytewright::{Input, LineKind, Report, Run, RunOptions};
 use std::path::{Path, PathBuf};
@@ -24,13 +25,15 @@ pub(super) fn run(
     }
     interrupt::catch([]);
     let path = &*running.path;
+    let project = Projects::new(common).of_folder(path.parent().unwrap_or(path))?;
+    let common = &common.over(&project.settings);
     let mut outcome = Outcome::new(path, common, console.abilities);
     let mut epilogue = String::new();
-    match Script::read(running, common) {
+    match Script::read(running, &project, common) {
         Err(problem) => outcome.fail(*problem),
         Ok(script) => {
-            let (name, warnings) = (files::name_of(path), common.warnings());
-            let input = Input::new(&name, &script.bytes).with_warnings(&warnings);
+            let name = files::name_of(path);
+            let input = Input::new(&name, &script.bytes).with_warnings(&project.warnings);
             let report = script.run(input, common);
             if let Some(run) = report.output.as_ref().filter(|_| !common.json) {
                 print_lines(run, console);
@@ -56,7 +59,7 @@ struct Script {
 }
 
 impl Script {
-    fn read(running: &Running, common: &Common) -> Result<Self, Problem> {
+    fn read(running: &Running, project: &Project, common: &Common) -> Result<Self, Problem> {
         let bytes = match running.path.as_os_str() == "-" {
             true => files::read_stdin()?,
             false => files::read(&running.path)?,
@@ -65,7 +68,7 @@ impl Script {
         let position = Position::of(folder);
         let mut words = running.call.iter();
         let mut options = RunOptions::default();
-        options.compile = running.dialect.options();
+        options.compile = (running.dialect).over(project.settings.compile_options(&running.path));
         options.compile.gs2_default = position.gs2_default()?;
         options.call = words.next().map(|name| name.to_string_lossy().into());
         options.arguments = words.map(|word| word.as_encoded_bytes().into()).collect();

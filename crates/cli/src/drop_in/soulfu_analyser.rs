@@ -72,12 +72,13 @@ fn analyse(path: &Path, console: &mut Console) -> bool {
     }
     let succeeded = found.errors() == 0;
     let (diagnostics, omitted) = found.finish();
-    console.message(&render::diagnostics(
-        &files::shown(path),
-        Input::new("", b""),
-        &diagnostics,
-        omitted,
-        console.abilities.coloured_messages,
-    ));
+    console.message(
+        &render::Style::full(console.abilities.coloured_messages).diagnostics(
+            &files::shown(path),
+            Input::new("", b""),
+            &diagnostics,
+            omitted,
+        ),
+    );
     succeeded
 }

@@ -30,7 +30,8 @@ pub(crate) fn add_to<T>(report: &mut Report<T>, finding: Diagnostic) {
         report.warnings += 1;
     }
     if report.diagnostics.len() == limits::DIAGNOSTICS {
-        report.diagnostics.pop();
+        let dropped = report.diagnostics.pop();
+        report.omitted_codes.extend(dropped.map(|it| (it.code, 1)));
         report.omitted += 1;
     }
     report.diagnostics.push(finding);

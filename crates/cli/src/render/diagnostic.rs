@@ -1,57 +1,53 @@
 //! Lays out diagnostics in the manner of rustc.
 
-use super::count;
 use super::excerpt::Excerpt;
+use super::{Style, count};
 use annotate_snippets::{
     Annotation, AnnotationKind, Group, Level, Origin, Patch, Renderer, Snippet,
 };
-use bytewright::{Diagnostic, Fix, Input, Locator, Place, Span};
+use bytewright::{Diagnostic, Fix, Locator, Place, Span};
 use bytewright_core::escape;
-use std::cell::LazyCell;
+use std::ops::Deref;
 
 /// Excerpts are cut to length already. This is wide enough that the renderer does not cut again.
 const COLUMNS: usize = 600;
 
-/// The findings about the `input` at `path`, with a note of how many were `omitted`.
-pub(crate) fn diagnostics(
+/// One finding about the file at `path`.
+pub(super) fn full<'a>(
     path: &str,
-    input: Input<'_>,
-    found: &[Diagnostic],
-    omitted: usize,
+    locator: &impl Deref<Target = Locator<'a>>,
+    diagnostic: &Diagnostic,
     coloured: bool,
 ) -> String {
     let renderer = renderer(coloured);
-    let locator = LazyCell::new(|| input.locator());
-    let mut text = String::new();
-    for diagnostic in found {
-        let level = if diagnostic.is_error() {
-            Level::ERROR
-        } else {
-            Level::WARNING
-        };
-        let title = Group::with_title(
-            level
-                .primary_title(&diagnostic.message)
-                .id(diagnostic.code.name),
-        );
-        text += &match diagnostic.place {
-            Place::Text(span) => in_text(&renderer, title, path, &locator, diagnostic, span),
-            _ => renderer.render(&[with_help(
-                in_bytes(title, path, &diagnostic.place),
-                diagnostic,
-            )]),
-        };
-        text += "\n\n";
-    }
-    if omitted > 0 {
-        let note = format!(
-            "{} about {path} not shown",
-            count(omitted, "more diagnostic")
-        );
-        text += &renderer.render(&[Group::with_title(Level::NOTE.primary_title(note))]);
-        text += "\n\n";
-    }
-    text
+    let level = if diagnostic.is_error() {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
+    let title = Group::with_title(
+        level
+            .primary_title(&diagnostic.message)
+            .id(diagnostic.code.name),
+    );
+    let text = match diagnostic.place {
+        Place::Text(span) => in_text(&renderer, title, path, locator, diagnostic, span),
+        ref place => {
+            let origin = place_in_bytes(place).map_or(path.into(), |it| format!("{path}, {it}"));
+            renderer.render(&[with_help(title.element(Origin::path(origin)), diagnostic)])
+        }
+    };
+    text + "\n\n"
+}
+
+pub(crate) fn note(message: &str, style: Style) -> String {
+    let title = Group::with_title(Level::NOTE.primary_title(message));
+    renderer(style.coloured).render(&[title]) + "\n\n"
+}
+
+pub(super) fn omission(path: &str, omitted: usize) -> String {
+    let more = count(omitted, "more diagnostic");
+    format!("{more} about {path} not shown")
 }
 
 /// An error with no place and no code.
@@ -68,9 +64,9 @@ fn renderer(coloured: bool) -> Renderer {
     .term_width(COLUMNS)
 }
 
-fn in_bytes<'a>(title: Group<'a>, path: &str, place: &Place) -> Group<'a> {
-    let origin = match place {
-        Place::Byte(offset) => format!("{path}, byte {offset} ({offset:#06x})"),
+pub(super) fn place_in_bytes(place: &Place) -> Option<String> {
+    Some(match place {
+        Place::Byte(offset) => format!("byte {offset} ({offset:#06x})"),
         Place::Instruction {
             offset,
             index,
@@ -81,11 +77,10 @@ fn in_bytes<'a>(title: Group<'a>, path: &str, place: &Place) -> Group<'a> {
                 .map_or("top-level code".to_owned(), |name| {
                     format!("function {}", escape::excerpt(name.as_bytes()))
                 });
-            format!("{path}, {owner}, instruction {index}, byte {offset} ({offset:#06x})")
+            format!("{owner}, instruction {index}, byte {offset} ({offset:#06x})")
         }
-        _ => path.to_owned(),
-    };
-    title.element(Origin::path(origin))
+        _ => return None,
+    })
 }
 
 fn in_text<'a>(

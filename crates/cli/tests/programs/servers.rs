@@ -174,3 +174,31 @@ fn a_bare_header_gives_each_weapon_and_class_its_own_name() {
         "bad-header",
     );
 }
+
+#[test]
+fn many_findings_in_levels_give_one_overview_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    for number in 0..300 {
+        let script = format!("this.a{} == 1;", number % 150);
+        let level = format!("GLEVNW01\nNPC - 1 1\n{script}\nNPCEND\nNPC - 1 1\nf(;\nNPCEND\n");
+        sandbox.write(format!("world/{number:03}.nw"), level);
+    }
+    let messages = |flags: &str| {
+        let mut command = sandbox.command(&format!("bytewright check world {flags}"));
+        let output = command.output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let overview = messages("-j 1");
+    assert_eq!(overview, messages("-j 8"));
+    assert_eq!(overview.matches("warning[no-effect]").count(), 1);
+    for part in [
+        "has 2 copies, in 2 levels",
+        "the like in 298 more places",
+        "has 300 copies, in 300 levels",
+        "300 failed, 300 errors, 300 warnings",
+    ] {
+        assert!(overview.contains(part), "{part} is not in {overview}");
+    }
+    assert_eq!(messages("--output-format concise").lines().count(), 601);
+}

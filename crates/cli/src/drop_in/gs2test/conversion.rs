@@ -94,12 +94,11 @@ pub(super) fn process(
         .filter(|found| found.place != Place::File || !found.is_error())
         .cloned()
         .collect();
-    let stderr = render::diagnostics(
+    let stderr = render::Style::full(abilities.coloured_messages).diagnostics(
         &files::shown(path),
         input,
         &placed,
         report.omitted,
-        abilities.coloured_messages,
     );
 
     Done {
