@@ -111,6 +111,11 @@ pub(crate) enum Command {
     },
     /// Compile a SoulFu mod, and write the game's archive
     Pack(Packing),
+    /// Print the reason for a diagnostic, with an example
+    Explain {
+        /// Its code, such as no-effect
+        code: String,
+    },
     /// Print the completion script for a shell
     Completions {
         /// The shell

@@ -1,5 +1,6 @@
 //! The subcommands of `bytewright`. Each calls the library and says what is to be written.
 
+mod explain;
 mod extract;
 mod from_bytecode;
 mod from_text;
@@ -66,6 +67,7 @@ pub(crate) fn run(
         }
         Command::Extract { archive, output } => extract::run(&archive, output, common, console),
         Command::Pack(packing) => pack::run(&packing, common, console),
+        Command::Explain { code } => explain::run(&code, common, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut crate::command(), "bytewright", &mut script);

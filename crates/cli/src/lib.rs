@@ -9,6 +9,7 @@ pub mod codes;
 mod commands;
 mod console;
 pub mod drop_in;
+pub mod explanations;
 mod files;
 mod interrupt;
 mod parallel;

@@ -1,5 +1,6 @@
 //! Tests through the real programs. `SNAPSHOTS=overwrite cargo test` refreshes what they expect.
 
+mod explanations;
 #[cfg(unix)]
 mod interrupts;
 mod losses;
