@@ -3,6 +3,7 @@
 use crate::{Diagnostic, Format, Input, Kind, Place, Report, Span, Warnings, codes, soulfu_mod};
 use bytewright_core::layout::{Essence, Formatter, Style};
 use bytewright_core::{Diagnostics, SourceText};
+use bytewright_gs2::host;
 use std::ops::{Range, RangeInclusive};
 
 /// How to format. Start from the default and set fields. Neither concerns SoulFu, where the game
@@ -49,6 +50,8 @@ pub struct Formatted {
     pub text: Vec<u8>,
     /// Whether that differs from the input.
     pub changed: bool,
+    /// If so, the first line of the input that differs.
+    pub first_change: Option<Span>,
 }
 
 /// Formats source.
@@ -66,6 +69,11 @@ pub struct Formatted {
 pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
     let input = input.with_warnings(&Warnings::None);
     input.run(&[Kind::Source], |diagnostics| {
+        if host::is_binary_level(input.bytes()) {
+            let message = "expected source text, found a binary level";
+            diagnostics.push(Diagnostic::new(codes::WRONG_KIND, Place::File, message));
+            return None;
+        }
         let source = SourceText::new(input.bytes());
         let (old, style) = (source.bytes(), options.style());
         let new = match input.format() {
@@ -75,7 +83,15 @@ pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
                 proved(&formatter, old, style, diagnostics)
             }
         }?;
-        let changed = new != old;
+        let first_change = (new != old).then(|| {
+            let same = new
+                .iter()
+                .zip(old)
+                .take_while(|(new, old)| new == old)
+                .count();
+            let line = source.line_around(same as u32);
+            Span::new(line.start, line.end)
+        });
         let Some(text) = source.encode(input.bytes(), new) else {
             return refuse(Place::File, "its UTF-16 is damaged", diagnostics);
         };
@@ -86,7 +102,11 @@ pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
                 diagnostics,
             );
         }
-        Some(Formatted { text, changed })
+        Some(Formatted {
+            text,
+            changed: first_change.is_some(),
+            first_change,
+        })
     })
 }
 

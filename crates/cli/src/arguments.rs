@@ -1,12 +1,14 @@
 //! The command line of `bytewright`. The comments on its items are the help text.
 
-use bytewright::{Code, CompileOptions, Format, Header, Mode, Side, Warnings};
+use bytewright::{Code, CompileOptions, Format, FormatOptions, Header, Mode, Side, Warnings};
 use bytewright_core::{Diagnostics, escape};
 use bytewright_project::{OutputFormat, Patterns, Project};
+use clap::builder::RangedU64ValueParser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, FromArgMatches, Parser, Subcommand, ValueEnum};
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "\
@@ -15,6 +17,7 @@ A PATH is a file, a folder, a SoulFu archive, a member of one, or - for standard
 Examples:
   bytewright compile weapon.gs2              write weapon.gs2bc
   bytewright check server/                   report every mistake on a Graal server
+  bytewright fmt scripts/                    format them in place
   bytewright run weapon.gs2                  try it without a server
   bytewright pack mod/ -o datafile.sdf       build a SoulFu mod
   bytewright decompile weapon.gs2bc          print its source
@@ -58,6 +61,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         dialect: Dialect,
     },
+    /// Format source in place, with proof that its bytecode stays the same
+    Fmt(Formatting),
     /// Run a GS2 script without a server, and print what it echoes
     Run(Running),
     /// Print bytecode as assembly text
@@ -178,6 +183,26 @@ pub(crate) struct Inputs {
     /// SoulFu: take what the mod lacks from this archive, and report only what the mod brings
     #[arg(long, value_name = "ARCHIVE")]
     pub(crate) base: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[group(skip)]
+pub(crate) struct Formatting {
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+    /// Write nothing, and fail for each file that would change
+    #[arg(long)]
+    pub(crate) check: bool,
+    /// GS2: the spaces for each level [default: 2]
+    #[arg(long, value_name = "N", value_parser = among(FormatOptions::INDENTS))]
+    pub(crate) indent: Option<usize>,
+    /// GS2: the columns that a line should fit [default: 100]
+    #[arg(long, value_name = "N", value_parser = among(FormatOptions::LINE_WIDTHS))]
+    pub(crate) line_width: Option<usize>,
+}
+
+fn among(range: RangeInclusive<usize>) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(*range.start() as u64..=*range.end() as u64)
 }
 
 #[derive(Args)]

@@ -2,6 +2,7 @@
 
 mod explain;
 mod extract;
+mod fmt;
 mod from_bytecode;
 mod from_text;
 mod pack;
@@ -41,6 +42,7 @@ pub(crate) fn run(
         Command::Check { inputs, dialect } => {
             batch(&Check { dialect }, &inputs, None, common, console)
         }
+        Command::Fmt(formatting) => fmt::run(&formatting, common, console),
         Command::Run(running) => run::run(&running, common, console),
         Command::Disasm { inputs, output } => {
             batch(&Disassemble, &inputs, output.path(), common, console)

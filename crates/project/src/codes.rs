@@ -12,6 +12,7 @@ bytewright_core::codes! {
     STALE_OUTPUT = Warning "stale-output" "The output folder has bytecode for an NPC that the level no longer has.";
     OUTPUT_DETACHED = Warning "output-detached" "A replaced output could not keep its owner or its other hard links.";
     WARNINGS_DENIED = Error "warnings-denied" "A file has warnings, and `--deny-warnings` was given.";
+    UNFORMATTED = Error "unformatted" "`fmt` would change a file, and `--check` was given.";
     INCOMPLETE = Error "incomplete" "Part of a file could not be decompiled.";
 }
 

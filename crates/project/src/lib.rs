@@ -10,7 +10,7 @@ mod reader;
 
 pub use patterns::Patterns;
 
-use bytewright::{CompileOptions, Diagnostic, Input, Kind, Mode, Report, Side};
+use bytewright::{CompileOptions, Diagnostic, FormatOptions, Input, Kind, Mode, Report, Side};
 use known::Known;
 use std::cell::LazyCell;
 use std::fs;
@@ -30,6 +30,8 @@ pub struct Project {
     pub allow: Vec<String>,
     /// Names that this project's engine has, beyond the usual ones.
     pub engine_names: Vec<String>,
+    /// `indent` and `line-width`.
+    pub format: FormatOptions,
     dialect: Dialect,
     overrides: Vec<(Patterns, Dialect)>,
     known: Vec<Known>,

@@ -2,18 +2,20 @@
 
 use crate::known::Known;
 use crate::{Dialect, OutputFormat, Patterns, Project, codes};
-use bytewright::{Mode, Side};
+use bytewright::{FormatOptions, Mode, Side};
 use bytewright_core::{SourceText, encoding, escape, suggest, text};
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-const KEYS: [&str; 10] = [
+const KEYS: [&str; 12] = [
     "output-format",
     "statistics",
     "exclude",
     "allow",
     "engine-names",
+    "indent",
+    "line-width",
     "mode",
     "side",
     "check-side",
@@ -72,6 +74,8 @@ fn project(text: &str) -> Result<Project, Fault> {
             "statistics" => project.statistics = boolean(value)?,
             "exclude" => project.exclude = patterns(value)?,
             "engine-names" => project.engine_names = list(value, "a list of names", string)?,
+            "indent" => project.format.indent = among(value, FormatOptions::INDENTS)?,
+            "line-width" => project.format.line_width = among(value, FormatOptions::LINE_WIDTHS)?,
             "override" => {
                 project.overrides = list(value, "tables, each under `[[override]]`", overriding)?;
             }
@@ -175,6 +179,12 @@ fn number(value: &Value<'_>) -> Result<u32, Fault> {
     integer
         .and_then(|it| u32::from_str_radix(it.as_str(), it.radix()).ok())
         .ok_or_else(|| expected(value, "a line number"))
+}
+
+fn among(value: &Value<'_>, range: RangeInclusive<usize>) -> Result<usize, Fault> {
+    let number = number(value).ok().map(|it| it as usize);
+    let what = format!("a number from {} to {}", range.start(), range.end());
+    (number.filter(|it| range.contains(it))).ok_or_else(|| expected(value, &what))
 }
 
 fn expected(value: &Value<'_>, what: &str) -> Fault {

@@ -2,7 +2,6 @@
 
 use crate::{Answer, Mod, Options, TypeError, unknown};
 use bytewright::{Archive, Format, FormatOptions, GraphOptions, Input, Notation, Report, Warnings};
-use bytewright_core::{SourceText, text};
 use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 
@@ -80,19 +79,14 @@ impl File {
         Answer::new(self.input(), &bytewright::check(self.input(), &options.0))
     }
 
-    /// The attachments are the formatted file, and its text as UTF-8.
+    /// The attachment is the formatted file.
     #[wasm_bindgen(js_name = formatSource)]
     pub fn format_source(&self, indent: Option<usize>, line_width: Option<usize>) -> Answer {
         let mut options = FormatOptions::default();
         options.indent = indent.unwrap_or(options.indent);
         options.line_width = line_width.unwrap_or(options.line_width);
         let report = bytewright::format(self.input(), &options);
-        let answer = Answer::new(self.input(), &report);
-        let Some(formatted) = report.output else {
-            return answer;
-        };
-        let text = text::uniform(SourceText::new(&formatted.text).bytes()).into_owned();
-        answer.with([formatted.text, text.into()])
+        Answer::new(self.input(), &report).with(report.output.map(|formatted| formatted.text))
     }
 
     /// The `instructions` are five times the size of the text, so they come only on request.

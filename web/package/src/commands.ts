@@ -30,10 +30,10 @@ export const bytewright: Bytewright = {
     run(input, options, (file, own) => file.check(compileOptions(options, own)))[0],
 
   format(source, options = {}) {
-    const [report, [bytes, text]] = run(source, options, (file) =>
+    const [report, [bytes]] = run(source, options, (file) =>
       file.formatSource(options.indent, options.lineWidth),
     );
-    return bytes ? { ...report, bytes, text: new TextDecoder().decode(text) } : report;
+    return bytes ? { ...report, bytes } : report;
   },
 
   run: (script, options = {}) =>

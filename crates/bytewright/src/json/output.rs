@@ -3,6 +3,7 @@
 use super::run::RunShape;
 use super::{Places, Point, text};
 use crate::{Decompiled, Formatted, Info, Listing, Run, Script, Verdict};
+use bytewright_core::SourceText;
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
 
@@ -37,6 +38,7 @@ enum Fields<'a> {
         trailer_differs: bool,
     },
     Formatted {
+        text: String,
         changed: bool,
     },
     Drawn {
@@ -126,8 +128,11 @@ impl Shaped for () {
 
 impl Shaped for Formatted {
     fn shape(&self, _: &Places<'_>) -> Option<Shape<'_>> {
-        let changed = self.changed;
-        Some(Shape(Fields::Formatted { changed }))
+        let source = SourceText::new(&self.text);
+        Some(Shape(Fields::Formatted {
+            text: text(&source.bytes()[source.start()..]).into_owned(),
+            changed: self.changed,
+        }))
     }
 }
 

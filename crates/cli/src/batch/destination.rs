@@ -12,6 +12,7 @@ pub(super) enum Destination<'a> {
     Nowhere,
     Stdout,
     BesideInput,
+    InPlace,
     File(&'a Path),
     /// A folder that mirrors the tree of the inputs.
     Folder(&'a Path),
@@ -41,7 +42,8 @@ impl<'a> Destination<'a> {
             _ => roots.len() == 1,
         };
         Ok(match (output, product) {
-            (_, Product::Nothing) => Self::Nowhere,
+            (_, Product::Nothing | Product::TrialEdit) => Self::Nowhere,
+            (_, Product::Edit) => return Self::in_place(roots),
             (Some(path), _) if path.as_os_str() == "-" => Self::Stdout,
             (Some(path), _) if is_one_file && !names_folder(path) => Self::File(path),
             (Some(path), _) if path.is_file() => {
@@ -54,6 +56,22 @@ impl<'a> Destination<'a> {
             (None, Product::Bytecode) => return Self::beside(roots),
             (None, _) => Self::Stdout,
         })
+    }
+
+    fn in_place(roots: &[Root<'_>]) -> Result<Self, WrongUsage> {
+        for root in roots {
+            let obstacle = match root.content {
+                Content::Stream(_) if roots.len() == 1 => return Ok(Self::Stdout),
+                Content::Stream(_) => "is not a file, so it must be the only input",
+                Content::Archive { .. } => "is read-only; `extract` gives its members as files",
+                _ => continue,
+            };
+            return Err(WrongUsage(format!(
+                "`{}` {obstacle}",
+                files::shown(root.path)
+            )));
+        }
+        Ok(Self::InPlace)
     }
 
     fn beside(roots: &[Root<'_>]) -> Result<Self, WrongUsage> {
@@ -95,8 +113,9 @@ impl<'a> Destination<'a> {
         Err(WrongUsage(obstacle.into()))
     }
 
+    /// Whether outputs become files of their own.
     pub(super) fn is_on_disk(&self) -> bool {
-        !matches!(self, Self::Nowhere | Self::Stdout)
+        !matches!(self, Self::Nowhere | Self::Stdout | Self::InPlace)
     }
 }
 

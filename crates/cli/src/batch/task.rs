@@ -27,6 +27,11 @@ pub(crate) trait Task: Sync {
         Product::Text
     }
 
+    /// Whether a search leaves out a script that it found, as the command cannot work on it.
+    fn passes_over(&self, _input: Input<'_>) -> bool {
+        false
+    }
+
     fn run(&self, input: Input<'_>, setting: Setting) -> Report<Self::Output>;
 
     /// Adds to the summary what is true of an input whether or not it fails.
@@ -74,6 +79,10 @@ pub(crate) enum Product {
     Nothing,
     /// It goes beside the input, unless `-o` is given.
     Bytecode,
+    /// The input's new contents, which take its place. Those of a stream go to standard output.
+    Edit,
+    /// As `Edit`, but it goes nowhere.
+    TrialEdit,
     /// It goes to standard output, unless `-o` is given.
     Text,
     /// As text, but several of them in one stream would be no use.

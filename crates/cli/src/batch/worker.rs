@@ -45,6 +45,9 @@ impl<'a, T: Task> Worker<'a, T> {
             if setting.is_found && input.kind() == Kind::Other {
                 return outcome.skip();
             }
+            if setting.is_found && self.task.passes_over(input) {
+                return;
+            }
             let mut report = self.task.run(input, setting);
             self.task.survey(input, setting, &mut outcome.tally);
             self.warn_of_stale_outputs(job, &mut report);
@@ -178,6 +181,17 @@ impl<'a, T: Task> Worker<'a, T> {
         match self.destination {
             Destination::Stdout if !self.common.json => {
                 Vec::from_iter(self.print(job, artifacts(self.abilities), outcome).err())
+            }
+            Destination::InPlace => {
+                let edit =
+                    |new: Artifact| match self.writer.edit(&job.path, input.bytes(), &new.bytes) {
+                        Ok(written) => outcome.wrote(job.path.clone(), written),
+                        Err(problem) => Some(problem),
+                    };
+                artifacts(Abilities::default())
+                    .into_iter()
+                    .filter_map(edit)
+                    .collect()
             }
             destination if destination.is_on_disk() && is_worth_keeping => {
                 artifacts(Abilities::default())

@@ -23,6 +23,8 @@ pub(crate) enum Medium {
     Assembled,
     /// Text. It replaces our own earlier text, if that is unedited.
     Text(Comment),
+    /// New contents for the input. They replace no other file.
+    Edited,
     /// A member of an archive. It replaces nothing.
     Extracted,
     /// An archive. It replaces a sound one, whose members the library has compared with its own.
@@ -62,6 +64,7 @@ impl Artifact {
             _ if old.bytes().is_empty() => return None,
             Medium::Text(comment) if seal::is_unbroken(old.bytes(), comment) => return None,
             Medium::Text(_) => "it was edited, or is not our own output of this kind",
+            Medium::Edited => "it is not the input",
             Medium::Extracted => "it differs from the archive's copy",
             Medium::Packed if Archive::read(old).is_ok() => return None,
             Medium::Packed => "it is no archive, or a damaged one",

@@ -137,6 +137,25 @@ impl Writer {
         Ok(lost.map_or(Written::Anew, Written::Detached))
     }
 
+    /// Gives a file that was read as `old` its `new` contents, unless someone has changed it since.
+    pub(crate) fn edit(&self, path: &Path, old: &[u8], new: &[u8]) -> Result<Written, Problem> {
+        if old == new {
+            return Ok(Written::Unchanged);
+        }
+        let failed = |error| cannot_write(path, &error);
+        let (target, metadata) = follow(path).map_err(failed)?;
+        // Hard links are written in place, and another thread may have come by another of them.
+        let _turn = identity::shared_id(&metadata).map(|_| self.linked.lock());
+        let present = read_sized(path, metadata.len())?;
+        if present == new {
+            return Ok(Written::Unchanged);
+        } else if present != old {
+            return Err(failed(io::Error::other("it was changed meanwhile")));
+        }
+        let lost = identity::replace(&target, new, &metadata).map_err(failed)?;
+        Ok(lost.map_or(Written::Anew, Written::Detached))
+    }
+
     fn create(&self, path: &Path, bytes: &[u8]) -> io::Result<Written> {
         let attempt = || atomic::replace(path, bytes, |_| Ok(()));
         match attempt() {

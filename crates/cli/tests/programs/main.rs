@@ -2,6 +2,8 @@
 
 mod explanations;
 #[cfg(unix)]
+mod formatting;
+#[cfg(unix)]
 mod interrupts;
 mod losses;
 mod mishaps;
