@@ -111,7 +111,7 @@ fn a_comment_of_one_slash_is_a_comment() {
 
 #[test]
 fn opening_comments_that_are_read_as_data_stay() {
-    let opening = "\n // Walk  \n\n\n// Run\t \n";
+    let opening = "\n // Walk  \n#define A 1 \n\n\n// Run\t \n";
     let script =
         |opening, gap, name| format!("{opening}{gap}Go()\n  return(\"FILE:{name}.SRC\" + 3)\n");
     check(
@@ -120,7 +120,7 @@ fn opening_comments_that_are_read_as_data_stay() {
     );
 
     let plain = format!("{opening}Go()\n  return 1\n");
-    check(&plain, "// Walk\n\n// Run\nGo()\n  return 1\n");
+    check(&plain, "// Walk\n#define A 1\n\n// Run\nGo()\n  return 1\n");
     let within = Mod::new([("WMENU.SRC", script("", "", "CBAT"))]);
     let input = Input::new("cbat.src", plain.as_bytes()).with_mod(&within);
     let formatted = bytewright::format(input, &FormatOptions::default());

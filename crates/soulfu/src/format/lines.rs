@@ -32,12 +32,15 @@ pub(super) fn lay_out(source: &SourceText<'_>, reading: &Reading, is_data: bool)
     page.finish()
 }
 
-/// Where the line after the last of the comments that open a script starts.
+/// Where the line after the last comment above the first function starts.
 fn end_of_opening_comments(source: &SourceText<'_>) -> usize {
     let text = source.bytes();
     let lines = line_ranges(source).map(|range| Line::new(text, range));
-    let opening = lines.take_while(|line| matches!(text[line.content.clone()], [] | [b'/', ..]));
-    let last = opening.filter(|line| !line.content.is_empty()).last();
+    let opening =
+        lines.take_while(|line| matches!(text[line.content.clone()], [] | [b'/' | b'#', ..]));
+    let last = opening
+        .filter(|line| text[line.content.clone()].starts_with(b"/"))
+        .last();
     last.map_or(source.start(), |line| line.ending.end)
 }
 

@@ -1,6 +1,6 @@
 //! The formatter's promises, on SoulFu scripts that are laid out as badly as can be.
 
-use bytewright::{Input, Mod};
+use bytewright::{CompileOptions, FormatOptions, Input, Mod};
 use bytewright_testkit::formatting;
 use fastrand::Rng;
 
@@ -124,4 +124,29 @@ fn generated_scripts_keep_their_bytecode_and_settle_in_one_pass() {
     // The promises hold trivially for a script with a syntax error.
     let changed = (0..SEEDS).filter(is_changed).count() as u64;
     assert!(changed > SEEDS / 4, "{changed}");
+}
+
+#[test]
+fn decompiled_scripts_are_formatted() {
+    let mut count = 0;
+    for seed in 0..SEEDS {
+        let source = script(&mut Rng::with_seed(seed));
+        let source = Input::new("A.SRC", source.as_bytes());
+        let scripts = bytewright::compile(source, &CompileOptions::default()).output;
+        for script in scripts.iter().flatten() {
+            let decompiled = bytewright::decompile(Input::new("A.RUN", &script.bytecode));
+            let text = decompiled.output.unwrap().text;
+            let report = bytewright::format(Input::new("A.SRC", &text), &FormatOptions::default());
+            // Wrong code may give source that does not compile.
+            let Some(formatted) = report.output else {
+                continue;
+            };
+            assert_eq!(
+                String::from_utf8_lossy(&formatted.text),
+                String::from_utf8_lossy(&text)
+            );
+            count += 1;
+        }
+    }
+    assert!(count > SEEDS / 10, "{count}");
 }
