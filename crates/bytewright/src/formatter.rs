@@ -50,8 +50,6 @@ pub struct Formatted {
     pub text: Vec<u8>,
     /// Whether that differs from the input.
     pub changed: bool,
-    /// If so, the first line of the input that differs.
-    pub first_change: Option<Span>,
 }
 
 /// Formats source.
@@ -83,15 +81,7 @@ pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
                 proved(&formatter, old, style, diagnostics)
             }
         }?;
-        let first_change = (new != old).then(|| {
-            let same = new
-                .iter()
-                .zip(old)
-                .take_while(|(new, old)| new == old)
-                .count();
-            let line = source.line_around(same as u32);
-            Span::new(line.start, line.end)
-        });
+        let changed = new != old;
         let Some(text) = source.encode(input.bytes(), new) else {
             return refuse(Place::File, "its UTF-16 is damaged", diagnostics);
         };
@@ -102,11 +92,7 @@ pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
                 diagnostics,
             );
         }
-        Some(Formatted {
-            text,
-            changed: first_change.is_some(),
-            first_change,
-        })
+        Some(Formatted { text, changed })
     })
 }
 

@@ -4,8 +4,8 @@ use crate::arguments::{Common, Formatting, WrongUsage};
 use crate::batch::{self, CHECKED, Product, Setting, Task};
 use crate::codes;
 use crate::console::{Abilities, Console};
-use crate::files::{Artifact, Medium, Problem};
-use bytewright::{Diagnostic, Formatted, Input, Kind, Report};
+use crate::files::{self, Artifact, Medium, Problem};
+use bytewright::{Formatted, Input, Kind, Report};
 use bytewright_gs2::host;
 use std::path::Path;
 
@@ -59,8 +59,7 @@ impl<const CHECKS: bool> Task for Fmt<'_, CHECKS> {
     }
 
     fn shortfall(&self, formatted: &Formatted) -> Option<Problem> {
-        let line = formatted.first_change.filter(|_| CHECKS)?;
-        let message = "`fmt` would change this file, first on this line";
-        Some(Diagnostic::at(codes::UNFORMATTED, line, message).into())
+        let message = "`fmt` would change this file";
+        (CHECKS && formatted.changed).then(|| files::problem(codes::UNFORMATTED, message).into())
     }
 }
