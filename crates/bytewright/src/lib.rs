@@ -51,6 +51,8 @@ mod compile;
 mod decompile;
 mod detect;
 mod disassemble;
+#[doc(hidden)]
+pub mod editor;
 mod format;
 mod formatter;
 mod graph;

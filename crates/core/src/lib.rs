@@ -10,6 +10,7 @@ mod diagnostics;
 pub mod encoding;
 pub mod escape;
 pub mod graph;
+pub mod language;
 pub mod layout;
 pub mod limits;
 mod reader;

@@ -16,6 +16,7 @@ pub mod format;
 pub mod graph;
 pub mod hazard;
 mod naming;
+pub mod navigation;
 mod structure;
 mod surroundings;
 mod syntax;

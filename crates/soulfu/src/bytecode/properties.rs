@@ -8,9 +8,6 @@ use crate::words::{Word, Words};
 use bytewright_core::{Span, escape};
 use std::fmt;
 
-/// The game keeps this many characters of a property's name.
-const NAME_BYTES: usize = 7;
-
 /// A field of an object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Property {
@@ -67,6 +64,9 @@ pub(crate) struct Properties {
 }
 
 impl Properties {
+    /// The game keeps this many characters of a property's name.
+    pub(crate) const NAME_BYTES: usize = 7;
+
     /// The table of the unmodified game.
     pub(crate) fn game() -> Self {
         let mut table = Self {
@@ -91,7 +91,7 @@ impl Properties {
         span: Span,
     ) -> Option<u8> {
         let index = u8::try_from(self.list.len()).ok()?;
-        let name = name[..name.len().min(NAME_BYTES)].to_ascii_uppercase();
+        let name = name[..name.len().min(Self::NAME_BYTES)].to_ascii_uppercase();
         let is_word = name.first().is_some_and(|first| !first.is_ascii_digit())
             && name
                 .iter()

@@ -148,6 +148,11 @@ impl Macros {
         Some(Body { table: self, entry })
     }
 
+    /// The body of the macro with this upper-case name, after its expansion.
+    pub(crate) fn text_of(&self, name: &[u8]) -> Option<&[u8]> {
+        self.get(Word::new(name)).map(Body::text)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.by_name.len()
     }

@@ -55,6 +55,11 @@ pub(crate) enum Rank {
 }
 
 impl Kind {
+    /// What an upper-case word means if it is neither a macro nor a variable.
+    pub(crate) fn of_word(word: &[u8]) -> Self {
+        super::literal::word(word).0
+    }
+
     #[inline]
     pub(crate) fn is_operand(self) -> bool {
         matches!(
