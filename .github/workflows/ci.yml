@@ -47,6 +47,17 @@ jobs:
       - run: rustup update stable && rustup default stable
       - run: .ci/web
 
+  editors:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: rustup update stable && rustup default stable
+      - run: sudo snap install nvim --classic
+      - run: .ci/editors
+
   binaries:
     if: startsWith(github.ref, 'refs/tags/')
     needs: [test, lint-and-package, web]

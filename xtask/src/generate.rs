@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod gs1;
+mod gs1_grammar;
 mod opcodes;
 
 use crate::workspace;
@@ -36,6 +37,8 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
         })
         .collect();
     files.extend(man_pages()?);
+    let grammar = "editors/vscode/syntaxes/gs1.tmLanguage.json";
+    files.push((grammar.into(), gs1_grammar::grammar().into_bytes()));
 
     let mut are_current = true;
     for (name, contents) in files {

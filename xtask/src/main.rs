@@ -1,6 +1,7 @@
 //! The project's chores. Run them with `cargo xtask`.
 
 mod bench;
+mod bench_lsp;
 mod conformance;
 mod generate;
 mod python_vm;
@@ -17,9 +18,11 @@ enum Chore {
     Conformance(conformance::Options),
     /// Measure the release build beside the programs that it replaces
     Bench(bench::Options),
+    /// Measure the language server: keystrokes, opening a workspace, and memory
+    BenchLsp(bench_lsp::Options),
     /// Compare the results and the speed of `run` with the Python VM of reborn-protocol
     PythonVm(python_vm::Options),
-    /// Write the opcode pages, the diagnostics page and the man pages
+    /// Write the opcode pages, the diagnostics page, the man pages and the GS1 grammar
     Generate(generate::Options),
 }
 
@@ -27,6 +30,7 @@ fn main() -> anyhow::Result<ExitCode> {
     let passed = match Chore::parse() {
         Chore::Conformance(options) => conformance::run(&options)?,
         Chore::Bench(options) => bench::run(&options)?,
+        Chore::BenchLsp(options) => bench_lsp::run(&options)?,
         Chore::PythonVm(options) => python_vm::run(&options)?,
         Chore::Generate(options) => generate::run(&options)?,
     };

@@ -121,6 +121,12 @@ pub(crate) enum Command {
         /// Its code, such as no-effect
         code: String,
     },
+    /// Serve an editor over standard input and output, by the Language Server Protocol
+    Lsp {
+        /// The only transport. Some editors pass this of their own accord
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the completion script for a shell
     Completions {
         /// The shell

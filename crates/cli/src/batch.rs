@@ -14,6 +14,7 @@ mod server;
 mod stale;
 mod statistics;
 mod surroundings;
+mod survey;
 mod tally;
 mod task;
 mod worker;
@@ -25,6 +26,7 @@ pub(crate) use reporter::Reporter;
 pub(crate) use root::{Content, Root};
 pub(crate) use server::Position;
 pub(crate) use surroundings::{base_archive, read_base};
+pub(crate) use survey::FileSystem;
 pub(crate) use tally::{CHECKED, Tally};
 pub(crate) use task::{Product, Setting, Task};
 

@@ -70,6 +70,7 @@ pub(crate) fn run(
         Command::Extract { archive, output } => extract::run(&archive, output, common, console),
         Command::Pack(packing) => pack::run(&packing, common, console),
         Command::Explain { code } => explain::run(&code, common, console),
+        Command::Lsp { .. } => Ok(bytewright_lsp::serve(&crate::batch::FileSystem)),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut crate::command(), "bytewright", &mut script);

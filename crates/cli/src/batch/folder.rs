@@ -169,7 +169,7 @@ fn list_mod(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn belongs_to_mod(named_as: (Format, Kind)) -> bool {
+pub(super) fn belongs_to_mod(named_as: (Format, Kind)) -> bool {
     matches!(
         named_as,
         (

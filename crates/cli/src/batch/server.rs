@@ -74,6 +74,11 @@ impl Position {
         position
     }
 
+    /// As [`Self::of`], for an absolute path that the user did not ask to have read.
+    pub(super) fn as_found(folder: &Path) -> Self {
+        Self::in_nearest_server(folder).unwrap_or_else(|| Self::of(folder))
+    }
+
     fn in_nearest_server(folder: &Path) -> Option<Self> {
         folder.ancestors().find_map(|top| {
             let below = folder.strip_prefix(top).ok()?;

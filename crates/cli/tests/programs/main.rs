@@ -6,6 +6,7 @@ mod formatting;
 #[cfg(unix)]
 mod interrupts;
 mod losses;
+mod lsp;
 mod mishaps;
 mod neighbours;
 mod patches;

@@ -1,0 +1,153 @@
+//! The files of the workspace, with the editor's unsaved texts laid over those on disk.
+
+mod file;
+mod groups;
+
+pub(crate) use file::File;
+
+use crate::document::Document;
+use crate::lines::Encoding;
+use crate::{Disk, Entry, Role, parallel};
+use groups::Groups;
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::path::{Path, PathBuf};
+
+pub(crate) struct Workspace<'a> {
+    disk: &'a dyn Disk,
+    roots: Vec<PathBuf>,
+    encoding: Encoding,
+    files: BTreeMap<PathBuf, File>,
+    groups: Groups,
+    /// Whether the disk may differ from `files`.
+    is_stale: bool,
+    changes: Changes,
+}
+
+/// What has happened since the last look, for whoever keeps the diagnostics current.
+#[derive(Default)]
+pub(crate) struct Changes {
+    /// The documents that were opened or edited.
+    pub(crate) edited: BTreeSet<PathBuf>,
+    /// The files whose diagnostics may differ for other reasons, and those that are gone.
+    pub(crate) affected: BTreeSet<PathBuf>,
+    /// What is wrong with the project files, if they were read again.
+    pub(crate) faults: Option<Vec<bytewright_project::Error>>,
+}
+
+impl<'a> Workspace<'a> {
+    pub(crate) fn new(disk: &'a dyn Disk, roots: Vec<PathBuf>, encoding: Encoding) -> Self {
+        Self {
+            disk,
+            roots,
+            encoding,
+            files: BTreeMap::new(),
+            groups: Groups::default(),
+            is_stale: true,
+            changes: Changes::default(),
+        }
+    }
+
+    pub(crate) fn file(&self, path: &Path) -> Option<&File> {
+        self.files.get(path)
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
+        self.files.values()
+    }
+
+    pub(crate) fn take_changes(&mut self) -> Changes {
+        self.refresh();
+        mem::take(&mut self.changes)
+    }
+
+    pub(crate) fn open(&mut self, path: PathBuf, document: Document) {
+        let file = self.files.entry(path.clone()).or_insert_with(|| {
+            let (path, folder) = (path.clone(), Default::default());
+            let entry = Entry {
+                path,
+                stamp: None,
+                role: Role::Found,
+                folder,
+            };
+            File::new(entry, self.encoding)
+        });
+        // Outside the roots, a file is checked only while it is open.
+        self.is_stale |= path.is_absolute() && !file.entry.folder.is_whole;
+        file.document = Some(document);
+        self.edit(&path, |_| {});
+    }
+
+    pub(crate) fn edit(&mut self, path: &Path, edit: impl FnOnce(&mut Document)) {
+        if self.files.get_mut(path).is_some_and(|file| file.edit(edit)) {
+            self.changes.edited.insert(path.to_owned());
+            self.contents_changed(path);
+        }
+    }
+
+    pub(crate) fn close(&mut self, path: &Path) {
+        if let Some(file) = self.files.get_mut(path) {
+            file.document = None;
+            self.contents_changed(path);
+            self.touch(path);
+        }
+    }
+
+    /// Notes that a file or folder has changed on disk, even if its time and size do not show it.
+    pub(crate) fn touch(&mut self, path: &Path) {
+        if let Some(file) = self.files.get_mut(path) {
+            file.entry.stamp = None;
+        }
+        self.is_stale = true;
+    }
+
+    pub(crate) fn change_roots(&mut self, added: Vec<PathBuf>, removed: &[PathBuf]) {
+        self.roots.retain(|root| !removed.contains(root));
+        self.roots.extend(added);
+        self.is_stale = true;
+    }
+
+    /// Catches up with the disk, reading only the files that have changed.
+    fn refresh(&mut self) {
+        if !mem::take(&mut self.is_stale) {
+            return;
+        }
+        let mut old = mem::take(&mut self.files);
+        let is_untitled = |path: &PathBuf, file: &mut File| path.is_relative() && file.is_open();
+        self.files.extend(old.extract_if(.., is_untitled));
+        let open = old.values().filter(|file| file.is_open());
+        let open = Vec::from_iter(open.map(|file| file.entry.path.as_path()));
+        let survey = self.disk.survey(&self.roots, &open);
+
+        let mut changed = Vec::new();
+        for entry in survey.entries {
+            if self.files.contains_key(&entry.path) {
+                continue;
+            }
+            let path = entry.path.clone();
+            let file = match old.remove(&path) {
+                Some(file) if file.entry == entry => file,
+                earlier => {
+                    changed.push(path.clone());
+                    File::new(entry, self.encoding).after(earlier)
+                }
+            };
+            self.files.insert(path, file);
+        }
+        let unread = self.files.values_mut().filter(|file| file.is_unread());
+        parallel::for_each(unread, changed.len(), |file| file.read(self.disk));
+
+        let touched = (changed.iter().map(|path| &self.files[path])).chain(old.values());
+        let affected = self.groups.renew(touched, &self.files);
+        self.changes
+            .affected
+            .extend(affected.into_iter().chain(changed).chain(old.into_keys()));
+        self.changes.faults = Some(survey.faults);
+    }
+
+    fn contents_changed(&mut self, path: &Path) {
+        let affected = self.groups.renew([&self.files[path]], &self.files);
+        self.changes.affected.extend(affected);
+        self.changes.affected.insert(path.to_owned());
+    }
+}
