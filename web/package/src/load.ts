@@ -22,8 +22,7 @@ async function start(): Promise<Bytewright> {
 /** A `Response` could gather the chunks, but in Node it starts a whole HTTP client. */
 async function decompress(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
   const reader = new XzReadableStream(new Blob([bytes]).stream()).getReader();
-  const chunks = [];
-  for (let next; !(next = await reader.read()).done;)
-    chunks.push(next.value);
+  const chunks: BlobPart[] = [];
+  for (let next; !(next = await reader.read()).done;) chunks.push(next.value as BlobPart);
   return new Blob(chunks).arrayBuffer();
 }
