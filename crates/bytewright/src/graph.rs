@@ -38,7 +38,7 @@ pub fn graph(input: Input<'_>, options: &GraphOptions) -> Report<String> {
             _ => script_graphs(input, diagnostics)?,
         };
         if let Some(name) = &options.function {
-            graphs = select(graphs, name)
+            graphs = select(graphs, Graph::name, name)
                 .map_err(|error| diagnostics.push(*error))
                 .ok()?;
         }
@@ -97,18 +97,21 @@ fn archive_graphs(input: Input<'_>, diagnostics: &mut Diagnostics) -> Option<Vec
 }
 
 /// The functions called `name`, or failing that those whose name ends so after a dot.
-fn select(mut graphs: Vec<Graph>, name: &str) -> Result<Vec<Graph>, Box<Diagnostic>> {
-    let is_called = |graph: &Graph| graph.name().eq_ignore_ascii_case(name);
-    let ends_so =
-        |graph: &Graph| short_names(graph.name()).any(|short| short.eq_ignore_ascii_case(name));
-    if graphs.iter().any(is_called) {
-        graphs.retain(is_called);
-    } else if graphs.iter().any(ends_so) {
-        graphs.retain(ends_so);
+pub(crate) fn select<T>(
+    mut functions: Vec<T>,
+    name_of: fn(&T) -> &str,
+    name: &str,
+) -> Result<Vec<T>, Box<Diagnostic>> {
+    let is_called = |it: &T| name_of(it).eq_ignore_ascii_case(name);
+    let ends_so = |it: &T| short_names(name_of(it)).any(|short| short.eq_ignore_ascii_case(name));
+    if functions.iter().any(is_called) {
+        functions.retain(is_called);
+    } else if functions.iter().any(ends_so) {
+        functions.retain(ends_so);
     } else {
-        let names = graphs
+        let names = functions
             .iter()
-            .flat_map(|graph| short_names(graph.name()))
+            .flat_map(|it| short_names(name_of(it)))
             .map(str::as_bytes);
         let help = match suggest::nearest(name.as_bytes(), names) {
             Some(near) => format!("did you mean `{}`?", escape::printable(near)),
@@ -124,7 +127,7 @@ fn select(mut graphs: Vec<Graph>, name: &str) -> Result<Vec<Graph>, Box<Diagnost
                 .into(),
         );
     }
-    Ok(graphs)
+    Ok(functions)
 }
 
 /// `public.Shop.open`, `Shop.open`, `open`.

@@ -97,7 +97,7 @@ pub fn unread_server_halves(input: Input<'_>, options: &CompileOptions) -> usize
     hosted.scripts.iter().filter(has_server_code).count()
 }
 
-fn has_code(text: &[u8]) -> bool {
+pub(crate) fn has_code(text: &[u8]) -> bool {
     let mut rest = 0;
     for comment in crate::comments::of_gs2(text) {
         if !text[rest..comment.start].trim_ascii().is_empty() {

@@ -173,6 +173,30 @@ impl<'a> Input<'a> {
         error
     }
 
+    /// The same file after an edit.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_bytes(self, bytes: &'a [u8]) -> Self {
+        Self { bytes, ..self }
+    }
+
+    /// The same file under its path within a folder.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_name(self, name: &'a str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// What the file compiles or assembles to.
+    pub(crate) fn with_bytecode(self, bytes: &'a [u8]) -> Self {
+        let kind = Kind::Bytecode;
+        Self {
+            bytes,
+            kind,
+            ..self
+        }
+    }
+
     /// The same file as another mod has it.
     pub(crate) fn version_in(self, within: &'a Mod, bytes: &'a [u8]) -> Self {
         Self {

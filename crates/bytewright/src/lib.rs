@@ -44,15 +44,18 @@
 
 mod archive;
 mod assemble;
+mod call_graph;
 mod check;
 mod codes;
 mod comments;
 mod compile;
 mod decompile;
 mod detect;
+mod diff;
 mod disassemble;
 #[doc(hidden)]
 pub mod editor;
+mod fix;
 mod format;
 mod formatter;
 mod graph;
@@ -72,12 +75,17 @@ mod soulfu_mod;
 
 pub use archive::{Archive, Member};
 pub use assemble::assemble;
+pub use call_graph::{CallDrawing, call_graph};
 pub use check::check;
 pub use codes::codes;
 pub use compile::{CompileOptions, Header, Mode, Script, Side, SourceMark, compile};
 pub use decompile::{Decompiled, decompile};
 pub use detect::by_extension;
+pub use diff::{Change, Diff, diff};
+#[doc(hidden)]
+pub use diff::{diff_groups, npc_in};
 pub use disassemble::{ListedInstruction, Listing, disassemble};
+pub use fix::{Fixed, fix};
 pub use format::{Format, Kind};
 pub use formatter::{FormatOptions, Formatted, format};
 pub use graph::{GraphOptions, Notation, graph};

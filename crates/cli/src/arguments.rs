@@ -53,6 +53,9 @@ pub(crate) enum Command {
         /// GS2: put the network header in front; alone, it takes both values from each weapon or class file
         #[arg(long, value_name = "TYPE,NAME")]
         header: Option<Option<OsString>>,
+        /// Write nothing, and fail for each output that is missing or stale
+        #[arg(long)]
+        check: bool,
     },
     /// Report mistakes in source or assembly, and verify bytecode
     Check {
@@ -60,11 +63,25 @@ pub(crate) enum Command {
         inputs: Inputs,
         #[command(flatten)]
         dialect: Dialect,
+        /// Add each missing ; and apply the fixes that keep the bytecode, in place
+        #[arg(long)]
+        fix: bool,
     },
     /// Format source in place, with proof that its bytecode stays the same
     Fmt(Formatting),
     /// Run a GS2 script without a server, and print what it echoes
     Run(Running),
+    /// Show what changed between two files, folders or archives, by function, as source
+    #[command(
+        override_usage = "bytewright diff [OPTIONS] OLD NEW",
+        after_help = "Exit status: 0 the same, 1 different, 2 trouble."
+    )]
+    Diff {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        dialect: Dialect,
+    },
     /// Print bytecode as assembly text
     Disasm {
         #[command(flatten)]
@@ -93,13 +110,16 @@ pub(crate) enum Command {
         #[command(flatten)]
         output: Output,
     },
-    /// Draw the control flow of bytecode as SVG
+    /// Draw the control flow of bytecode, or who calls whom, as SVG
     Graph {
         #[command(flatten)]
         inputs: Inputs,
         #[command(flatten)]
         output: Output,
-        /// Draw only this function
+        /// Draw who calls and joins whom in one folder or archive
+        #[arg(long)]
+        calls: bool,
+        /// Draw only this function; with --calls, only its callers and callees
         #[arg(long, value_name = "NAME")]
         function: Option<String>,
         /// Write Graphviz's DOT, not SVG

@@ -10,6 +10,7 @@ mod plan;
 mod reporter;
 mod request;
 mod root;
+mod search;
 mod server;
 mod stale;
 mod statistics;
@@ -24,6 +25,7 @@ pub(crate) use outcome::Outcome;
 pub(crate) use plan::select_members;
 pub(crate) use reporter::Reporter;
 pub(crate) use root::{Content, Root};
+pub(crate) use search::{Found, Opened, Search, search};
 pub(crate) use server::Position;
 pub(crate) use surroundings::{base_archive, read_base};
 pub(crate) use survey::FileSystem;
@@ -66,6 +68,10 @@ pub(crate) fn run<T: Task>(
     let surroundings = Surroundings::read(inputs, task.makes() == Product::Nothing)?;
     let roots = Root::open_all(&inputs.paths);
     let destination = Destination::choose(task.makes(), output, &roots, T::TAKES_ARCHIVES)?;
+    if T::ONLY_COMPARES && !destination.is_on_disk() {
+        let message = "`--check` compares with files; name the output with `-o`";
+        return Err(WrongUsage(message.into()));
+    }
     let request = Request {
         kinds: T::READS,
         format: inputs.format(),

@@ -1,5 +1,7 @@
 //! The subcommands of `bytewright`. Each calls the library and says what is to be written.
 
+mod calls;
+mod diff;
 mod explain;
 mod extract;
 mod fmt;
@@ -29,20 +31,34 @@ pub(crate) fn run(
             output,
             dialect,
             header,
+            check,
         } => {
             let header = header.map(|value| inputs.header(value)).transpose()?;
-            batch(
-                &Compile { dialect, header },
-                &inputs,
-                output.path(),
-                common,
-                console,
-            )
+            let output = output.path();
+            match check {
+                true => batch(
+                    &Compile::<true> { dialect, header },
+                    &inputs,
+                    output,
+                    common,
+                    console,
+                ),
+                false => batch(
+                    &Compile::<false> { dialect, header },
+                    &inputs,
+                    output,
+                    common,
+                    console,
+                ),
+            }
         }
-        Command::Check { inputs, dialect } => {
-            batch(&Check { dialect }, &inputs, None, common, console)
-        }
+        Command::Check {
+            inputs,
+            dialect,
+            fix,
+        } => batch(&Check { dialect, fix }, &inputs, None, common, console),
         Command::Fmt(formatting) => fmt::run(&formatting, common, console),
+        Command::Diff { inputs, dialect } => diff::run(&inputs, &dialect, common, console),
         Command::Run(running) => run::run(&running, common, console),
         Command::Disasm { inputs, output } => {
             batch(&Disassemble, &inputs, output.path(), common, console)
@@ -59,13 +75,17 @@ pub(crate) fn run(
         Command::Graph {
             inputs,
             output,
+            calls,
             function,
             dot,
         } => {
             let mut options = GraphOptions::default();
             options.function = function;
             options.notation = if dot { Notation::Dot } else { Notation::Svg };
-            batch(&Graph(options), &inputs, output.path(), common, console)
+            match calls {
+                true => calls::run(&inputs, output.path(), &options, common, console),
+                false => batch(&Graph(options), &inputs, output.path(), common, console),
+            }
         }
         Command::Extract { archive, output } => extract::run(&archive, output, common, console),
         Command::Pack(packing) => pack::run(&packing, common, console),

@@ -22,6 +22,7 @@ pub(crate) struct Console {
     pub(crate) abilities: Abilities,
     /// Why standard output takes no more.
     failure: Option<io::Error>,
+    has_trouble: bool,
 }
 
 impl Console {
@@ -38,6 +39,7 @@ impl Console {
                 results_on_terminal: io::stdout().is_terminal(),
             },
             failure: None,
+            has_trouble: false,
         }
     }
 
@@ -79,6 +81,11 @@ impl Console {
         self.failure.is_some()
     }
 
+    /// Makes the exit status 2, for a command whose 1 is an answer and no failure.
+    pub(crate) fn note_trouble(&mut self) {
+        self.has_trouble = true;
+    }
+
     /// Ends the run. A reader that has seen enough and closed the pipe is no failure.
     pub(crate) fn exit_status(mut self, succeeded: bool) -> ExitCode {
         interrupt::stop_if_asked();
@@ -90,6 +97,7 @@ impl Console {
                 ));
                 ExitCode::FAILURE
             }
+            _ if self.has_trouble => ExitCode::from(crate::WRONG_USAGE),
             _ if succeeded => ExitCode::SUCCESS,
             _ => ExitCode::FAILURE,
         }

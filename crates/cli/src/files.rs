@@ -16,4 +16,4 @@ pub(crate) use patch::{date_as_built, modified, sign_of_patch};
 pub(crate) use problem::{Problem, add_to, cannot_read, cause, failure, problem};
 pub(crate) use read::{entries, read, read_companion, read_sized, read_stdin, size_of};
 pub(crate) use seal::Comment;
-pub(crate) use write::{Origin, Writer, Written, same_file};
+pub(crate) use write::{Origin, Writer, Written, compare, same_file};

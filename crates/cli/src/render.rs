@@ -1,6 +1,7 @@
 //! Lays out results and diagnostics for people.
 
 mod diagnostic;
+pub(crate) mod diff;
 mod excerpt;
 mod info;
 mod json;

@@ -3,6 +3,7 @@
 //! A format crate describes a function as a list of [`Step`]s. Blocks stay in address order,
 //! which both compilers make the order of the source, so no general layout algorithm is needed.
 
+pub mod calls;
 mod dot;
 mod lanes;
 mod lines;

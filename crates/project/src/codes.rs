@@ -10,6 +10,8 @@ bytewright_core::codes! {
     OUTPUT_CLASH = Error "output-clash" "Two inputs would be written to the same output.";
     NO_INPUT = Error "no-input" "A folder or archive holds nothing for the command to read.";
     STALE_OUTPUT = Warning "stale-output" "The output folder has bytecode for an NPC that the level no longer has.";
+    OUTDATED = Error "outdated" "`compile --check` found bytecode missing, or other than its source compiles to.";
+    NOT_FIXED = Warning "not-fixed" "`check --fix` has fixes for an input that is no file of its own.";
     OUTPUT_DETACHED = Warning "output-detached" "A replaced output could not keep its owner or its other hard links.";
     WARNINGS_DENIED = Error "warnings-denied" "A file has warnings, and `--deny-warnings` was given.";
     UNFORMATTED = Error "unformatted" "`fmt` would change a file, and `--check` was given.";

@@ -1,6 +1,7 @@
 //! Tests of what only the library does. The commands are tested through the programs.
 
 mod detection;
+mod fixing;
 mod formatting;
 mod limits;
 mod locations;

@@ -18,6 +18,8 @@ pub(crate) struct Reporter<'a> {
     tally: Tally,
     statistics: Statistics,
     copies: Option<&'a Copies>,
+    /// What a command adds to the JSON document.
+    fields: Vec<u8>,
     has_results: bool,
     only_prints: bool,
     progress: Option<ProgressBar>,
@@ -36,6 +38,7 @@ impl<'a> Reporter<'a> {
             tally: Tally::default(),
             statistics: Statistics::default(),
             copies: None,
+            fields: Vec::new(),
             has_results: false,
             only_prints: false,
             progress: None,
@@ -98,6 +101,12 @@ impl<'a> Reporter<'a> {
         }
     }
 
+    /// Adds a field to the JSON document. The `value` is JSON already.
+    pub(crate) fn add_field(&mut self, name: &str, value: Vec<u8>) {
+        self.fields
+            .extend(format!(",\"{name}\":").bytes().chain(value));
+    }
+
     /// Prints the next element of the JSON document's `files`, without holding it in memory.
     pub(super) fn stream(&mut self, file: &impl Serialize) {
         self.start_result();
@@ -136,7 +145,7 @@ impl<'a> Reporter<'a> {
                 let rows = render::json(&self.statistics.rows());
                 console.result(&[b",\"statistics\":", &*rows].concat());
             }
-            console.result(b"}\n");
+            console.result(&[&self.fields[..], b"}\n"].concat());
         } else if (wants_summary || tally.has_verdicts()) && !common.quiet && !is_unread {
             let only_output = self
                 .first_output

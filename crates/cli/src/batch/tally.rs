@@ -20,6 +20,8 @@ pub(crate) struct Tally {
     pub(crate) identical_with_official: usize,
     pub(crate) not_identical: usize,
     pub(crate) unchecked_server_halves: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(crate) fixed: usize,
     /// The failed `files` that are really folders or archives with nothing to read.
     #[serde(skip)]
     pub(crate) without_inputs: usize,
@@ -55,6 +57,7 @@ impl Tally {
             if_any(self.identical_with_compat, "identical with --compat"),
             if_any(self.identical_with_official, "identical with --official"),
             if_any(self.not_identical, "not identical"),
+            if_any(self.fixed, "fixed"),
             if_any(self.written, "written").filter(|_| only_output.is_none()),
             if_any(self.unchanged, "unchanged").filter(|_| only_output.is_none()),
             only_output,
@@ -81,6 +84,10 @@ impl Tally {
     }
 }
 
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
 /// Unlike the other commands' words, this is true of a file that failed as well.
 pub(crate) const CHECKED: &str = "Checked";
 
@@ -92,6 +99,7 @@ impl AddAssign for Tally {
         self.skipped += other.skipped;
         self.errors += other.errors;
         self.warnings += other.warnings;
+        self.fixed += other.fixed;
         self.written += other.written;
         self.unchanged += other.unchanged;
         self.identical += other.identical;

@@ -3,7 +3,7 @@
 use super::Tally;
 use crate::console::Abilities;
 use crate::files::{Artifact, Problem};
-use bytewright::{Input, Kind, Report, json};
+use bytewright::{Fixed, Input, Kind, Report, json};
 use bytewright_project::Project;
 use std::path::Path;
 
@@ -22,6 +22,8 @@ pub(crate) trait Task: Sync {
 
     /// Whether its outputs are of no use without their mod's DEFINE.TXT.
     const NEEDS_DEFINES: bool = false;
+    /// Whether its outputs are only compared with the files that they would replace.
+    const ONLY_COMPARES: bool = false;
 
     fn makes(&self) -> Product {
         Product::Text
@@ -30,6 +32,11 @@ pub(crate) trait Task: Sync {
     /// Whether a search leaves out a script that it found, as the command cannot work on it.
     fn passes_over(&self, _input: Input<'_>) -> bool {
         false
+    }
+
+    /// What the input is to become before the command runs.
+    fn fix(&self, _input: Input<'_>, _setting: Setting) -> Option<Fixed> {
+        None
     }
 
     fn run(&self, input: Input<'_>, setting: Setting) -> Report<Self::Output>;

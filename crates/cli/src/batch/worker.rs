@@ -3,14 +3,14 @@
 use super::clash::Clashes;
 use super::copies::Copies;
 use super::destination::Destination;
-use super::job::Job;
+use super::job::{Job, Source};
 use super::plan::Plan;
 use super::server::Expectation;
-use super::{Outcome, Product, Reporter, Setting, Task};
+use super::{Found, Outcome, Product, Reporter, Setting, Task};
 use crate::arguments::Common;
 use crate::codes;
 use crate::console::Abilities;
-use crate::files::{self, Artifact, Medium, Origin, Problem, Writer};
+use crate::files::{self, Artifact, Medium, Origin, Problem, Writer, Written};
 use crate::project::Project;
 use bytewright::{Format, Input, Kind, Report};
 use std::path::{Path, PathBuf};
@@ -48,6 +48,8 @@ impl<'a, T: Task> Worker<'a, T> {
             if setting.is_found && self.task.passes_over(input) {
                 return;
             }
+            let (fixed, mishap) = self.fix(job, input, setting, &mut outcome);
+            let input = fixed.as_ref().map_or(input, |text| input.with_bytes(text));
             let mut report = self.task.run(input, setting);
             self.task.survey(input, setting, &mut outcome.tally);
             self.warn_of_stale_outputs(job, &mut report);
@@ -58,7 +60,12 @@ impl<'a, T: Task> Worker<'a, T> {
             let shortfall = output.and_then(|output| self.task.shortfall(output));
             let problems = self.deliver(job, input, &mut report, &mut outcome);
             let companion = self.bring_defines(job, &mut outcome).unwrap_or_else(Some);
-            for problem in problems.into_iter().chain(shortfall).chain(companion) {
+            for problem in problems
+                .into_iter()
+                .chain(shortfall)
+                .chain(companion)
+                .chain(mishap)
+            {
                 files::add_to(&mut report, *problem);
             }
             self.project_of(job)
@@ -85,40 +92,53 @@ impl<'a, T: Task> Worker<'a, T> {
         job: &Job<'_>,
         work: impl FnOnce(Input<'_>, Setting) -> R,
     ) -> Result<R, Problem> {
-        let (name, folder) = (job.name(), self.plan.folder_of(job));
-        let bytes = job.read(&name, folder)?;
-        let mut input = Input::new(&name, &bytes).with_warnings(&self.project_of(job).warnings);
-        if let Some(format) = self.format {
-            input = input.with_format(format);
-        }
-        if folder.is_mod() || input.format() == Format::SoulFu {
-            input = input.with_mod(folder.as_mod()?);
-        }
-        let gs2_default = match (input.format(), input.kind()) {
-            (Format::Gs2, Kind::Source | Kind::Other) => folder.position.gs2_default()?,
-            _ => None,
+        let opened = Found::new(self.plan, job, self.format).open()?;
+        let (input, setting) = opened.input()?;
+        Ok(work(input, setting))
+    }
+
+    /// Writes the task's fixes. Gives the input's new contents, and anything to say about that.
+    fn fix(
+        &self,
+        job: &Job<'_>,
+        input: Input<'_>,
+        setting: Setting,
+        outcome: &mut Outcome<'_>,
+    ) -> (Option<Vec<u8>>, Option<Problem>) {
+        let Some(fixed) = self.task.fix(input, setting).filter(|it| it.applied > 0) else {
+            return (None, None);
         };
-        Ok(work(
-            input,
-            Setting {
-                path: &job.path,
-                project: &self.project_of(job).settings,
-                gs2_default,
-                is_found: job.expectation != Expectation::Script,
-            },
-        ))
+        if !matches!(job.source, Source::File(_)) {
+            let message = "the fixes are not applied, as this is no file that can be written";
+            let warning = files::problem(codes::NOT_FIXED, message)
+                .with_help("`extract` an archive, or save standard input, and fix the files");
+            return (
+                None,
+                self.common.wants(warning.code).then(|| warning.into()),
+            );
+        }
+        match self.writer.edit(&job.path, input.bytes(), &fixed.text) {
+            Ok(written) => {
+                outcome.tally.fixed = fixed.applied;
+                (Some(fixed.text), outcome.wrote(job.path.clone(), written))
+            }
+            Err(problem) => (None, Some(problem)),
+        }
     }
 
     /// In a level with errors there is no telling a broken NPC from one that is gone.
     fn warn_of_stale_outputs(&self, job: &Job<'_>, report: &mut Report<T::Output>) {
         if report.is_ok()
             && self.destination.is_on_disk()
-            && self.common.wants(codes::STALE_OUTPUT)
+            && (T::ONLY_COMPARES || self.common.wants(codes::STALE_OUTPUT))
             && let Some(output) = &report.output
             && let Some(npcs) = self.task.npcs(output)
         {
-            for warning in self.plan.stale_outputs(job, &npcs) {
-                files::add_to(report, warning);
+            for mut finding in self.plan.stale_outputs(job, &npcs) {
+                if T::ONLY_COMPARES {
+                    finding.code = codes::OUTDATED;
+                }
+                files::add_to(report, finding);
             }
         }
     }
@@ -227,6 +247,10 @@ impl<'a, T: Task> Worker<'a, T> {
     ) -> Result<Option<Problem>, Problem> {
         let path = self.plan.output_of(job, &artifact);
         self.clashes.check(&path)?;
+        if T::ONLY_COMPARES {
+            files::compare(&path, artifact)?;
+            return Ok(outcome.wrote(path, Written::Unchanged));
+        }
         let within = (input.format() == Format::SoulFu).then(|| self.plan.folder_of(job).as_mod());
         let origin = Origin {
             path: &job.path,

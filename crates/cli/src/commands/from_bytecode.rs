@@ -138,11 +138,15 @@ impl Task for Graph {
     }
 
     fn artifacts(&self, _: Input<'_>, drawing: String, _: &Path, _: Abilities) -> Vec<Artifact> {
-        let (comment, extension) = if self.0.notation == Notation::Dot {
-            (Comment::SLASHES, "dot")
-        } else {
-            (Comment::XML, "svg")
-        };
-        vec![Artifact::new(drawing, Medium::Text(comment), extension)]
+        vec![drawn(drawing, self.0.notation)]
     }
+}
+
+pub(super) fn drawn(drawing: String, notation: Notation) -> Artifact {
+    let (comment, extension) = if notation == Notation::Dot {
+        (Comment::SLASHES, "dot")
+    } else {
+        (Comment::XML, "svg")
+    };
+    Artifact::new(drawing, Medium::Text(comment), extension)
 }

@@ -4,20 +4,21 @@ use crate::arguments::Dialect;
 use crate::batch::{CHECKED, Product, Setting, Tally, Task};
 use crate::console::Abilities;
 use crate::files::{Artifact, Medium};
-use bytewright::{CompileOptions, Format, Header, Input, Kind, Report, Script};
+use bytewright::{CompileOptions, Fixed, Format, Header, Input, Kind, Report, Script};
 use bytewright_core::escape;
 use bytewright_gs2::host::{self, FileKind};
 use std::path::Path;
 
-pub(super) struct Compile {
+pub(super) struct Compile<const CHECKS: bool> {
     pub(super) dialect: Dialect,
     pub(super) header: Option<Header>,
 }
 
-impl Task for Compile {
+impl<const CHECKS: bool> Task for Compile<CHECKS> {
     type Output = Vec<Script>;
-    const DONE: &str = "Compiled";
-    const READS: &[Kind] = &[Kind::Source];
+    const DONE: &'static str = if CHECKS { CHECKED } else { "Compiled" };
+    const READS: &'static [Kind] = &[Kind::Source];
+    const ONLY_COMPARES: bool = CHECKS;
 
     fn makes(&self) -> Product {
         Product::Bytecode
@@ -71,7 +72,7 @@ impl Task for Compile {
     }
 }
 
-impl Compile {
+impl<const CHECKS: bool> Compile<CHECKS> {
     fn options(&self, input: Input<'_>, setting: Setting) -> CompileOptions {
         let mut options = (self.dialect).over(setting.project.compile_options(setting.path));
         options.gs2_default = setting.gs2_default;
@@ -108,6 +109,7 @@ pub(crate) fn compiled(script: Script, format: Format) -> Artifact {
 
 pub(super) struct Check {
     pub(super) dialect: Dialect,
+    pub(super) fix: bool,
 }
 
 impl Check {
@@ -132,6 +134,11 @@ impl Task for Check {
             return bytewright::Archive::check(input);
         }
         bytewright::check(input, &self.options(setting))
+    }
+
+    fn fix(&self, input: Input<'_>, setting: Setting) -> Option<Fixed> {
+        (self.fix && input.kind() == Kind::Source)
+            .then(|| bytewright::fix(input, &self.options(setting)).output)?
     }
 
     fn survey(&self, input: Input<'_>, setting: Setting, tally: &mut Tally) {

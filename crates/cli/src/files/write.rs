@@ -193,6 +193,30 @@ impl Writer {
     }
 }
 
+/// Fails unless writing the artifact would leave the file at `path` as it is.
+pub(crate) fn compare(path: &Path, mut artifact: Artifact) -> Result<(), Problem> {
+    let state = match fs::metadata(path) {
+        Ok(file) if file.is_file() => {
+            let old = read_sized(path, file.len())?;
+            if old != artifact.bytes {
+                artifact.keep_header_of(&old);
+            }
+            if old == artifact.bytes {
+                return Ok(());
+            }
+            "stale: it is not what this source compiles to"
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            return Err(super::cannot_read(path, &error));
+        }
+        _ => "missing",
+    };
+    let error = problem(codes::OUTDATED, format!("`{}` is {state}", shown(path)));
+    Err(error
+        .with_help("compile without `--check` to write it")
+        .into())
+}
+
 /// Why the file at `path`, which holds `old`, must not be replaced, if it must not.
 fn objection(
     origin: Origin<'_>,

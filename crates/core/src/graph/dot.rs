@@ -72,7 +72,7 @@ fn write_edge(out: &mut Formatter<'_>, function: usize, from: usize, edge: Edge)
 }
 
 /// Graphviz reads both backslash escapes and HTML entities in a label.
-fn escaped(text: &str) -> impl Display {
+pub(super) fn escaped(text: &str) -> impl Display {
     text.replace('\\', r"\\")
         .replace('"', r#"\""#)
         .replace('&', "&amp;")

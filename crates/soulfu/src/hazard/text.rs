@@ -43,7 +43,8 @@ fn tab_indents(source: &Source<'_>, diagnostics: &mut Diagnostics) {
                 }
             );
             let warning = Diagnostic::at(codes::TAB_INDENT, indent, message);
-            diagnostics.push(warning.with_help("indent with two spaces for each level"));
+            let help = "indent with two spaces for each level; the game reads the line so";
+            diagnostics.push(warning.with_fix(help, indent, " ".repeat(indent.range().len())));
         }
     }
 }
