@@ -238,7 +238,7 @@ playgroundTest(
 
 playgroundTest("the keyboard reaches everything", async (user, page) => {
   const visited = [];
-  for (let step = 0; step < 15; step++) {
+  for (let step = 0; step < 16; step++) {
     await page.keyboard.press("Tab");
     visited.push(
       await page
@@ -248,8 +248,8 @@ playgroundTest("the keyboard reaches everything", async (user, page) => {
   }
   assert.deepEqual(visited.slice(0, 5), ["Examples", "Open", "Paste hex", "Download", "Share"]);
   assert.deepEqual(visited.slice(6, 9), ["New", "Rename", "shop.gs2kept once edited"]);
-  assert.deepEqual(visited.slice(9, 13), ["Language", "INPUT", "Source", "Disassembly"]);
-  assert.deepEqual(visited.slice(13), ["Edit as assembly", "Disassembly"]);
+  assert.deepEqual(visited.slice(9, 14), ["Format", "Language", "INPUT", "Source", "Disassembly"]);
+  assert.deepEqual(visited.slice(14), ["Edit as assembly", "Disassembly"]);
 
   await page.getByRole("tab", { name: "Disassembly" }).press("ArrowRight");
   await user.sees("#verdict", "identical");
