@@ -2,6 +2,7 @@
 //!
 //! Source is compiled and all bytecode decompiled, so that layout and comments do not count.
 
+mod listings;
 mod parts;
 mod version;
 
@@ -9,7 +10,7 @@ pub use version::npc_in;
 
 use crate::{CompileOptions, Input, Report};
 use bytewright_core::text;
-use parts::Parts;
+use parts::{Part, Parts};
 use similar::{Algorithm, DiffTag};
 use std::collections::HashMap;
 use version::{Unit, Version};
@@ -141,16 +142,20 @@ fn compare([old_unit, new_unit]: Pair<'_, '_>, [old, new]: [Parts; 2]) -> Vec<Ch
     let mut pairs = take_pairs(&mut old, &mut new, |it| (it.section, &it.function));
     pairs.extend(old.into_iter().map(|part| [Some(part), None]));
     pairs.extend(new.into_iter().map(|part| [None, Some(part)]));
-    let change = |[old, new]: [Option<&parts::Part>; 2]| {
+    let change = |[old, new]: [Option<&Part>; 2]| {
         let part = new.or(old)?;
+        let differing = |form: fn(&Part) -> Option<&Vec<u8>>| {
+            let forms = [old, new].map(|part| part.and_then(form));
+            let is_whole = forms.map(|it| it.is_some()) == [old.is_some(), new.is_some()];
+            is_whole.then_some((forms[0] != forms[1]).then_some(forms))
+        };
+        let text = differing(|part| Some(&part.text)).flatten();
+        let decisive = differing(|part| part.listing.as_ref()).unwrap_or(text)?;
         // A mod's author knows the source as written, unless only its macros have changed.
-        let written = [old, new].map(|it| it.and_then(|part| part.written.as_ref()));
-        let texts = [old, new].map(|it| it.map(|part| &part.text));
-        let is_written = written[0] != written[1]
-            && written.map(|it| it.is_some()) == texts.map(|it| it.is_some());
-        let [old, new] = if is_written { written } else { texts };
+        let written = differing(|part| part.written.as_ref()).flatten();
+        let [old, new] = written.or(text).unwrap_or(decisive);
         let shown = |bytes: &Vec<u8>| text::mixed(bytes).into_owned();
-        (texts[0] != texts[1]).then(|| Change {
+        Some(Change {
             npc: new_unit.or(old_unit).and_then(|unit| unit.npc),
             function: part.function.as_ref().map(shown),
             section: part.section,

@@ -188,12 +188,18 @@ fn is_safe(finding: &Diagnostic, fix: &Fix, text: &[u8]) -> bool {
     );
     // Text that is copied into a replacement must not need an encoding, or have line ends.
     let is_plain = |byte: &u8| matches!(byte, b' '..=b'~' | b'\t');
+    let is_grouping = || {
+        old.iter().any(|byte| !byte.is_ascii_alphanumeric())
+            && fix.replacement.as_bytes() == [b"(", old, b")"].concat()
+    };
     match finding.code {
         code if code == gs2::MISSING_SEMICOLON => !before.ends_with(b";"),
         code if code == gs2::UNUSUAL_SPACE => true,
         code if code == soulfu::UNKNOWN_NAME => {
             (old == b";" && ends_line) || (old.ends_with(b"\xA0") && fix.replacement == " ")
         }
+        // Any other fix for it would hide that GS1's reading of a call was most likely meant.
+        code if code == gs2::READ_TWO_WAYS && !is_grouping() => false,
         code => {
             [gs2::MIXED_OPERATORS, gs2::READ_TWO_WAYS, soulfu::TAB_INDENT].contains(&code)
                 && old.iter().chain(fix.replacement.as_bytes()).all(is_plain)

@@ -1,7 +1,7 @@
 //! Cuts scripts into the parts that are compared: their functions, and what stands around those.
 
-use super::Pair;
 use super::version::{Unit, is_source};
+use super::{Pair, listings};
 use crate::{
     CompileOptions, Format, Input, Report, Side, Verdict, Warnings, compile, decompile, disassemble,
 };
@@ -16,6 +16,8 @@ pub(super) struct Part {
     pub(super) text: Vec<u8>,
     /// A SoulFu function as its source has it, whose names the bytecode lacks.
     pub(super) written: Option<Vec<u8>>,
+    /// The instructions of a SoulFu function, which are compared in place of its text.
+    pub(super) listing: Option<Vec<u8>>,
 }
 
 /// The parts of both scripts, or the side that cannot be decompiled and why.
@@ -30,13 +32,19 @@ pub(super) fn of_pair(pair: Pair<'_, '_>) -> Result<[Parts; 2], (usize, Report<(
         .filter(|_| bytes[0] != bytes[1])
     {
         let Some(unit) = unit else { continue };
-        let mut report = decompile(unit.input.with_bytecode(&unit.bytecode));
+        let bytecode = in_common_mod(unit, code).with_bytecode(&unit.bytecode);
+        let mut report = decompile(bytecode);
         let Some(source) = report.output.take() else {
             return Err((side, report.map(drop)));
         };
-        is_exact &= source.verdict != Verdict::NotIdentical;
         parts[side] = functions(&source.text, unit.input.format(), !source.complete);
-        add_written(&mut parts[side], unit);
+        match unit.input.format() {
+            Format::Gs2 => is_exact &= source.verdict != Verdict::NotIdentical,
+            Format::SoulFu => {
+                add_listings(&mut parts[side], bytecode);
+                add_written(&mut parts[side], unit);
+            }
+        }
     }
     let [old, new] = parts
         .each_ref()
@@ -77,6 +85,7 @@ fn whole(section: &'static str, text: &[u8]) -> Option<Part> {
         function: None,
         text,
         written: None,
+        listing: None,
     })
 }
 
@@ -95,8 +104,45 @@ fn server_functions(half: &[u8]) -> Option<Parts> {
     (source.verdict != Verdict::NotIdentical).then_some(parts)
 }
 
+/// The decompiler takes names from a script's mod, so both versions should have the same one. That
+/// is possible unless each has a DEFINE.TXT of its own.
+fn in_common_mod<'a>(unit: &Unit<'a>, pair: Pair<'_, 'a>) -> Input<'a> {
+    let [Some(old), Some(new)] = pair.map(|it| it.map(|unit| unit.input.within())) else {
+        return unit.input;
+    };
+    let words = |text| {
+        let words = <[u8]>::split(text, |it| it.is_ascii_whitespace() || *it == 0);
+        words.filter(|word| !word.is_empty())
+    };
+    unit.input.with_mod(match (old.defines(), new.defines()) {
+        (Some(first), Some(second)) if !words(first).eq(words(second)) => unit.input.within(),
+        (None, _) => new,
+        _ => old,
+    })
+}
+
+fn add_listings(parts: &mut Parts, bytecode: Input<'_>) {
+    let mut listings = listings::by_function(bytecode).unwrap_or_default();
+    // Outside its functions there are only the decompiler's remarks.
+    parts.retain(|part| part.function.is_some());
+    for part in parts.iter_mut() {
+        part.listing = part
+            .function
+            .as_ref()
+            .and_then(|name| listings.remove(name));
+    }
+    let unstructured = std::collections::BTreeMap::from_iter(listings);
+    parts.extend(unstructured.into_iter().map(|(name, listing)| Part {
+        section: None,
+        function: Some(name),
+        text: listing.clone(),
+        written: None,
+        listing: Some(listing),
+    }));
+}
+
 fn add_written(parts: &mut Parts, unit: &Unit<'_>) {
-    if unit.input.format() != Format::SoulFu || !is_source(&unit.input) {
+    if !is_source(&unit.input) {
         return;
     }
     let source = SourceText::new(unit.input.bytes());
@@ -116,6 +162,7 @@ fn functions(text: &[u8], format: Format, keeps_comments: bool) -> Parts {
         function,
         text: Vec::new(),
         written: None,
+        listing: None,
     };
     let (mut parts, mut current) = (vec![part(None)], 0);
     for line in lines(text) {

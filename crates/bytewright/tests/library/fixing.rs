@@ -74,3 +74,9 @@ fn a_fix_that_changes_what_the_reference_makes_is_left_out_among_others() {
     let expected = "x = a * b % c;\ny = (a | b) << 2;\nz = a * b % c;";
     assert_eq!(String::from_utf8(fixed.text).unwrap(), expected);
 }
+
+#[test]
+fn a_call_that_may_be_meant_as_gs1_is_left_alone() {
+    let source = b"x = keycode(c); y = imgwidth(map.png);";
+    assert_eq!(fixed("a.gs2", source), source);
+}
