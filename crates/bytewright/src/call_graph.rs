@@ -1,9 +1,10 @@
 //! Many scripts to one drawing of who calls and joins whom.
 
+mod gs2;
 mod soulfu;
 
 use crate::graph::select;
-use crate::{Diagnostic, Format, GraphOptions, Input, Notation, Place, Report, codes};
+use crate::{GraphOptions, Input, Notation, Report};
 use bytewright_core::Diagnostics;
 use bytewright_core::graph::calls::CallGraph;
 
@@ -39,10 +40,8 @@ pub fn call_graph(files: &[Input<'_>], options: &GraphOptions) -> CallDrawing {
     let (mut graph, mut found) = (CallGraph::default(), Diagnostics::default());
     let mut reports = vec![Report::default(); files.len()];
     soulfu::add(files, &mut graph, &mut reports);
-    if files.iter().all(|it| it.format() == Format::Gs2) {
-        let message = "calls are drawn only for SoulFu scripts, and there are none";
-        found.push(Diagnostic::new(codes::WRONG_KIND, Place::File, message));
-    } else if let Some(name) = &options.function {
+    gs2::add(files, &mut graph, &mut reports);
+    if let Some(name) = &options.function {
         match select(Vec::from_iter(graph.names()), |it| &it.1, name) {
             Ok(chosen) => graph.focus_on(chosen.into_iter().map(|it| it.0).collect()),
             Err(error) => found.push(*error),

@@ -130,7 +130,7 @@ pub(crate) fn select<T>(
     Ok(functions)
 }
 
-/// `public.Shop.open`, `Shop.open`, `open`.
+/// `public.Shop.open`, `Shop.open`, `open`. A folder goes as a prefix does.
 fn short_names(name: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(name), |name| Some(name.split_once('.')?.1))
+    std::iter::successors(Some(name), |name| Some(name.split_once(['.', '/'])?.1))
 }
