@@ -3,11 +3,12 @@
 mod drop_ins;
 mod gs2;
 mod levels;
+mod planted;
 mod score;
 mod soulfu;
 mod soulfu_mods;
 
-use crate::workspace::{File, Programs};
+use crate::workspace::{File, Programs, read_all};
 use anyhow::{Result, bail, ensure};
 use bytewright::{CompileOptions, GraphOptions, Input, Report};
 use score::Score;
@@ -35,6 +36,10 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
     let programs = Programs::build(false)?;
     let mut score = Score::default();
     gs2::run(&options.corpus.join("gs2"), &programs, &mut score)?;
+    planted::run(
+        &read_all(&options.corpus.join("gs2/public/src"), ".gs2")?,
+        &mut score,
+    );
     if let Some(folder) = &options.levels {
         levels::run(folder, &mut score)?;
     }

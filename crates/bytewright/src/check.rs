@@ -11,7 +11,8 @@ use std::cell::LazyCell;
 
 /// Reports the mistakes in source, assembly or a `DEFINE.TXT`, or verifies bytecode.
 ///
-/// For SoulFu it also looks for what goes wrong only in the running game, which [`compile`] does not.
+/// Unlike [`compile`], it also looks for what goes wrong only in the running game: in GS2 names
+/// that lead nowhere, best within a [`Server`](crate::Server), and in SoulFu the hazards.
 ///
 /// Assembly is assembled and then verified. `options` concern only source.
 ///

@@ -1,6 +1,6 @@
 //! Source to bytecode.
 
-use crate::{Format, Input, Kind, Report, soulfu_mod};
+use crate::{Format, Input, Kind, Report, Server, soulfu_mod};
 use bytewright_core::Diagnostics;
 use bytewright_gs2::compile as gs2;
 use bytewright_soulfu::compile as soulfu;
@@ -110,7 +110,7 @@ pub fn compile(input: Input<'_>, options: &CompileOptions) -> Report<Vec<Script>
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Compile,
-    /// The GS1 parts, which give no bytecode, are read too.
+    /// The GS1 parts, which give no bytecode, are read too, and names are looked up.
     Check,
 }
 
@@ -167,10 +167,13 @@ fn gs2_scripts(
             source_map: marks(script.source_map),
         })
     };
-    gs2::compile(input.name(), input.bytes(), &options, diagnostics)
-        .into_iter()
-        .filter_map(sound)
-        .collect()
+    let scripts = gs2::compile(input.name(), input.bytes(), &options, diagnostics);
+    if purpose == Purpose::Check && diagnostics.wants_warnings() {
+        let alone = Server::default();
+        let server = &input.server().unwrap_or(&alone).0;
+        bytewright_gs2::check::check(input.name(), input.bytes(), &options, server, diagnostics);
+    }
+    scripts.into_iter().filter_map(sound).collect()
 }
 
 fn soulfu_script(

@@ -1,7 +1,7 @@
 //! One file in memory, and what is known about it.
 
 use crate::{
-    Diagnostic, Format, Kind, Locator, Mod, Place, Report, Warnings, codes, detect, silence,
+    Diagnostic, Format, Kind, Locator, Mod, Place, Report, Server, Warnings, codes, detect, silence,
 };
 use bytewright_core::{Diagnostics, encoding};
 use bytewright_soulfu::Surroundings;
@@ -25,6 +25,7 @@ pub struct Input<'a> {
     format: Format,
     kind: Kind,
     within: Option<&'a Mod>,
+    server: Option<&'a Server>,
     warnings: &'a Warnings,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Input<'a> {
             format,
             kind,
             within: None,
+            server: None,
             warnings: &Warnings::All,
         }
     }
@@ -64,6 +66,13 @@ impl<'a> Input<'a> {
         {
             self.kind = Kind::Other;
         }
+        self
+    }
+
+    /// Places a GS2 file among the others of its server. Only [`check`](crate::check()) looks at them.
+    #[must_use]
+    pub fn with_server(mut self, server: &'a Server) -> Self {
+        self.server = Some(server);
         self
     }
 
@@ -214,6 +223,10 @@ impl<'a> Input<'a> {
     pub(crate) fn within(&self) -> &'a Mod {
         static ALONE: LazyLock<Mod> = LazyLock::new(Mod::default);
         self.within.unwrap_or_else(|| &ALONE)
+    }
+
+    pub(crate) fn server(&self) -> Option<&'a Server> {
+        self.server
     }
 
     pub(crate) fn surroundings(&self) -> &'a Surroundings {

@@ -70,6 +70,7 @@ mod loss;
 mod pack;
 mod report;
 mod run;
+mod server;
 mod silence;
 mod soulfu_mod;
 
@@ -102,6 +103,9 @@ pub use pack::{PackOptions, Packed, PackedFile, pack};
 pub use pack::{Given, is_examined, pack_given};
 pub use report::Report;
 pub use run::{EngineCall, Line, LineKind, Run, RunOptions, StackFrame, run, run_with_classes};
+pub use server::Server;
+#[doc(hidden)]
+pub use server::Survey;
 pub use soulfu_mod::Mod;
 #[doc(hidden)]
 pub use soulfu_mod::check::may_be_patched;

@@ -5,6 +5,7 @@ mod copies;
 mod destination;
 mod folder;
 mod job;
+mod neighbours;
 mod outcome;
 mod plan;
 mod reporter;
@@ -39,6 +40,7 @@ use crate::project::Projects;
 use crate::{files, interrupt};
 use destination::Destination;
 use job::Job;
+use neighbours::Neighbours;
 use plan::Plan;
 use request::Request;
 use std::ops::ControlFlow;
@@ -92,6 +94,10 @@ pub(crate) fn run<T: Task>(
         destination: &destination,
         format: inputs.format(),
         copies: &copies,
+        neighbours: match T::NEEDS_NEIGHBOURS {
+            true => Neighbours::survey(&plan, common.jobs),
+            false => Neighbours::default(),
+        },
         common,
         abilities: console.abilities,
         writer: files::Writer::new(common.force),

@@ -8,6 +8,7 @@ mod evaluate;
 mod events;
 pub(crate) mod lint;
 mod literal;
+pub(crate) mod mentions;
 mod scopes;
 mod words;
 
@@ -15,7 +16,7 @@ pub(crate) use calls::Callee;
 pub(crate) use constants::Constant;
 pub(crate) use evaluate::arithmetic;
 pub(crate) use literal::Literal;
-pub(crate) use scopes::Scopes;
+pub(crate) use scopes::{Scope, Scopes};
 pub(crate) use words::Keyword;
 
 use crate::budget::Budget;

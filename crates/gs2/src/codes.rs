@@ -44,6 +44,27 @@ bytewright_core::codes! {
     GS1_COMMAND = Warning "gs1-command" "A GS1 command does nothing, or is one that the official compiler refuses.";
     GS1_PART = Warning "gs1-part" "A GS1 part, which a server sends as text, has a fault.";
 
+    // What only `check` looks for.
+    MISSPELT_NAME = Warning "misspelt-name" "A variable, member or constant is only read or only set, and another has nearly its name.";
+    UNSET_TEMP = Warning "unset-temp" "A `temp` variable is read, but its function never sets it.";
+    UNKNOWN_MEMBER = Warning "unknown-member" "An enum has no such member.";
+    UNKNOWN_FUNCTION = Warning "unknown-function" "A function is called that neither the script, its classes nor the engine has.";
+    UNKNOWN_TYPE = Warning "unknown-type" "The type of a `new` is nearly one of the engine's.";
+    UNKNOWN_CLASS = Warning "unknown-class" "A script joins a class that the server does not have.";
+    UNKNOWN_SCRIPT = Warning "unknown-script" "The name of a weapon or NPC is nearly one that the server has.";
+    PRIVATE_FUNCTION = Warning "private-function" "A function of another script is called, but is not `public`.";
+    MISSING_HANDLER = Warning "missing-handler" "An event or a message is sent to a function that does not exist.";
+    MISSPELT_EVENT = Warning "misspelt-event" "A handler's name is nearly that of an engine event, and nothing else calls it.";
+    WRONG_SIDE = Warning "wrong-side" "Client code uses what only the server has, or the reverse.";
+    EXPOSED_SERVER_CODE = Warning "exposed-server-code" "A script has server code and no `//#CLIENTSIDE`, so players would receive it.";
+    TOO_FEW_ARGUMENTS = Warning "too-few-arguments" "A call lacks an argument that the function needs.";
+    FORMAT_ARGUMENTS = Warning "format-arguments" "The `%` fields of a `format` and its values disagree in number.";
+    TEXT_ADDITION = Warning "text-addition" "`+` is applied to a text, where `@` would join.";
+    UNCALLED_METHOD = Warning "uncalled-method" "`size` or `length` lacks its `()`.";
+    COMPARISON_IN_MASK = Warning "comparison-in-mask" "A comparison is applied before the bit operator beside it.";
+    DUPLICATE_CASE = Warning "duplicate-case" "A `switch` has the same label twice.";
+    UNREACHABLE_CODE = Warning "unreachable-code" "A statement follows a `return`, `break` or `continue`, and never runs.";
+
     // Where the official compiler's bytes do not mean what the source says.
     OFFICIAL_NUMBER = Warning "official-number" "The official compiler writes another number than the source has.";
     OFFICIAL_DECIMALS = Warning "official-decimals" "The official compiler cuts a number off after nine decimals.";

@@ -2,6 +2,7 @@
 
 mod binary_level;
 mod blocks;
+mod identity;
 mod kind;
 mod line_breaks;
 mod markers;
@@ -11,6 +12,7 @@ mod sides;
 mod weapon;
 
 pub use binary_level::{LevelText, is_binary_level};
+pub(crate) use identity::{Identity, ScriptKind};
 pub use kind::{FileKind, classify};
 pub use sides::Side;
 pub(crate) use weapon::Weapon;
@@ -60,6 +62,7 @@ pub(crate) struct HostedScript {
     pub(crate) code: Range<usize>,
     /// The client's GS1 before and after its GS2, if that side is chosen.
     pub(crate) gs1_parts: [Range<usize>; 2],
+    pub(crate) halves: sides::Halves,
 }
 
 /// Finds the scripts in a file. A level has one for each NPC, and any other file exactly one.
@@ -98,6 +101,7 @@ pub(crate) fn read<'a>(
             npc: is_level.then_some(number),
             gs1_parts: halves.gs1_parts(reading.side),
             code: join(&mut text, &halves.wanted(reading.side)),
+            halves,
         }
     });
     HostFile {

@@ -5,6 +5,7 @@ mod fixing;
 mod formatting;
 mod limits;
 mod locations;
+mod mistakes;
 mod naming;
 mod packing;
 mod running;

@@ -132,10 +132,14 @@ impl Position {
         }
     }
 
+    /// The folder of the whole server.
+    pub(crate) fn top(&self) -> Option<&Path> {
+        self.server.as_ref()?.options.parent()?.parent()
+    }
+
     /// The folder of the server's classes.
     pub(crate) fn classes(&self) -> Option<PathBuf> {
-        let top = self.server.as_ref()?.options.parent()?.parent()?;
-        Some(top.join("scripts"))
+        Some(self.top()?.join("scripts"))
     }
 
     /// The server's `gs2default`, which is read when the first script needs it.

@@ -24,6 +24,8 @@ pub(crate) trait Task: Sync {
     const NEEDS_DEFINES: bool = false;
     /// Whether its outputs are only compared with the files that they would replace.
     const ONLY_COMPARES: bool = false;
+    /// Whether it looks at the other GS2 files of an input's server.
+    const NEEDS_NEIGHBOURS: bool = false;
 
     fn makes(&self) -> Product {
         Product::Text

@@ -4,6 +4,7 @@ use super::clash::Clashes;
 use super::copies::Copies;
 use super::destination::Destination;
 use super::job::{Job, Source};
+use super::neighbours::Neighbours;
 use super::plan::Plan;
 use super::server::Expectation;
 use super::{Found, Outcome, Product, Reporter, Setting, Task};
@@ -22,6 +23,7 @@ pub(super) struct Worker<'a, T> {
     pub(super) destination: &'a Destination<'a>,
     pub(super) format: Option<Format>,
     pub(super) copies: &'a Copies,
+    pub(super) neighbours: Neighbours,
     pub(super) common: &'a Common,
     pub(super) abilities: Abilities,
     pub(super) writer: Writer,
@@ -94,7 +96,11 @@ impl<'a, T: Task> Worker<'a, T> {
     ) -> Result<R, Problem> {
         let opened = Found::new(self.plan, job, self.format).open()?;
         let (input, setting) = opened.input()?;
-        Ok(work(input, setting))
+        let server = self.neighbours.of(job);
+        Ok(work(
+            server.map_or(input, |it| input.with_server(it)),
+            setting,
+        ))
     }
 
     /// Writes the task's fixes. Gives the input's new contents, and anything to say about that.

@@ -123,6 +123,7 @@ impl Check {
 impl Task for Check {
     type Output = ();
     const DONE: &str = CHECKED;
+    const NEEDS_NEIGHBOURS: bool = true;
     const READS: &[Kind] = &[Kind::Source, Kind::Defines, Kind::Assembly, Kind::Bytecode];
 
     fn makes(&self) -> Product {

@@ -54,7 +54,7 @@ pub(crate) fn size_of(path: &Path) -> u64 {
 }
 
 /// What can be listed of a folder. An empty path is the current one.
-pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> {
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     let listing = fs::read_dir(Path::new(".").join(folder));
     listing.into_iter().flatten().flatten()
 }

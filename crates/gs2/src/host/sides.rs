@@ -4,6 +4,7 @@ use super::kind::has_extension;
 use super::markers::{self, Marker};
 use super::{FileKind, Reading, near_misses};
 use crate::codes;
+use crate::engine::Machine;
 use bytewright_core::{Diagnostic, Diagnostics, Span};
 use std::ops::Range;
 
@@ -23,12 +24,14 @@ pub enum Side {
 }
 
 /// The parts of a script. Without a `//#CLIENTSIDE`, the same code serves either side.
-pub(super) struct Halves {
+pub(crate) struct Halves {
     whole: Range<usize>,
     /// The GS2 code of each side.
     server: Range<usize>,
     pub(super) client: Range<usize>,
     client_start: usize,
+    /// Whether a marker or the kind of file says which side each part is on.
+    has_sides: bool,
 }
 
 impl Halves {
@@ -49,6 +52,21 @@ impl Halves {
                 self.client.end..self.whole.end,
             ],
         }
+    }
+
+    /// Each stretch that has code and is parsed by itself, with its side if that is settled.
+    pub(crate) fn parts(
+        &self,
+        text: &[u8],
+    ) -> impl Iterator<Item = (Range<usize>, Option<Machine>)> {
+        let [before, after] = self.gs1_parts(Side::Client);
+        let client = [before, self.client.clone(), after]
+            .map(|part| (part, self.has_sides.then_some(Machine::Client)));
+        let server = (self.whole.start..self.client_start, Some(Machine::Server));
+        [server]
+            .into_iter()
+            .chain(client)
+            .filter(|(part, _)| has_code(&text[part.clone()]))
     }
 
     /// What stands before and after the client's GS2.
@@ -93,6 +111,7 @@ impl Splitter {
                 server: whole.clone(),
                 client: whole.clone(),
                 client_start: whole.start,
+                has_sides: self.kind == FileKind::Animation,
                 whole,
             };
         }
@@ -122,6 +141,7 @@ impl Splitter {
             }
         }
         Halves {
+            has_sides: split.is_some() || client_start > whole.start,
             whole,
             server,
             client,
