@@ -27,6 +27,8 @@ pub(crate) struct Checker<'a> {
     client: &'a Client,
     abilities: Abilities,
     pending: BTreeSet<PathBuf>,
+    /// Their files become pending only after the pause, as there may be thousands.
+    pending_folders: BTreeSet<PathBuf>,
     resumes: Instant,
     /// What the client shows, for each file that has any.
     shown: Mutex<HashMap<PathBuf, (Uri, Vec<Diagnostic>)>>,
@@ -48,6 +50,7 @@ impl<'a> Checker<'a> {
             client,
             abilities,
             pending: BTreeSet::new(),
+            pending_folders: BTreeSet::new(),
             resumes: Instant::now(),
             shown: Mutex::default(),
             faulty_projects: Vec::new(),
@@ -78,8 +81,11 @@ impl<'a> Checker<'a> {
         }
         let mut arrival = Select::new();
         arrival.recv(inbox);
-        if !self.pending.is_empty() && arrival.ready_deadline(self.resumes).is_err() {
+        if !self.is_done() && arrival.ready_deadline(self.resumes).is_err() {
             let mut pending = mem::take(&mut self.pending);
+            for folder in mem::take(&mut self.pending_folders) {
+                pending.extend(workspace.under(&folder).map(|file| file.entry.path.clone()));
+            }
             let count = pending.len();
             let paths = iter::from_fn(|| inbox.is_empty().then(|| pending.pop_first())?);
             parallel::for_each(paths, count, |path| self.check(workspace, &path, false));
@@ -91,7 +97,13 @@ impl<'a> Checker<'a> {
     /// Takes note of all changes, and checks the documents that were opened or edited.
     pub(crate) fn check_edited(&mut self, workspace: &mut Workspace<'_>) {
         let changes = workspace.take_changes();
-        self.pending.extend(changes.affected);
+        let open = workspace
+            .files()
+            .filter(|file| file.is_open())
+            .map(|file| &file.entry.path);
+        let affected = open.filter(|path| changes.folders.iter().any(|it| path.starts_with(it)));
+        self.pending.extend(affected.cloned().chain(changes.files));
+        self.pending_folders.extend(changes.folders);
         for path in &changes.edited {
             self.pending.remove(path);
             self.check(workspace, path, true);
@@ -152,6 +164,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn is_done(&self) -> bool {
+        self.pending.is_empty() && self.pending_folders.is_empty()
+    }
+
     fn begin_progress(&mut self) {
         if self.opening == Opening::Ahead {
             self.opening = Opening::Running;
@@ -165,7 +181,7 @@ impl<'a> Checker<'a> {
     }
 
     fn end_progress(&mut self) {
-        if self.opening == Opening::Running && self.pending.is_empty() {
+        if self.opening == Opening::Running && self.is_done() {
             self.opening = Opening::Over;
             self.progress(WorkDoneProgress::End(Default::default()));
         }

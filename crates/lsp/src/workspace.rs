@@ -2,13 +2,16 @@
 
 mod file;
 mod groups;
+mod mods;
+mod servers;
 
 pub(crate) use file::File;
 
 use crate::document::Document;
 use crate::lines::Encoding;
 use crate::{Disk, Entry, Role, parallel};
-use groups::Groups;
+use mods::Mods;
+use servers::Servers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -18,7 +21,8 @@ pub(crate) struct Workspace<'a> {
     roots: Vec<PathBuf>,
     encoding: Encoding,
     files: BTreeMap<PathBuf, File>,
-    groups: Groups,
+    mods: Mods,
+    servers: Servers,
     /// Whether the disk may differ from `files`.
     is_stale: bool,
     changes: Changes,
@@ -29,8 +33,10 @@ pub(crate) struct Workspace<'a> {
 pub(crate) struct Changes {
     /// The documents that were opened or edited.
     pub(crate) edited: BTreeSet<PathBuf>,
-    /// The files whose diagnostics may differ for other reasons, and those that are gone.
-    pub(crate) affected: BTreeSet<PathBuf>,
+    /// The files that have changed in any way, or are gone.
+    pub(crate) files: BTreeSet<PathBuf>,
+    /// The folders under which any file's diagnostics may differ, for the sake of those.
+    pub(crate) folders: BTreeSet<PathBuf>,
     /// What is wrong with the project files, if they were read again.
     pub(crate) faults: Option<Vec<bytewright_project::Error>>,
 }
@@ -42,7 +48,8 @@ impl<'a> Workspace<'a> {
             roots,
             encoding,
             files: BTreeMap::new(),
-            groups: Groups::default(),
+            mods: Mods::default(),
+            servers: Servers::default(),
             is_stale: true,
             changes: Changes::default(),
         }
@@ -54,6 +61,13 @@ impl<'a> Workspace<'a> {
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
         self.files.values()
+    }
+
+    pub(crate) fn under<'s>(&'s self, folder: &'s Path) -> impl Iterator<Item = &'s File> {
+        let files = self.files.range(folder.to_owned()..);
+        files
+            .take_while(move |(path, _)| path.starts_with(folder))
+            .map(|(_, file)| file)
     }
 
     pub(crate) fn take_changes(&mut self) -> Changes {
@@ -81,14 +95,14 @@ impl<'a> Workspace<'a> {
     pub(crate) fn edit(&mut self, path: &Path, edit: impl FnOnce(&mut Document)) {
         if self.files.get_mut(path).is_some_and(|file| file.edit(edit)) {
             self.changes.edited.insert(path.to_owned());
-            self.contents_changed(path);
+            self.take_in([path.to_owned()].into());
         }
     }
 
     pub(crate) fn close(&mut self, path: &Path) {
         if let Some(file) = self.files.get_mut(path) {
             file.document = None;
-            self.contents_changed(path);
+            self.take_in([path.to_owned()].into());
             self.touch(path);
         }
     }
@@ -119,7 +133,7 @@ impl<'a> Workspace<'a> {
         let open = Vec::from_iter(open.map(|file| file.entry.path.as_path()));
         let survey = self.disk.survey(&self.roots, &open);
 
-        let mut changed = Vec::new();
+        let mut changed = BTreeSet::new();
         for entry in survey.entries {
             if self.files.contains_key(&entry.path) {
                 continue;
@@ -128,7 +142,7 @@ impl<'a> Workspace<'a> {
             let file = match old.remove(&path) {
                 Some(file) if file.entry == entry => file,
                 earlier => {
-                    changed.push(path.clone());
+                    changed.insert(path.clone());
                     File::new(entry, self.encoding).after(earlier)
                 }
             };
@@ -137,17 +151,25 @@ impl<'a> Workspace<'a> {
         let unread = self.files.values_mut().filter(|file| file.is_unread());
         parallel::for_each(unread, changed.len(), |file| file.read(self.disk));
 
-        let touched = (changed.iter().map(|path| &self.files[path])).chain(old.values());
-        let affected = self.groups.renew(touched, &self.files);
-        self.changes
-            .affected
-            .extend(affected.into_iter().chain(changed).chain(old.into_keys()));
+        // A new server needs the files that have not changed, too.
+        let new = self.servers.provide(self.files.values());
+        let in_new = self
+            .files
+            .keys()
+            .filter(|path| new.iter().any(|top| path.starts_with(top)));
+        changed.extend(in_new.cloned());
+        let gone = Vec::from_iter(old.values());
+        self.changes.folders.extend(self.mods.update(&gone));
+        self.changes.folders.extend(self.servers.remove(&gone));
+        self.changes.files.extend(old.into_keys());
         self.changes.faults = Some(survey.faults);
+        self.take_in(changed);
     }
 
-    fn contents_changed(&mut self, path: &Path) {
-        let affected = self.groups.renew([&self.files[path]], &self.files);
-        self.changes.affected.extend(affected);
-        self.changes.affected.insert(path.to_owned());
+    fn take_in(&mut self, mut changed: BTreeSet<PathBuf>) {
+        let files = Vec::from_iter(changed.iter().map(|path| &self.files[path]));
+        self.changes.folders.extend(self.mods.update(&files));
+        self.changes.folders.extend(self.servers.update(&files));
+        self.changes.files.append(&mut changed);
     }
 }

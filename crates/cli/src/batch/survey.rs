@@ -1,11 +1,14 @@
 //! The file system, as the language server sees it: what `check` would read, and with what settings.
 
+use super::folder::belongs_to_mod;
+use super::neighbours::NAMED_SCRIPTS;
 use super::server::{Expectation, Position};
 use crate::files::{self, Problem};
 use bytewright::{Format, Kind};
 use bytewright_lsp::{Disk, Entry, Folder, Role, Stamp, Survey};
 use bytewright_project::{FILE_NAME, Project};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +27,7 @@ impl Disk for FileSystem {
         roots.sort();
         roots.into_iter().for_each(|root| surveyor.add_tree(root));
         open.iter().for_each(|path| surveyor.add_open(path));
+        surveyor.add_named_scripts();
         surveyor.survey
     }
 
@@ -47,7 +51,7 @@ impl Surveyor<'_> {
                 continue;
             };
             match self.position_of(&entry) {
-                Some(position) => self.add_folder(entry.path(), position, Some(root)),
+                Some(position) => self.add_folder(entry.path(), position, top_of(root), true),
                 None => walk.skip_current_dir(),
             }
         }
@@ -72,22 +76,34 @@ impl Surveyor<'_> {
     fn add_open(&mut self, path: &Path) {
         let parent = path.parent().unwrap_or(path);
         if !self.folders.contains_key(parent) {
-            self.add_folder(parent, Position::as_found(parent), None);
+            self.add_folder(parent, Position::as_found(parent), top_of(parent), false);
         }
         let (folder, position) = self.folders[parent].clone();
-        let classes = position
-            .classes()
-            .filter(|it| !self.folders.contains_key(it));
-        classes.inspect(|it| self.add_folder(it, Position::of(it), None));
         self.add_file(path.to_owned(), &folder, &position);
     }
 
-    /// Outside a `root`, only the files that others can refer to are listed.
-    fn add_folder(&mut self, path: &Path, position: Position, root: Option<&Path>) {
+    /// Adds the scripts that those listed so far can reach by name.
+    fn add_named_scripts(&mut self) {
+        let tops = self.folders.values().map(|(folder, position)| {
+            (
+                position.top().unwrap_or(top_of(&folder.path)).to_owned(),
+                folder.server.clone(),
+            )
+        });
+        for (top, server) in BTreeSet::from_iter(tops) {
+            for path in NAMED_SCRIPTS.map(|name| top.join(name)) {
+                if !self.folders.contains_key(&path) && path.is_dir() {
+                    self.add_folder(&path, Position::of(&path), &server, false);
+                }
+            }
+        }
+    }
+
+    /// Unless it lies in a Graal server, its GS2 files belong with the others under `top`.
+    fn add_folder(&mut self, path: &Path, position: Position, top: &Path, is_whole: bool) {
         let entries = files::entries(path).filter(|it| it.file_type().is_ok_and(|it| !it.is_dir()));
         let mut paths = Vec::from_iter(entries.map(|entry| path.join(entry.file_name())));
         paths.sort_unstable_by(|first, second| first.as_os_str().cmp(second.as_os_str()));
-        let classes = position.classes();
         let (project, project_stamp) = self.project_of(path);
         let names = || {
             paths
@@ -99,17 +115,19 @@ impl Surveyor<'_> {
             path: path.to_owned(),
             project,
             project_stamp,
-            server: (classes.as_deref().and_then(Path::parent).or(root))
-                .unwrap_or(path)
-                .to_owned(),
+            server: position.top().unwrap_or(top).to_owned(),
             gs2_default: position.gs2_default().unwrap_or_default(),
             mod_members: paths.iter().any(|path| is_of_mod(path)).then(names),
-            is_whole: root.is_some(),
+            is_whole,
         });
-        let lists_all = root.is_some() || classes.as_deref() == Some(path);
+        let has_named_scripts = top_of(path) != path;
         for path in paths {
-            let is_input = named_as(&path).is_some_and(|(_, kind)| kind != Kind::Archive);
-            if is_of_mod(&path) || (lists_all && is_input) {
+            let is_wanted = named_as(&path).is_some_and(|named_as| match named_as {
+                (_, Kind::Archive) => false,
+                (Format::Gs2, Kind::Source) if has_named_scripts => true,
+                _ => belongs_to_mod(named_as) || (is_whole && !folder.project.excludes(&path)),
+            });
+            if is_wanted {
                 self.add_file(path, &folder, &position);
             }
         }
@@ -159,6 +177,12 @@ impl Surveyor<'_> {
     }
 }
 
+/// A folder of scripts that go by name belongs with the folders beside it.
+fn top_of(folder: &Path) -> &Path {
+    let is_named = NAMED_SCRIPTS.iter().any(|name| folder.ends_with(name));
+    folder.parent().filter(|_| is_named).unwrap_or(folder)
+}
+
 /// macOS leaves a `._NAME` beside each file on foreign disks.
 fn named_as(path: &Path) -> Option<(Format, Kind)> {
     let name = files::name_of(path);
@@ -166,7 +190,7 @@ fn named_as(path: &Path) -> Option<(Format, Kind)> {
 }
 
 fn is_of_mod(path: &Path) -> bool {
-    named_as(path).is_some_and(super::folder::belongs_to_mod)
+    named_as(path).is_some_and(belongs_to_mod)
 }
 
 fn stamp_of(path: &Path) -> Option<Stamp> {

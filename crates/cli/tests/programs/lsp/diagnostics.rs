@@ -201,6 +201,41 @@ fn an_unsaved_change_shows_in_the_rest_of_a_mod() {
 }
 
 #[test]
+fn an_unsaved_change_in_a_class_shows_in_the_scripts_that_join_it() {
+    let sandbox = Sandbox::new();
+    let (class, weapon) = ("function buyItem() {}\n", "join(\"shop\");\nbuyItem();\n");
+    sandbox.write("config/serveroptions.txt", "");
+    sandbox.write("scripts/shop.txt", class);
+    sandbox.write("scripts/door.txt", "hide();\n");
+    sandbox.write("weapons/Sign.gs2", weapon);
+    for roots in [&[""][..], &["weapons"], &[]] {
+        let mut editor = opened(&sandbox, roots);
+        if roots.is_empty() {
+            editor.open("weapons/Sign.gs2", weapon);
+        }
+        editor.open("scripts/shop.txt", &class.replace("buyItem", "buyItems"));
+        editor.expect("weapons/Sign.gs2", &["unknown-function"]);
+        editor.notify("textDocument/didClose", editor.document("scripts/shop.txt"));
+        editor.expect("weapons/Sign.gs2", &[]);
+    }
+    let mut editor = opened(&sandbox, &[""]);
+    fs::remove_file(sandbox.path("scripts/shop.txt")).unwrap();
+    report_change(&mut editor, "scripts/shop.txt", 3);
+    editor.expect("weapons/Sign.gs2", &["unknown-class"]);
+}
+
+#[test]
+fn a_project_may_add_names_to_the_engine() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.gs2", "function buyItem() {}\nbuyItems();\n");
+    let mut editor = opened(&sandbox, &[""]);
+    editor.expect("a.gs2", &["unknown-function"]);
+    sandbox.write("bytewright.toml", "engine-names = ['buyItems']");
+    report_change(&mut editor, "bytewright.toml", 1);
+    editor.expect("a.gs2", &[]);
+}
+
+#[test]
 fn a_lone_file_has_its_neighbours_and_only_its_own_findings() {
     let sandbox = Sandbox::new();
     sandbox.write("GENERIC.SRC", "Help()\n  return(oops)\n");
