@@ -4,7 +4,7 @@
 use crate::capabilities::Abilities;
 use crate::client::Client;
 use crate::transport::Inbox;
-use crate::workspace::{File, Workspace};
+use crate::workspace::{File, Key, Workspace};
 use crate::{diagnostics, parallel, uri};
 use crossbeam_channel::Select;
 use lsp_types::notification::{Progress, PublishDiagnostics};
@@ -26,7 +26,7 @@ const PAUSE: Duration = Duration::from_millis(150);
 pub(crate) struct Checker<'a> {
     client: &'a Client,
     abilities: Abilities,
-    pending: BTreeSet<PathBuf>,
+    pending: BTreeSet<Key>,
     /// Their files become pending only after the pause, as there may be thousands.
     pending_folders: BTreeSet<PathBuf>,
     resumes: Instant,
@@ -75,7 +75,7 @@ impl<'a> Checker<'a> {
         self.check_edited(workspace);
         let open = workspace.files().filter(|file| file.is_open());
         for path in open.map(|file| &file.entry.path) {
-            if inbox.is_empty() && self.pending.remove(path) {
+            if inbox.is_empty() && self.pending.remove(path.as_os_str()) {
                 self.check(workspace, path, false);
             }
         }
@@ -84,11 +84,17 @@ impl<'a> Checker<'a> {
         if !self.is_done() && arrival.ready_deadline(self.resumes).is_err() {
             let mut pending = mem::take(&mut self.pending);
             for folder in mem::take(&mut self.pending_folders) {
-                pending.extend(workspace.under(&folder).map(|file| file.entry.path.clone()));
+                pending.extend(
+                    workspace
+                        .under(&folder)
+                        .map(|file| Key::from(&file.entry.path)),
+                );
             }
             let count = pending.len();
             let paths = iter::from_fn(|| inbox.is_empty().then(|| pending.pop_first())?);
-            parallel::for_each(paths, count, |path| self.check(workspace, &path, false));
+            parallel::for_each(paths, count, |path| {
+                self.check(workspace, path.as_ref(), false)
+            });
             self.pending = pending;
         }
         self.end_progress();
@@ -102,11 +108,12 @@ impl<'a> Checker<'a> {
             .filter(|file| file.is_open())
             .map(|file| &file.entry.path);
         let affected = open.filter(|path| changes.folders.iter().any(|it| path.starts_with(it)));
-        self.pending.extend(affected.cloned().chain(changes.files));
+        self.pending
+            .extend(affected.map(Key::from).chain(changes.files));
         self.pending_folders.extend(changes.folders);
         for path in &changes.edited {
             self.pending.remove(path);
-            self.check(workspace, path, true);
+            self.check(workspace, path.as_ref(), true);
         }
         if let Some(faults) = changes.faults {
             let paths = faults.iter().map(|fault| fault.path.clone()).collect();

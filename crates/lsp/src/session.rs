@@ -92,6 +92,10 @@ fn roots(params: &Value) -> Vec<PathBuf> {
     if !roots.is_empty() {
         return roots;
     }
-    let oldest = || params["rootPath"].as_str().map(PathBuf::from);
+    let oldest = || {
+        params["rootPath"]
+            .as_str()
+            .map(|it| bytewright_project::resolved(it.as_ref()))
+    };
     Vec::from_iter(path_of(&params["rootUri"]).or_else(oldest))
 }

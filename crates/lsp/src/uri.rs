@@ -79,7 +79,7 @@ fn portable(path: &Path) -> Vec<u8> {
 fn native(path: Vec<u8>) -> PathBuf {
     let path = String::from_utf8_lossy(&path).replace('/', "\\");
     match path.as_bytes() {
-        [b'\\', _, b':', ..] => path[1..].into(),
+        [b'\\', _, b':', ..] => (path[1..2].to_ascii_uppercase() + &path[2..]).into(),
         _ => path.into(),
     }
 }

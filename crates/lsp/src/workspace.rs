@@ -13,14 +13,18 @@ use crate::{Disk, Entry, Role, parallel};
 use mods::Mods;
 use servers::Servers;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::mem;
 use std::path::{Path, PathBuf};
+
+/// A file's path. As bytes it is compared many times faster than by its parts.
+pub(crate) type Key = OsString;
 
 pub(crate) struct Workspace<'a> {
     disk: &'a dyn Disk,
     roots: Vec<PathBuf>,
     encoding: Encoding,
-    files: BTreeMap<PathBuf, File>,
+    files: BTreeMap<Key, File>,
     mods: Mods,
     servers: Servers,
     /// Whether the disk may differ from `files`.
@@ -32,9 +36,9 @@ pub(crate) struct Workspace<'a> {
 #[derive(Default)]
 pub(crate) struct Changes {
     /// The documents that were opened or edited.
-    pub(crate) edited: BTreeSet<PathBuf>,
+    pub(crate) edited: BTreeSet<Key>,
     /// The files that have changed in any way, or are gone.
-    pub(crate) files: BTreeSet<PathBuf>,
+    pub(crate) files: BTreeSet<Key>,
     /// The folders under which any file's diagnostics may differ, for the sake of those.
     pub(crate) folders: BTreeSet<PathBuf>,
     /// What is wrong with the project files, if they were read again.
@@ -56,17 +60,22 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn file(&self, path: &Path) -> Option<&File> {
-        self.files.get(path)
+        self.files.get(path.as_os_str())
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &File> {
         self.files.values()
     }
 
-    pub(crate) fn under<'s>(&'s self, folder: &'s Path) -> impl Iterator<Item = &'s File> {
-        let files = self.files.range(folder.to_owned()..);
+    pub(crate) fn under(&self, folder: &Path) -> impl Iterator<Item = &File> + use<'_> {
+        // It ends in a separator.
+        let prefix = Key::from(folder.join(""));
+        let files = self.files.range(prefix.clone()..);
         files
-            .take_while(move |(path, _)| path.starts_with(folder))
+            .take_while(move |(key, _)| {
+                key.as_encoded_bytes()
+                    .starts_with(prefix.as_encoded_bytes())
+            })
             .map(|(_, file)| file)
     }
 
@@ -76,7 +85,7 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn open(&mut self, path: PathBuf, document: Document) {
-        let file = self.files.entry(path.clone()).or_insert_with(|| {
+        let file = self.files.entry(path.clone().into()).or_insert_with(|| {
             let (path, folder) = (path.clone(), Default::default());
             let entry = Entry {
                 path,
@@ -93,23 +102,27 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn edit(&mut self, path: &Path, edit: impl FnOnce(&mut Document)) {
-        if self.files.get_mut(path).is_some_and(|file| file.edit(edit)) {
-            self.changes.edited.insert(path.to_owned());
-            self.take_in([path.to_owned()].into());
+        if self
+            .files
+            .get_mut(path.as_os_str())
+            .is_some_and(|file| file.edit(edit))
+        {
+            self.changes.edited.insert(path.into());
+            self.take_in([path.into()].into());
         }
     }
 
     pub(crate) fn close(&mut self, path: &Path) {
-        if let Some(file) = self.files.get_mut(path) {
+        if let Some(file) = self.files.get_mut(path.as_os_str()) {
             file.document = None;
-            self.take_in([path.to_owned()].into());
+            self.take_in([path.into()].into());
             self.touch(path);
         }
     }
 
     /// Notes that a file or folder has changed on disk, even if its time and size do not show it.
     pub(crate) fn touch(&mut self, path: &Path) {
-        if let Some(file) = self.files.get_mut(path) {
+        if let Some(file) = self.files.get_mut(path.as_os_str()) {
             file.entry.stamp = None;
         }
         self.is_stale = true;
@@ -127,7 +140,8 @@ impl<'a> Workspace<'a> {
             return;
         }
         let mut old = mem::take(&mut self.files);
-        let is_untitled = |path: &PathBuf, file: &mut File| path.is_relative() && file.is_open();
+        let is_untitled =
+            |_: &Key, file: &mut File| file.entry.path.is_relative() && file.is_open();
         self.files.extend(old.extract_if(.., is_untitled));
         let open = old.values().filter(|file| file.is_open());
         let open = Vec::from_iter(open.map(|file| file.entry.path.as_path()));
@@ -135,10 +149,10 @@ impl<'a> Workspace<'a> {
 
         let mut changed = BTreeSet::new();
         for entry in survey.entries {
-            if self.files.contains_key(&entry.path) {
+            let path = Key::from(&entry.path);
+            if self.files.contains_key(&path) {
                 continue;
             }
-            let path = entry.path.clone();
             let file = match old.remove(&path) {
                 Some(file) if file.entry == entry => file,
                 earlier => {
@@ -152,12 +166,9 @@ impl<'a> Workspace<'a> {
         parallel::for_each(unread, changed.len(), |file| file.read(self.disk));
 
         // A new server needs the files that have not changed, too.
-        let new = self.servers.provide(self.files.values());
-        let in_new = self
-            .files
-            .keys()
-            .filter(|path| new.iter().any(|top| path.starts_with(top)));
-        changed.extend(in_new.cloned());
+        for top in self.servers.provide(self.files.values()) {
+            changed.extend(self.under(&top).map(|file| Key::from(&file.entry.path)));
+        }
         let gone = Vec::from_iter(old.values());
         self.changes.folders.extend(self.mods.update(&gone));
         self.changes.folders.extend(self.servers.remove(&gone));
@@ -166,7 +177,7 @@ impl<'a> Workspace<'a> {
         self.take_in(changed);
     }
 
-    fn take_in(&mut self, mut changed: BTreeSet<PathBuf>) {
+    fn take_in(&mut self, mut changed: BTreeSet<Key>) {
         let files = Vec::from_iter(changed.iter().map(|path| &self.files[path]));
         self.changes.folders.extend(self.mods.update(&files));
         self.changes.folders.extend(self.servers.update(&files));

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
 
 /// Where a server keeps the scripts that others reach by name.
-const NAMED_SCRIPTS: [&str; 3] = ["scripts", "weapons", "npcs"];
+pub(super) const NAMED_SCRIPTS: [&str; 3] = ["scripts", "weapons", "npcs"];
 
 #[derive(Default)]
 pub(super) struct Neighbours {
