@@ -193,7 +193,11 @@ fn is_safe(finding: &Diagnostic, fix: &Fix, text: &[u8]) -> bool {
             && fix.replacement.as_bytes() == [b"(", old, b")"].concat()
     };
     match finding.code {
-        code if code == gs2::MISSING_SEMICOLON => !before.ends_with(b";"),
+        // Within one word, as in `2lamps`, the mistake is another.
+        code if code == gs2::MISSING_SEMICOLON => {
+            let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+            !(before.ends_with(b";") || is_word(before.last()) && is_word(after.first()))
+        }
         code if code == gs2::UNUSUAL_SPACE => true,
         code if code == soulfu::UNKNOWN_NAME => {
             (old == b";" && ends_line) || (old.ends_with(b"\xA0") && fix.replacement == " ")

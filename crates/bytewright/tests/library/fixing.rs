@@ -80,3 +80,10 @@ fn a_call_that_may_be_meant_as_gs1_is_left_alone() {
     let source = b"x = keycode(c); y = imgwidth(map.png);";
     assert_eq!(fixed("a.gs2", source), source);
 }
+
+#[test]
+fn a_semicolon_splits_no_word() {
+    let source = b"timeout = 9; 2lamps += 1;";
+    assert_eq!(fixed("a.gs2", source), source);
+    assert_eq!(fixed("a.gs2", b"x = 2 lamps += 1;"), b"x = 2; lamps += 1;");
+}
