@@ -1,23 +1,26 @@
 //! Patterns for paths, in the manner of `.gitignore`.
 
 use bytewright_core::escape;
-use globset::{GlobBuilder, GlobMatcher};
+use glob::{MatchOptions, Pattern};
 use std::path::Path;
 
 /// A pattern without a `/` fits a name at any depth. Any other starts where the path starts.
 #[derive(Clone, Default)]
-pub struct Patterns(Vec<GlobMatcher>);
+pub struct Patterns(Vec<Pattern>);
 
 impl Patterns {
     /// Reads one pattern, or says what is wrong with it.
     pub fn parse(pattern: &str) -> Result<Self, String> {
-        let fault = |cause: &dyn std::fmt::Display| {
+        let fault = |cause: &str| {
             let pattern = escape::excerpt(pattern.as_bytes());
             format!("`{pattern}` is no pattern: {cause}")
         };
         let whole = pattern.trim_end_matches('/');
         if whole.is_empty() || whole.starts_with('!') {
-            return Err(fault(&"it may not be empty, or start with `!`"));
+            return Err(fault("it may not be empty, or start with `!`"));
+        }
+        if whole.contains('{') && whole.contains(',') {
+            return Err(fault("in place of `{a,b}`, give one pattern for each"));
         }
         // A folder stands for all that is in it.
         let own = whole.strip_suffix("/**").unwrap_or(whole);
@@ -25,11 +28,8 @@ impl Patterns {
             true => own.trim_start_matches("./").trim_start_matches('/').into(),
             false => format!("**/{own}"),
         };
-        let built = GlobBuilder::new(&glob).literal_separator(true).build();
-        let glob = built.map_err(|error| fault(error.kind()))?;
-        // Unlike a matcher, a set reports a pattern that is too large to compile.
-        globset::GlobSet::new([&glob]).map_err(|_| fault(&"it is too complex"))?;
-        Ok(Self(vec![glob.compile_matcher()]))
+        let pattern = Pattern::new(&glob).map_err(|error| fault(error.msg))?;
+        Ok(Self(vec![pattern]))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,7 +39,12 @@ impl Patterns {
     /// Whether one of them fits just this path.
     pub fn fit(&self, path: &Path) -> bool {
         let path = path.strip_prefix("/").unwrap_or(path);
-        self.0.iter().any(|pattern| pattern.is_match(path))
+        let options = MatchOptions {
+            require_literal_separator: true,
+            ..MatchOptions::new()
+        };
+        let path = path.to_string_lossy();
+        self.0.iter().any(|it| it.matches_with(&path, options))
     }
 
     /// Whether one of them fits this path or a folder above it.
