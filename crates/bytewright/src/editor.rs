@@ -5,10 +5,10 @@ use crate::Format;
 pub use bytewright_core::language::*;
 pub use bytewright_gs2::host::is_binary_level;
 
-/// The answers about the files of one mod or server, if the format has any.
-pub fn language<'a>(format: Format, files: &'a [File<'a>]) -> Option<Box<dyn Language + 'a>> {
+/// The answers about the files of one mod or server.
+pub fn language<'a>(format: Format, files: &'a [File<'a>]) -> Box<dyn Language + 'a> {
     match format {
-        Format::SoulFu => Some(Box::new(bytewright_soulfu::navigation::of_mod(files))),
-        Format::Gs2 => None,
+        Format::SoulFu => Box::new(bytewright_soulfu::navigation::of_mod(files)),
+        Format::Gs2 => Box::new(bytewright_gs2::navigation::of_server(files)),
     }
 }

@@ -47,8 +47,8 @@ pub trait Language {
     /// The name at the cursor, unless no new name for it could be safe.
     fn renamable(&self, at: Cursor) -> Result<Span, Refusal>;
 
-    /// The places at which to write `new_name`, if the scripts then mean what they mean now.
-    fn rename(&self, at: Cursor, new_name: &str) -> Result<Vec<Site>, Refusal>;
+    /// The edits that give it `new_name`, if the scripts then mean what they mean now.
+    fn rename(&self, at: Cursor, new_name: &str) -> Result<Vec<Replacement>, Refusal>;
 
     /// What could stand at the cursor. The editor filters it by what has been typed.
     fn completions(&self, at: Cursor) -> Option<Completions>;
@@ -94,6 +94,15 @@ pub struct Symbol {
     pub name_span: Span,
     /// What is defined inside it.
     pub children: Vec<Symbol>,
+}
+
+/// One edit of a rename.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replacement {
+    /// What goes.
+    pub site: Site,
+    /// What takes its place. That need not be the whole new name.
+    pub text: String,
 }
 
 /// Why a rename would not be safe, as a sentence for the user.

@@ -19,7 +19,7 @@ pub(crate) enum Kind {
 }
 
 /// A side that code runs on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Machine {
     Client,
     Server,
@@ -86,6 +86,10 @@ const AT_HAND: [&str; 8] = [
     "TServerLevel",
 ];
 
+pub(crate) fn all() -> &'static [Row] {
+    &ROWS
+}
+
 /// The rows whose names have one of these lengths.
 pub(crate) fn with_length(lengths: RangeInclusive<usize>) -> &'static [Row] {
     let before = |length| ROWS.partition_point(|row| usize::from(row.name_length) < length);
@@ -140,6 +144,11 @@ impl Row {
     pub(crate) fn least_arguments(&self) -> usize {
         let parameters = self.parameters().into_iter().flatten();
         parameters.filter(|&parameter| parameter != "...").count()
+    }
+
+    /// The type of its result or value, if it has one that is known.
+    pub(crate) fn result(&self) -> Option<&'static str> {
+        Some(self.column(4)).filter(|result| !matches!(*result, "-" | "?"))
     }
 
     /// The one side that has it.

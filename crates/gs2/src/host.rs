@@ -12,8 +12,9 @@ mod sides;
 mod weapon;
 
 pub use binary_level::{LevelText, is_binary_level};
-pub(crate) use identity::{Identity, ScriptKind};
+pub(crate) use identity::{Identity, ScriptKind, stem};
 pub use kind::{FileKind, classify};
+pub(crate) use sides::Halves;
 pub use sides::Side;
 pub(crate) use weapon::Weapon;
 
@@ -62,7 +63,7 @@ pub(crate) struct HostedScript {
     pub(crate) code: Range<usize>,
     /// The client's GS1 before and after its GS2, if that side is chosen.
     pub(crate) gs1_parts: [Range<usize>; 2],
-    pub(crate) halves: sides::Halves,
+    pub(crate) halves: Halves,
 }
 
 /// Finds the scripts in a file. A level has one for each NPC, and any other file exactly one.

@@ -17,6 +17,7 @@ mod generate;
 pub mod graph;
 pub mod host;
 mod lower;
+pub mod navigation;
 mod script;
 pub mod server;
 mod syntax;

@@ -5,7 +5,7 @@ use crate::analysis::{self, Facts};
 use crate::budget::Budget;
 use crate::defect::Defects;
 use crate::engine::Machine;
-use crate::host::{self, Identity, Reading, Side};
+use crate::host::{self, HostedScript, Identity, Reading, Side};
 use crate::lower;
 use crate::syntax::{self, Grammar, Symbol, Symbols, Tree};
 use bytewright_core::{Diagnostics, SourceText, Warnings};
@@ -16,6 +16,7 @@ pub(crate) struct Script<'a> {
     /// The file's text.
     pub(crate) text: &'a [u8],
     pub(crate) identity: &'a Identity,
+    pub(crate) hosted: &'a HostedScript,
     pub(crate) parts: Vec<Part>,
 }
 
@@ -23,6 +24,7 @@ pub(crate) struct Script<'a> {
 pub(crate) struct Part {
     /// The side that a `//#CLIENTSIDE` puts it on.
     pub(crate) machine: Option<Machine>,
+    pub(crate) start: usize,
     pub(crate) tree: Tree,
     pub(crate) symbols: Symbols,
     pub(crate) facts: Facts,
@@ -52,6 +54,7 @@ pub(crate) fn for_each(
         visit(Script {
             text: &hosted.text,
             identity: &identity,
+            hosted: script,
             parts: parts.collect(),
         });
     }
@@ -64,7 +67,7 @@ impl Part {
         machine: Option<Machine>,
         budget: &mut Budget,
     ) -> Self {
-        let unseen = &mut Diagnostics::new(Warnings::None);
+        let (start, unseen) = (range.start, &mut Diagnostics::new(Warnings::None));
         let (mut tree, mut symbols) = syntax::parse(
             text,
             range,
@@ -79,11 +82,20 @@ impl Part {
         let mentions = mentions::find(text, &tree, &mut symbols, &facts);
         Self {
             machine,
+            start,
             tree,
             symbols,
             facts,
             mentions,
         }
+    }
+
+    /// Every word in it, whether or not that was parsed.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &[u8]> {
+        let symbols = (0..self.symbols.len() as u32).map(Symbol::at);
+        symbols
+            .filter(|&symbol| self.symbols.is_word(symbol))
+            .map(|symbol| self.text(symbol))
     }
 
     pub(crate) fn text(&self, symbol: Symbol) -> &[u8] {

@@ -22,5 +22,6 @@ pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode,
 pub(crate) use parser::parse;
 pub(crate) use printer::{Printer, Style};
 pub(crate) use symbols::{Symbol, Symbols};
+pub(crate) use token::keywords;
 pub(crate) use tree::*;
 pub(crate) use walk::{Node, Visit};

@@ -13,7 +13,7 @@ mod symbols;
 
 use bytewright_core::Span;
 use bytewright_core::language::{
-    Completions, Cursor, File, Hover, Language, Refusal, Signature, Site, Symbol,
+    Completions, Cursor, File, Hover, Language, Refusal, Replacement, Signature, Site, Symbol,
 };
 use resolve::Index;
 
@@ -42,8 +42,15 @@ impl Language for Index<'_> {
         rename::subject(self, at).map(|mention| mention.span)
     }
 
-    fn rename(&self, at: Cursor, new_name: &str) -> Result<Vec<Site>, Refusal> {
-        rename::sites(self, at, new_name)
+    fn rename(&self, at: Cursor, new_name: &str) -> Result<Vec<Replacement>, Refusal> {
+        let replace = |site| Replacement {
+            site,
+            text: new_name.into(),
+        };
+        Ok(rename::sites(self, at, new_name)?
+            .into_iter()
+            .map(replace)
+            .collect())
     }
 
     fn completions(&self, at: Cursor) -> Option<Completions> {

@@ -7,6 +7,7 @@ mod limits;
 mod locations;
 mod mistakes;
 mod naming;
+mod navigation;
 mod packing;
 mod running;
 mod silence;

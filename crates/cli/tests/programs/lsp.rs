@@ -2,6 +2,7 @@
 
 mod diagnostics;
 mod editor;
+mod gs2;
 mod positions;
 mod protocol;
 mod renames;

@@ -20,6 +20,8 @@ pub(crate) struct Constant {
     pub(crate) value: Literal,
     /// Where the value is written.
     pub(crate) span: Span,
+    /// The whole `const`, or the member's name.
+    pub(crate) declaration: Span,
 }
 
 /// A constant whose value is still to be worked out.

@@ -72,7 +72,11 @@ impl<'a> Evaluator<'a> {
                 Source::EnumCount { .. } => declaration.span,
             };
             let value = self.constant(number, span).unwrap_or(Literal::Integer(0));
-            constants.push(Constant { value, span });
+            constants.push(Constant {
+                value,
+                span,
+                declaration: declaration.span,
+            });
             self.errors
                 .drain(..)
                 .for_each(|error| diagnostics.push(error));

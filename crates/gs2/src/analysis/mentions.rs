@@ -5,6 +5,8 @@
 mod calls;
 mod walk;
 
+pub(crate) use calls::finds_script;
+
 use super::Facts;
 use super::scopes::Scope;
 use crate::syntax::{ExprId, FunctionId, List, Symbol, Symbols, Tree};
@@ -84,8 +86,10 @@ pub(crate) enum Role {
     },
     /// Any other string that could be a name.
     Text,
-    /// A variable of the owner whose name only shows at run time. The name is empty.
-    Computed,
+    /// A member of the owner whose name only shows at run time. The name is how it starts, and may be empty.
+    Computed {
+        is_call: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

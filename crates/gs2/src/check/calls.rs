@@ -105,9 +105,10 @@ impl Checker<'_> {
             return self.check_side(call, side, "is defined only");
         }
         let is_anyones = self.is_class() || call.owner == Owner::Block;
-        if self.may_hold_function(key) || (is_anyones && self.anyone(Fact::Function, key)) {
-            return;
-        } else if self.server.has(Fact::ClassFunction, key) && self.is_in_class_at_large(call) {
+        if self.may_hold_function(key)
+            || (is_anyones && self.anyone(Fact::Function, key))
+            || (self.server.has(Fact::ClassFunction, key) && self.is_in_class_at_large(call))
+        {
             return;
         }
         let builtins = BUILTINS

@@ -73,7 +73,9 @@ impl<'a> Checker<'a> {
         for mention in &self.part.mentions {
             let home = (mention.owner == Owner::Temp || mention.is_local).then_some(mention.scope);
             match mention.role {
-                Role::Computed if home.is_some() => _ = variables.computing.insert(mention.scope),
+                Role::Computed { .. } if home.is_some() => {
+                    _ = variables.computing.insert(mention.scope)
+                }
                 Role::Variable(_) if self.check_enum_member(mention, &variables.constants) => {}
                 Role::Variable(_) | Role::Call { .. }
                     if home.is_some() || mention.access().is_some() =>

@@ -23,12 +23,7 @@ pub(crate) enum ScriptKind {
 
 impl HostFile<'_> {
     pub(crate) fn known_as(&self, path: &str) -> Identity {
-        let mut from_end = path.rsplit(['/', '\\']);
-        let file = from_end.next().unwrap_or_default();
-        let stem = file
-            .rsplit_once('.')
-            .map_or(file, |(stem, _)| stem)
-            .as_bytes();
+        let folder = path.rsplit(['/', '\\']).nth(1);
         let (kind, name) = match self.kind {
             FileKind::Weapon => {
                 let name = self.weapon.as_ref().and_then(|weapon| weapon.name);
@@ -45,8 +40,7 @@ impl HostFile<'_> {
                 )
             }
             FileKind::Script
-                if from_end.next() == Some("scripts")
-                    && super::kind::has_extension(path, "txt") =>
+                if folder == Some("scripts") && super::kind::has_extension(path, "txt") =>
             {
                 (ScriptKind::Class, None)
             }
@@ -55,7 +49,13 @@ impl HostFile<'_> {
         };
         Identity {
             kind,
-            name: name.unwrap_or(stem).into(),
+            name: name.unwrap_or(stem(path).as_bytes()).into(),
         }
     }
+}
+
+/// The name of a file without its folders and its extension.
+pub(crate) fn stem(path: &str) -> &str {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }

@@ -24,6 +24,7 @@ pub enum Side {
 }
 
 /// The parts of a script. Without a `//#CLIENTSIDE`, the same code serves either side.
+#[derive(Clone)]
 pub(crate) struct Halves {
     whole: Range<usize>,
     /// The GS2 code of each side.
@@ -67,6 +68,22 @@ impl Halves {
             .into_iter()
             .chain(client)
             .filter(|(part, _)| has_code(&text[part.clone()]))
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        Span::new(self.whole.start, self.whole.end)
+    }
+
+    /// The start and the side of the half that holds an offset.
+    pub(crate) fn half_at(&self, offset: usize) -> Option<(usize, Option<Machine>)> {
+        let is_server =
+            offset < self.client_start || (self.has_sides && self.client_start == self.whole.end);
+        (self.whole.start..=self.whole.end)
+            .contains(&offset)
+            .then(|| match is_server {
+                true => (self.whole.start, Some(Machine::Server)),
+                false => (self.client_start, self.has_sides.then_some(Machine::Client)),
+            })
     }
 
     /// What stands before and after the client's GS2.

@@ -145,13 +145,5 @@ pub(super) fn joins_itself(join: &Mention) -> bool {
 
 /// Every word of a part that has errors, or is JavaScript.
 pub(super) fn unparsed_words(part: &Part) -> impl Iterator<Item = &[u8]> {
-    let count = if part.tree.has_errors {
-        part.symbols.len()
-    } else {
-        0
-    };
-    let words = (0..count as u32)
-        .map(Symbol::at)
-        .filter(|&symbol| part.symbols.is_word(symbol));
-    words.map(|symbol| part.text(symbol))
+    part.words().take_while(|_| part.tree.has_errors)
 }

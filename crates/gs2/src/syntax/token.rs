@@ -79,6 +79,10 @@ static KEYWORDS: [(&str, Kind); 25] = [
     ("TAB", Kind::Tab),
 ];
 
+pub(crate) fn keywords() -> impl Iterator<Item = &'static [u8]> {
+    KEYWORDS.iter().map(|(word, _)| word.as_bytes())
+}
+
 pub(super) const KEYWORDS_OF_STATEMENTS: [&[u8]; 15] = [
     b"new",
     b"function",

@@ -2,7 +2,7 @@
 
 use super::{Answer, Params};
 use crate::session::Session;
-use bytewright::editor::Refusal;
+use bytewright::editor::{Refusal, Replacement};
 use lsp_types::request::{GotoDefinition, PrepareRenameRequest, References, Rename};
 use lsp_types::{GotoDefinitionResponse, PrepareRenameResponse, TextEdit, WorkspaceEdit};
 
@@ -46,33 +46,22 @@ pub(super) fn prepare_rename(
 
 pub(super) fn rename(session: &Session<'_>, params: Params<Rename>) -> Answer<Rename> {
     let at = params.text_document_position;
-    let locations = session.ask(&at.text_document, |question| {
-        let sites = question
+    let edit = session.ask(&at.text_document, |question| {
+        let replacements = question
             .language
             .rename(question.cursor(at.position), &params.new_name);
-        Some(sites.and_then(|sites| {
-            let mut files = sites.iter().map(|site| question.files[site.file]);
-            match files.find(|file| file.is_binary_level()) {
-                Some(level) => Err(Refusal(format!(
-                    "the binary level {} uses the name",
-                    level.name
-                ))),
-                None => Ok(question.locations(sites)),
+        Some(replacements.map(|replacements| {
+            let mut edit = WorkspaceEdit::default();
+            for Replacement { site, text } in replacements {
+                if let Some(location) = question.location(site) {
+                    let edits = edit.changes.get_or_insert_default().entry(location.uri);
+                    edits.or_default().push(TextEdit::new(location.range, text));
+                }
             }
+            edit
         }))
     });
-    Ok(locations.transpose().map_err(refused)?.map(|locations| {
-        let mut edit = WorkspaceEdit::default();
-        for location in locations {
-            let edits = edit
-                .changes
-                .get_or_insert_default()
-                .entry(location.uri)
-                .or_default();
-            edits.push(TextEdit::new(location.range, params.new_name.clone()));
-        }
-        edit
-    }))
+    edit.transpose().map_err(refused)
 }
 
 fn refused(Refusal(reason): Refusal) -> String {

@@ -43,7 +43,7 @@ impl Session<'_> {
             bytes: file.bytes(),
         }));
         ask(&Question {
-            language: &*editor::language(member.nature().0, &texts)?,
+            language: &*editor::language(member.nature().0, &texts),
             file: files.iter().position(|&file| std::ptr::eq(file, member))?,
             lines: files.iter().map(|_| OnceCell::new()).collect(),
             files: &files,

@@ -6,7 +6,11 @@ use crate::analysis::Keyword;
 use crate::bytecode::Op;
 use crate::syntax::{ExprId, ExprKind, List, PrefixOp, Symbol, gs1};
 
-const SCRIPT_FINDERS: [&[u8]; 3] = [b"findweapon", b"findweaponnpc", b"findnpc"];
+/// Whether a function of the engine gives the script that its argument names.
+pub(crate) fn finds_script(function: &[u8]) -> bool {
+    let finders: [&[u8]; 3] = [b"findweapon", b"findweaponnpc", b"findnpc"];
+    finders.iter().any(|it| it.eq_ignore_ascii_case(function))
+}
 
 impl Walk<'_> {
     pub(super) fn call(&mut self, id: ExprId, callee: ExprId, list: List<ExprId>, access: Access) {
@@ -87,7 +91,7 @@ impl Walk<'_> {
             b"triggerserver" if is(0, &[b"gui", b"weapon", b"npc"]) => receiver(1, true),
             b"triggerclient" if is(0, &[b"gui", b"weapon"]) => receiver(1, false),
             b"triggeraction" if is(2, &[b"serverside"]) => receiver(3, true),
-            name if SCRIPT_FINDERS.contains(&name) => (0, Owner::Other, Role::Script),
+            name if finds_script(name) => (0, Owner::Other, Role::Script),
             _ => return [None; 2],
         };
         [Some(only), None]
@@ -101,6 +105,16 @@ impl Walk<'_> {
                 self.make_handler_key();
             }
             (Some(name), _) => self.note(argument, name, owner, role),
+            (None, Role::Raised | Role::Catcher) => {
+                let start = self.known_start(argument);
+                let lacks_on = role == Role::Raised && !start.starts_with(b"on");
+                self.computed(
+                    argument,
+                    &[&b"on"[..2 * usize::from(lacks_on)], &start].concat(),
+                    owner,
+                    true,
+                );
+            }
             (None, Role::Join) => {
                 let name = self.symbols.intern(b"join");
                 self.note(argument, name, owner, Role::ComputedJoin);
@@ -160,10 +174,9 @@ impl Walk<'_> {
                         .and_then(|name| self.facts.keyword(name))
                         == Some(Keyword::Player)
                 });
-                let is_finder = SCRIPT_FINDERS
-                    .iter()
-                    .any(|it| it.eq_ignore_ascii_case(name));
-                *tree[arguments].first().filter(|_| is_finder && is_own)?
+                *tree[arguments]
+                    .first()
+                    .filter(|_| is_own && finds_script(name))?
             }
             _ => return None,
         };

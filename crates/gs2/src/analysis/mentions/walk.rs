@@ -169,7 +169,7 @@ impl<'a> Walk<'a> {
             ExprKind::Name(_) | ExprKind::Member { .. }
                 if let Some(constant) = self.facts.constant(id) =>
             {
-                self.constant_use(id, constant.span);
+                self.constant_use(id, constant.declaration);
             }
             ExprKind::Name(name) if self.facts.keyword(name).is_some() => {}
             ExprKind::Name(name) if access == Access::Parameter => {
@@ -296,6 +296,27 @@ impl<'a> Walk<'a> {
                     self.member(member, Owner::Enum(name), Role::ConstantUse(declaration));
                 }
             }
+            ExprKind::Name(full)
+                if let Some(colons) = memchr::memmem::find(self.symbols.text(full), b"::") =>
+            {
+                let text = self.symbols.text(full).to_vec();
+                let (name, member) = (
+                    self.symbols.intern(&text[..colons]),
+                    self.symbols.intern(&text[colons + 2..]),
+                );
+                let span = self.tree[id].span;
+                self.note_at(span, name, Owner::Bare, Role::EnumUse);
+                let after = Span {
+                    start: span.end.min(span.start + colons as u32 + 2),
+                    ..span
+                };
+                self.note_at(
+                    after,
+                    member,
+                    Owner::Enum(name),
+                    Role::ConstantUse(declaration),
+                );
+            }
             _ => self.member(id, Owner::Bare, Role::ConstantUse(declaration)),
         }
     }
@@ -327,20 +348,64 @@ impl<'a> Walk<'a> {
     pub(super) fn member(&mut self, member: ExprId, owner: Owner, role: Role) {
         match self.tree[member].kind {
             ExprKind::Name(name) | ExprKind::String(name) => self.note(member, name, owner, role),
-            _ => self.computed(member, owner),
+            _ => {
+                let start = self.known_start(member);
+                self.computed(member, &start, owner, matches!(role, Role::Call { .. }));
+                self.visit(member, Access::Read);
+            }
         }
     }
 
-    fn computed(&mut self, name: ExprId, owner: Owner) {
-        let empty = self.symbols.intern(b"");
-        self.note(name, empty, owner, Role::Computed);
-        self.visit(name, Access::Read);
+    pub(super) fn computed(&mut self, id: ExprId, start: &[u8], owner: Owner, is_call: bool) {
+        let start = self.symbols.intern(start);
+        self.note_at(
+            Span::gap(self.tree[id].span.start),
+            start,
+            owner,
+            Role::Computed { is_call },
+        );
+    }
+
+    /// The literal that a joined text starts with.
+    pub(super) fn known_start(&self, mut id: ExprId) -> Vec<u8> {
+        while let ExprKind::Binary {
+            op: BinaryOp::Join,
+            left: first,
+            ..
+        }
+        | ExprKind::Prefix {
+            op: PrefixOp::Text,
+            operand: first,
+        } = self.tree[id].kind
+        {
+            id = first;
+        }
+        self.string(id)
+            .map(|text| self.symbols.text(text).into())
+            .unwrap_or_default()
+    }
+
+    /// A path such as `"this.slot" @ i`. One with no known start may lead anywhere.
+    fn computed_path(&mut self, path: ExprId) {
+        let start = self.known_start(path);
+        let (object, name) = start.split_at(memchr::memrchr(b'.', &start).map_or(0, |dot| dot + 1));
+        let owners: &[Owner] = match object {
+            b"" if name.is_empty() => &[Owner::Temp, Owner::This, Owner::Bare],
+            b"" => &[Owner::Bare],
+            b"temp." => &[Owner::Temp],
+            b"this." | b"thiso." => &[Owner::This],
+            _ => &[Owner::Other],
+        };
+        owners
+            .iter()
+            .for_each(|&owner| self.computed(path, name, owner, false));
+        self.visit(path, Access::Read);
     }
 
     /// The variable that a text such as `this.price` names.
     pub(super) fn path(&mut self, path: ExprId, access: Access) {
         let ExprKind::String(text) = self.tree[path].kind else {
-            return self.computed(path, Owner::Temp);
+            return self.computed_path(path);
         };
         let text = self.symbols.text(text).trim_ascii().to_vec();
         let mut owner = self.bare();
