@@ -9,6 +9,7 @@ mod soulfu;
 
 use crate::workspace::Programs;
 use anyhow::{Context, Result};
+use measure::{Work, race};
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -113,4 +114,26 @@ fn row(what: &str, value: Option<f64>, unit: &str) -> String {
 
 fn ratio(numerator: Option<f64>, denominator: Option<f64>) -> Option<f64> {
     Some(numerator? / denominator?)
+}
+
+/// Nearly every script would change, so each is laid out and proved. Neither command writes over a file.
+fn formatting(bench: &mut Bench<'_>, language: &str, folder: &Path, out: &Path) -> Result<()> {
+    println!("\n{language}: formatting on one core");
+    let compile = Work::new(&bench.bytewright, "compile -j 1", [folder]).writing("-o", out);
+    let format = Work::new(&bench.bytewright, "fmt --check -j 1", [folder]).may_fail();
+    let counts = ratio(format.instructions()?, compile.instructions()?);
+    bench.target(
+        "fmt --check takes",
+        counts,
+        "times the instructions of compile",
+        ..3.0,
+    );
+    let [format, compile] = race([Some(&format), Some(&compile)])?;
+    bench.target(
+        "fmt --check takes",
+        ratio(format, compile),
+        "times as long as compile",
+        ..3.0,
+    );
+    Ok(())
 }

@@ -3,10 +3,11 @@
 use crate::{Diagnostic, Format, Input, Kind, Place, Report, Span, Warnings, codes, soulfu_mod};
 use bytewright_core::layout::{Essence, Formatter, Style};
 use bytewright_core::{Diagnostics, SourceText};
+use bytewright_gs2::format::Gs2Formatter;
 use bytewright_gs2::host;
 use std::ops::{Range, RangeInclusive};
 
-/// How to format. Start from the default and set fields. Neither concerns SoulFu, where the game
+/// How to format. Start from the default and set fields. None concerns SoulFu, where the game
 /// fixes the indent and a line cannot be broken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,6 +16,8 @@ pub struct FormatOptions {
     pub indent: usize,
     /// The columns that a line should fit. The default is 100.
     pub line_width: usize,
+    /// As [`CompileOptions::gs2_default`](crate::CompileOptions::gs2_default).
+    pub gs2_default: Option<bool>,
 }
 
 impl FormatOptions {
@@ -36,8 +39,9 @@ impl FormatOptions {
 impl Default for FormatOptions {
     fn default() -> Self {
         Self {
-            indent: 2,
-            line_width: 100,
+            indent: Style::DEFAULT.indent,
+            line_width: Style::DEFAULT.line_width,
+            gs2_default: None,
         }
     }
 }
@@ -75,7 +79,13 @@ pub fn format(input: Input<'_>, options: &FormatOptions) -> Report<Formatted> {
         let source = SourceText::new(input.bytes());
         let (old, style) = (source.bytes(), options.style());
         let new = match input.format() {
-            Format::Gs2 => refuse(Place::File, "GS2 has no formatter", diagnostics),
+            Format::Gs2 => {
+                let formatter = Gs2Formatter {
+                    name: input.name(),
+                    gs2_default: options.gs2_default,
+                };
+                proved(&formatter, old, style, diagnostics)
+            }
             Format::SoulFu => {
                 let formatter = soulfu_mod::format::formatter(input, old);
                 proved(&formatter, old, style, diagnostics)

@@ -12,6 +12,14 @@ pub struct Style {
     pub line_width: usize,
 }
 
+impl Style {
+    /// What the decompilers write.
+    pub const DEFAULT: Self = Self {
+        indent: 2,
+        line_width: 100,
+    };
+}
+
 /// What formatting must not change.
 #[derive(Debug, Default)]
 pub struct Essence {

@@ -6,7 +6,7 @@
 //! | `structure` | the loops, switches and scopes |
 //! | `build` | the compiler's own tree, with the branches and expressions |
 //! | `tidy` | that tree as a person would write it |
-//! | `prove` | its text, and how near that compiles to the original |
+//! | `prove` | its formatted text, and how near that compiles to the original |
 
 mod build;
 mod code;
@@ -19,6 +19,7 @@ mod structure;
 mod tidy;
 
 use crate::bytecode::{Module, Outline};
+use crate::format;
 use crate::syntax::{Printer, Symbols};
 use bytewright_core::{Decompiled, Diagnostics, Verdict, limits};
 use failure::Failure;
@@ -134,13 +135,23 @@ fn attempt(
     gaps: Gaps,
 ) -> Result<Attempt, Refusal> {
     let (text, failures) = source(module, outline, compiler, gaps)?;
-    let text = compiler.source_encoding(text);
+    let text = formatted(compiler.source_encoding(text));
     let proof = prove::prove(module, &text, compiler.mode());
     Ok(Attempt {
         text,
         failures,
         proof,
     })
+}
+
+/// The text as `fmt` would leave it, after the empty line that parts it from the notes.
+fn formatted(text: Vec<u8>) -> Vec<u8> {
+    let can_be_read = (1..=limits::SCRIPT_BYTES).contains(&text.len());
+    match can_be_read.then(|| format::laid_out(&text)).flatten() {
+        Some(code) if code.is_empty() => code,
+        Some(code) if code.len() < limits::SCRIPT_BYTES => [b"\n", &code[..]].concat(),
+        _ => text,
+    }
 }
 
 fn source(

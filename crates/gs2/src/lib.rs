@@ -13,6 +13,7 @@ pub mod compile;
 pub mod decompile;
 mod defect;
 mod engine;
+pub mod format;
 mod generate;
 pub mod graph;
 pub mod host;

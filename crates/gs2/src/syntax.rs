@@ -11,6 +11,7 @@ mod parser;
 mod printer;
 mod symbols;
 mod token;
+mod tokens;
 mod tree;
 mod walk;
 
@@ -23,5 +24,7 @@ pub(crate) use parser::parse;
 pub(crate) use printer::{Printer, Style};
 pub(crate) use symbols::{Symbol, Symbols};
 pub(crate) use token::keywords;
+pub(crate) use token::Kind;
+pub(crate) use tokens::{Lexeme, tokens};
 pub(crate) use tree::*;
 pub(crate) use walk::{Node, Visit};

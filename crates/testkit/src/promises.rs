@@ -18,6 +18,7 @@ use crate::{behaviour, formatting, gs2, soulfu};
 /// Everything that holds for GS2 source, in every mode, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
     default_output_verifies(source)?;
+    formatting::holds(Input::new("script.gs2", source), &Mod::default())?;
     for mode in [Mode::Corrected, Mode::Compat, Mode::Official] {
         let report = gs2::compile(source, mode);
         well_formed(&report, source)?;

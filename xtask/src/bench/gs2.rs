@@ -1,7 +1,7 @@
 //! The GS2 figures, on the public scripts.
 
 use super::measure::{Work, of_peer, race};
-use super::{Bench, ratio};
+use super::{Bench, formatting, ratio};
 use crate::workspace::{File, read_all, write_all};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -74,7 +74,7 @@ fn instructions(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {
         "MB",
     );
     bench.target("compile -q", all_cores.peak_memory()?, "MB", ..16.0);
-    Ok(())
+    formatting(bench, "GS2", &folder, &out)
 }
 
 fn clock(bench: &mut Bench<'_>, sources: &[File]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The SoulFu figures, on the game's scripts.
 
 use super::measure::{Work, of_peer, race};
-use super::{Bench, ratio};
+use super::{Bench, formatting, ratio};
 use crate::workspace::{read_all, write_all};
 use anyhow::Result;
 use std::path::Path;
@@ -35,7 +35,7 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
     bench.target("ssc takes", ratio(theirs, time), "times as long", 50.0..);
     bench.target("compile -q -j 1", ours.peak_memory()?, "MB", ..32.0);
 
-    format(bench, &folder, &out)?;
+    formatting(bench, "SoulFu", &folder, &out)?;
     pack(bench, &folder, &built)?;
 
     println!("\nSoulFu: reading the game's bytecode on all cores");
@@ -66,28 +66,6 @@ pub(super) fn run(bench: &mut Bench<'_>, datadir: &Path) -> Result<()> {
         );
     }
     bench.note("decompile -q", decompile, "ms");
-    Ok(())
-}
-
-/// Nearly every script would change, so each is laid out and proved. Neither command writes over a file.
-fn format(bench: &mut Bench<'_>, folder: &Path, out: &Path) -> Result<()> {
-    println!("\nSoulFu: formatting the game on one core");
-    let compile = Work::new(&bench.bytewright, "compile -j 1", [folder]).writing("-o", out);
-    let format = Work::new(&bench.bytewright, "fmt --check -j 1", [folder]).may_fail();
-    let counts = ratio(format.instructions()?, compile.instructions()?);
-    bench.target(
-        "fmt --check takes",
-        counts,
-        "times the instructions of compile",
-        ..3.0,
-    );
-    let [format, compile] = race([Some(&format), Some(&compile)])?;
-    bench.target(
-        "fmt --check takes",
-        ratio(format, compile),
-        "times as long as compile",
-        ..3.0,
-    );
     Ok(())
 }
 

@@ -6,8 +6,8 @@ use super::{
 };
 use crate::workspace::{File, Programs, read, read_all};
 use anyhow::{Context, Result, bail, ensure};
-use bytewright::{CompileOptions, Input, Mode, Side, Verdict};
-use bytewright_testkit::behaviour;
+use bytewright::{CompileOptions, Input, Mod, Mode, Side, Verdict};
+use bytewright_testkit::{behaviour, formatting};
 use std::path::Path;
 
 /// The scripts of `public/rejected` that really are wrong, with the line of the first fault where
@@ -64,6 +64,7 @@ pub(super) fn run(folder: &Path, programs: &Programs, score: &mut Score) -> Resu
     official(&corpus, score);
     workbench(&corpus, programs, score);
     decompiler(&corpus, score);
+    formatter(&corpus, score);
     Ok(())
 }
 
@@ -281,6 +282,38 @@ fn decompiler(corpus: &Corpus, score: &mut Score) {
             Ok(())
         },
     );
+}
+
+fn formatter(corpus: &Corpus, score: &mut Score) {
+    score.section("GS2: formatter");
+    score.all(
+        "public scripts are formatted to the same bytes in every mode, for good",
+        &corpus.sources,
+        |source| is_formatted_safely(source.input()),
+    );
+    score.all(
+        "and so are the probes and the official compiler's sources",
+        corpus.probes.iter().chain(&corpus.official_sources),
+        |source| formatting::holds(source.input(), &Mod::default()).map(drop),
+    );
+    score.all(
+        "our bytecode of the public scripts decompiles to formatted source",
+        &corpus.sources,
+        |source| {
+            let bytecode = compiled(source.input(), &options(Mode::Corrected))?;
+            formatting::decompiles_formatted(&bytecode)
+        },
+    );
+    score.all(
+        "and so do the reference's bytecode and the official files",
+        (corpus.reference.iter().chain(&corpus.probe_bytecode)).chain(&corpus.official),
+        |file| formatting::decompiles_formatted(&file.bytes),
+    );
+}
+
+pub(super) fn is_formatted_safely(source: Input<'_>) -> Result<()> {
+    let formatted = formatting::holds(source, &Mod::default())?;
+    formatted.map(drop).context("it is refused")
 }
 
 fn official(corpus: &Corpus, score: &mut Score) {

@@ -1,11 +1,12 @@
 //! The figures of a world of levels. A script that many NPCs have counts once.
 
-use super::gs2::{comes_back, is_clean};
+use super::gs2::{comes_back, is_clean, is_formatted_safely};
 use super::{Score, compiled};
 use crate::workspace::{File, read_all};
 use anyhow::Result;
 use bytewright::{CompileOptions, Input};
 use bytewright_gs2::host::LevelText;
+use bytewright_testkit::formatting;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -35,12 +36,17 @@ pub(super) fn run(folder: &Path, score: &mut Score) -> Result<()> {
     );
 
     let (mut outputs, mut causes) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut sources = Vec::new();
     for (script, name) in &scripts {
         match compiled(Input::new("npc.gs2", script), &CompileOptions::default()) {
-            Ok(bytes) => outputs.push(File {
-                name: name.clone(),
-                bytes,
-            }),
+            Ok(bytes) => {
+                let file = |bytes| File {
+                    name: name.clone(),
+                    bytes,
+                };
+                sources.push(file(script.clone()));
+                outputs.push(file(bytes));
+            }
             Err(error) => {
                 let code = error
                     .to_string()
@@ -84,6 +90,16 @@ pub(super) fn run(folder: &Path, score: &mut Score) -> Result<()> {
     for output in lost.iter().take(10) {
         println!("                 not {}", output.name);
     }
+    score.all(
+        "those that compile are formatted to the same bytes, for good",
+        &sources,
+        |source| is_formatted_safely(Input::new("npc.gs2", &source.bytes)),
+    );
+    score.all(
+        "their bytecode decompiles to formatted source",
+        &outputs,
+        |output| formatting::decompiles_formatted(&output.bytes),
+    );
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod detection;
 mod fixing;
 mod formatting;
+mod formatting_gs2;
 mod limits;
 mod locations;
 mod mistakes;

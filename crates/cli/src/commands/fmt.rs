@@ -44,6 +44,7 @@ impl<const CHECKS: bool> Task for Fmt<'_, CHECKS> {
         let mut options = setting.project.format.clone();
         options.indent = self.0.indent.unwrap_or(options.indent);
         options.line_width = self.0.line_width.unwrap_or(options.line_width);
+        options.gs2_default = setting.gs2_default;
         bytewright::format(input, &options)
     }
 

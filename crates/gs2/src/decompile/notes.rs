@@ -10,6 +10,7 @@ use crate::compile::Mode;
 use crate::compile::rebuild::{DECOMPILED, LAMBDA_FLAG};
 use crate::defect::{Defect, as_clause};
 use bytewright_core::escape::printable;
+use bytewright_core::layout::Style;
 use bytewright_core::{Diagnostic, Diagnostics, Place, Span, Verdict, limits};
 use std::ops::Range;
 
@@ -141,7 +142,10 @@ fn push_marking_defects(text: &mut Vec<u8>, source: &[u8], mut defects: Vec<(Spa
 
         let line = &source[line];
         for defect in distinct.iter().filter(|defect| defect.code().is_some()) {
-            let indent = line.len() - line.trim_ascii_start().len();
+            let code = line.trim_ascii_start();
+            // Above a closing bracket, a comment is inside the brackets.
+            let is_inside = matches!(code, [b'}' | b')', ..]);
+            let indent = line.len() - code.len() + usize::from(is_inside) * Style::DEFAULT.indent;
             push_paragraph(
                 text,
                 indent,

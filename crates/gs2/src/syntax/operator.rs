@@ -167,6 +167,11 @@ pub(super) enum Infix {
 }
 
 impl Kind {
+    /// How tightly this token binds after an operand, in the reference's grammar.
+    pub(crate) fn level(self) -> Option<Level> {
+        self.infix().map(|(_, level)| level)
+    }
+
     /// What this token does after an operand, and how tightly it binds there.
     pub(super) fn infix(self) -> Option<(Infix, Level)> {
         const fn binary(op: BinaryOp) -> (Infix, Level) {

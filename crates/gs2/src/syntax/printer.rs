@@ -1,4 +1,4 @@
-//! Turns a tree into text that parses to the same tree.
+//! Turns a tree into text that parses to the same tree. Long lines are left to the formatter.
 
 mod expression;
 mod gs1;
@@ -12,7 +12,6 @@ use crate::budget::MOST_PRINTED_BYTES;
 use bytewright_core::limits;
 use expression::Open;
 
-const LINE_WIDTH: usize = 100;
 const INDENT: usize = 2;
 
 /// Who will read the text, where that decides the spelling.
@@ -27,13 +26,10 @@ pub(crate) struct Printer<'a> {
     tree: &'a Tree,
     symbols: &'a Symbols,
     style: Style,
-    /// About how wide each expression is on one line.
-    widths: Vec<u32>,
     open: Vec<Open>,
     out: Vec<u8>,
     /// The size of what was printed and taken back. It counts towards the limit, so that the work ends.
     discarded: usize,
-    line_start: usize,
     indent: usize,
     depth: usize,
     is_past_limit: bool,
@@ -41,16 +37,13 @@ pub(crate) struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     pub(crate) fn new(tree: &'a Tree, symbols: &'a Symbols, style: Style) -> Self {
-        let widths = expression::widths(tree, symbols);
         Self {
             tree,
             symbols,
             style,
-            widths,
             open: Vec::new(),
             out: Vec::new(),
             discarded: 0,
-            line_start: 0,
             indent: 0,
             depth: 0,
             is_past_limit: false,
@@ -342,13 +335,7 @@ impl<'a> Printer<'a> {
 
     fn new_line(&mut self) {
         self.out.push(b'\n');
-        self.line_start = self.out.len();
-        self.out
-            .resize(self.line_start + self.indent * INDENT, b' ');
-    }
-
-    fn column(&self) -> usize {
-        self.out.len() - self.line_start
+        self.out.resize(self.out.len() + self.indent * INDENT, b' ');
     }
 
     fn text(&mut self, text: &str) {

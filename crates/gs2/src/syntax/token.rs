@@ -27,7 +27,7 @@ impl Token {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[rustfmt::skip]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Name,
     // Keywords. They come right after `Name`, and `Tab` is the last.
     Public, If, Else, ElseIf, For, While, Break, Continue, Return, Function, New, With, Switch, Case,
@@ -111,7 +111,7 @@ impl Kind {
     }
 
     /// Whether it is a name or a keyword.
-    pub(super) fn is_word(self) -> bool {
+    pub(crate) fn is_word(self) -> bool {
         self <= Self::Tab
     }
 
@@ -145,7 +145,7 @@ impl Kind {
             )
     }
 
-    pub(super) fn is_concatenation(self) -> bool {
+    pub(crate) fn is_concatenation(self) -> bool {
         matches!(self, Self::At | Self::Space | Self::NewLine | Self::Tab)
     }
 

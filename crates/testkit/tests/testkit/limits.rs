@@ -1,8 +1,8 @@
 //! Long and deep input on a small stack. WebAssembly has 1 MiB.
 
-use bytewright::{Format, Mode};
+use bytewright::{Format, Input, Mod, Mode};
 use bytewright_testkit::scaling::{Layout, SHAPES};
-use bytewright_testkit::{gs2, promises};
+use bytewright_testkit::{formatting, gs2, promises};
 
 fn on_a_stack_of(size: usize, work: impl FnOnce() + Send + 'static) {
     std::thread::Builder::new()
@@ -29,6 +29,7 @@ fn flat_input_has_no_limit() {
                 );
             }
             promises::default_output_verifies(&source).expect(shape.name);
+            formatting::holds(Input::new("a.gs2", &source), &Mod::default()).expect(shape.name);
             promises::output_decompiles(&source, Mode::Corrected).expect(shape.name);
         }
     });
@@ -84,6 +85,7 @@ fn nesting_is_compiled_or_refused() {
 
             let source = nested(deepest).into_bytes();
             promises::default_output_verifies(&source).expect(open);
+            formatting::holds(Input::new("a.gs2", &source), &Mod::default()).expect(open);
             for mode in [Mode::Corrected, Mode::Compat] {
                 promises::bytecode(Format::Gs2, &gs2::bytecode(&source, mode).expect(open))
                     .expect(open);

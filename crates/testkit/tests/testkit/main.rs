@@ -2,6 +2,7 @@
 
 mod findings;
 mod formatting;
+mod formatting_gs2;
 mod limits;
 mod machine;
 mod other_defects;

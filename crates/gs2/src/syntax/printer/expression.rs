@@ -1,51 +1,16 @@
 //! Prints expressions. Like the compiler, it goes down the left side of a tree in a loop.
 
+use super::Printer;
 use super::parentheses::Context;
-use super::{LINE_WIDTH, Printer};
 use crate::syntax::{
-    BinaryOp, Cast, ExprId, ExprKind, Level, List, LogicalOp, PrefixOp, Step, Symbol, Symbols, Tree,
+    BinaryOp, Cast, ExprId, ExprKind, Level, List, LogicalOp, PrefixOp, Step, Symbol,
 };
-
-/// The width of an anonymous function up to its first line break, roughly.
-const LAMBDA_WIDTH: u32 = 20;
-/// Items up to this wide are packed into lines; a list with wider ones gets a line for each.
-const PACKED_WIDTH: u32 = 24;
 
 /// An expression whose leftmost operand is being printed.
 pub(super) struct Open {
     id: ExprId,
     context: Context,
     is_wrapped: bool,
-}
-
-pub(super) fn widths(tree: &Tree, symbols: &Symbols) -> Vec<u32> {
-    let mut widths: Vec<u32> = Vec::with_capacity(tree.exprs().len());
-    for expr in tree.exprs() {
-        let mut width = match expr.kind {
-            ExprKind::Name(text)
-            | ExprKind::Decimal(text)
-            | ExprKind::LargeInteger { digits: text, .. } => symbols.text(text).len() as u32,
-            ExprKind::String(text) => symbols.text(text).len() as u32 + 2,
-            ExprKind::Integer(value) => {
-                value.unsigned_abs().max(1).ilog10() + 1 + u32::from(value < 0)
-            }
-            ExprKind::Array(items)
-            | ExprKind::Call {
-                arguments: items, ..
-            }
-            | ExprKind::Index { indices: items, .. } => 2 * items.len().max(1) as u32,
-            ExprKind::Member { .. } | ExprKind::Prefix { .. } => 1,
-            ExprKind::Lambda(_) => LAMBDA_WIDTH,
-            ExprKind::Binary { .. } | ExprKind::Assign { .. } | ExprKind::Postfix { .. } => 3,
-            ExprKind::Logical { .. } => 4,
-            _ => 6,
-        };
-        tree.for_each_operand(expr.kind, |operand| {
-            width = width.saturating_add(widths.get(operand.index()).copied().unwrap_or(0))
-        });
-        widths.push(width);
-    }
-    widths
 }
 
 impl Printer<'_> {
@@ -157,11 +122,7 @@ impl Printer<'_> {
                 operand,
             } => self.around("_(", operand, ")"),
             ExprKind::Binary { op, right, .. } => {
-                self.operator(
-                    op.spelling(),
-                    right,
-                    op.level() <= Level::Concatenation || op.level() == Level::Sum,
-                );
+                self.operator(op.spelling());
                 self.expression_in(
                     right,
                     Context {
@@ -171,7 +132,7 @@ impl Printer<'_> {
                 );
             }
             ExprKind::Logical { op, right, .. } => {
-                self.operator(if op == LogicalOp::And { "&&" } else { "||" }, right, true);
+                self.operator(if op == LogicalOp::And { "&&" } else { "||" });
                 self.expression_in(right, context.last(op.level().tighter()));
             }
             ExprKind::InRange {
@@ -216,27 +177,10 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints an operator, and starts a new line after it if it `may_break` and `right` does not fit.
-    fn operator(&mut self, spelling: &str, right: ExprId, may_break: bool) {
+    fn operator(&mut self, spelling: &str) {
         self.text(" ");
         self.text(spelling);
-        self.space_before(right, may_break);
-    }
-
-    fn space_before(&mut self, next: ExprId, may_break: bool) {
-        let continued_column = (self.indent + 2) * super::INDENT;
-        let is_worth_it = self.column() > continued_column + 20 && self.widths[next.index()] > 3;
-        if may_break && is_worth_it && !self.fits(self.widths[next.index()]) {
-            self.indent += 2;
-            self.new_line();
-            self.indent -= 2;
-        } else {
-            self.text(" ");
-        }
-    }
-
-    fn fits(&self, width: u32) -> bool {
-        self.column().saturating_add(width as usize) < LINE_WIDTH - 2
+        self.text(" ");
     }
 
     fn choices(&mut self, mut id: ExprId, context: Context) {
@@ -244,7 +188,7 @@ impl Printer<'_> {
             then, otherwise, ..
         } = self.tree[id].kind
         {
-            self.operator("?", then, true);
+            self.operator("?");
             self.expression_in(
                 then,
                 Context {
@@ -252,7 +196,7 @@ impl Printer<'_> {
                     ..Context::FREE
                 },
             );
-            self.operator(":", otherwise, true);
+            self.operator(":");
             match self.tree[otherwise].kind {
                 ExprKind::Ternary { condition, .. } if !self.style.for_reference => {
                     self.expression_in(condition, Context::before(Level::Or))
@@ -277,55 +221,10 @@ impl Printer<'_> {
         }
     }
 
-    /// Prints a list on one line if it fits. If not, an array is laid out as a block, and other
-    /// lists go on in continuation lines.
     pub(super) fn list(&mut self, opening: &str, items: List<ExprId>, closing: &str) {
-        let items = &self.tree[items];
-        let width = items.iter().fold(0_u32, |sum, item| {
-            sum.saturating_add(self.widths[item.index()])
-                .saturating_add(2)
-        });
         self.text(opening);
-        if opening == "{" && items.len() > 1 && !self.fits(width) {
-            self.array_lines(items);
-        } else {
-            for (position, &item) in items.iter().enumerate() {
-                if position > 0 {
-                    self.text(",");
-                    self.space_before(
-                        item,
-                        opening == "("
-                            && !matches!(
-                                self.tree[item].kind,
-                                ExprKind::Array(_) | ExprKind::Lambda(_)
-                            ),
-                    );
-                }
-                self.expression(item);
-            }
-        }
+        self.joined(items);
         self.text(closing);
-    }
-
-    fn array_lines(&mut self, items: &[ExprId]) {
-        let is_packed = items.iter().all(|&item| {
-            self.widths[item.index()] <= PACKED_WIDTH
-                && !matches!(self.tree[item].kind, ExprKind::Lambda(_))
-        });
-        self.indent += 1;
-        for (position, &item) in items.iter().enumerate() {
-            if position > 0 {
-                self.text(",");
-            }
-            if position > 0 && is_packed && self.fits(self.widths[item.index()]) {
-                self.text(" ");
-            } else {
-                self.new_line();
-            }
-            self.expression(item);
-        }
-        self.indent -= 1;
-        self.new_line();
     }
 
     fn string(&mut self, text: Symbol) {

@@ -1,0 +1,259 @@
+//! Writes the tokens in their order, and puts comments and empty lines back between them.
+
+use super::tokens::{Role, Token, started_line};
+use crate::syntax::{Kind, Tree};
+use bytewright_core::layout::{Style, line_end_near};
+use bytewright_core::{Span, limits};
+
+/// What the layout wants between two tokens. A comment may overrule it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Gap {
+    Tight,
+    Space,
+    Line,
+}
+
+pub(super) struct Writer<'a> {
+    /// The whole file.
+    pub(super) text: &'a [u8],
+    pub(super) tree: &'a Tree,
+    pub(super) tokens: &'a [Token],
+    pub(super) style: Style,
+    /// The index of the token to write next.
+    pub(super) next: usize,
+    /// The indent of the line that is being written.
+    pub(super) line_indent: usize,
+    /// The comments that are still to be written.
+    comments: &'a [Span],
+    /// The offset in `text` up to which all is written.
+    done: usize,
+    out: &'a mut Vec<u8>,
+    /// Where the line starts in `out`, plus a byte for each in it that takes no column.
+    line_start: usize,
+    /// The line end for new lines, and the offset in `text` up to which it serves.
+    line_end: (&'static [u8], usize),
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(
+        text: &'a [u8],
+        part: &'a super::Part,
+        tokens: &'a [Token],
+        style: Style,
+        out: &'a mut Vec<u8>,
+    ) -> Self {
+        Self {
+            text,
+            tree: &part.tree,
+            tokens,
+            style,
+            next: 0,
+            line_indent: 0,
+            comments: &part.comments,
+            done: part.range.start,
+            line_start: out.len(),
+            out,
+            line_end: (b"\n", 0),
+        }
+    }
+
+    pub(super) fn column(&self) -> usize {
+        self.out.len() - self.line_start
+    }
+
+    /// Writes the next token. The gap before it has been written.
+    pub(super) fn token(&mut self) {
+        let Token { kind, span, .. } = self.tokens[self.next];
+        match &self.text[span.range()] {
+            bytes if matches!(kind, Kind::String | super::verbatim::TEXT) => self.any_text(bytes),
+            &[byte] => self.out.push(byte),
+            bytes => self.out.extend_from_slice(bytes),
+        }
+        (self.next, self.done) = (self.next + 1, span.end as usize);
+    }
+
+    /// Writes the gap that the next token has within a line. If a comment ends that line, the next
+    /// has this `indent`.
+    pub(super) fn usual_gap(&mut self, indent: usize) {
+        let token = &self.tokens[self.next];
+        if token.follows_comment || token.is_pinned {
+            self.gap(usual(token), indent);
+        } else if token.is_spaced {
+            self.out.push(b' ');
+        }
+    }
+
+    pub(super) fn gap(&mut self, gap: Gap, indent: usize) {
+        self.gap_with_comments_at(gap, indent, indent);
+    }
+
+    /// Writes all that comes before the next token. A comment that was on a line of its own stays so.
+    pub(super) fn gap_with_comments_at(&mut self, mut gap: Gap, indent: usize, of_comments: usize) {
+        let token = &self.tokens[self.next];
+        let before = self.next.checked_sub(1).map(|at| self.tokens[at].role);
+        if token.role == Role::Text || before == Some(Role::Text) {
+            return;
+        }
+        if token.is_pinned && started_line(self.text, self.tokens, self.next) {
+            gap = Gap::Line;
+        } else if token.is_pinned && gap == Gap::Line {
+            gap = usual(token);
+        }
+        let (start, closes) = (token.span.start as usize, token.role == Role::Close);
+        let mut may_skip_line = before.is_some_and(|role| role != Role::Open);
+        if token.follows_comment {
+            let last_line = memchr::memrchr2(b'\n', b'\r', &self.text[self.done..start]);
+            let last_line = last_line.map_or(0, |at| self.done + at);
+            let mut touches = before == Some(Role::Open) && self.out.last() != Some(&b'{');
+            while let [comment, rest @ ..] = self.comments
+                && comment.start < token.span.start
+            {
+                let at = comment.start as usize;
+                let leads_token = !closes && token.role != Role::End && at >= last_line;
+                let starts_line =
+                    has_line_end(&self.text[self.done..at]) || (leads_token && gap == Gap::Line);
+                if starts_line || self.column() == 0 {
+                    self.new_line(at, may_skip_line, of_comments);
+                    gap = if leads_token { Gap::Space } else { gap };
+                } else if !(touches && at >= last_line) {
+                    self.out.push(b' ');
+                }
+                self.comment(&self.text[comment.range()]);
+                (self.comments, self.done) = (rest, comment.end as usize);
+                (may_skip_line, touches) = (true, false);
+            }
+            if has_line_end(&self.text[self.done..start]) {
+                gap = Gap::Line;
+            } else if gap == Gap::Tight && before == Some(Role::Open) && !closes {
+                gap = Gap::Space;
+            }
+        }
+        match gap {
+            _ if token.role == Role::End => self.end(start),
+            Gap::Tight => {}
+            Gap::Space => self.out.push(b' '),
+            Gap::Line => self.new_line(start, may_skip_line && !closes, indent),
+        }
+    }
+
+    /// Whether the comment before the next token was indented further than that token.
+    pub(super) fn comment_was_deeper(&self) -> bool {
+        let indent_of = |offset: u32| {
+            let before = self.text[..offset as usize].iter().rev();
+            before.take_while(|it| matches!(it, b' ' | b'\t')).count()
+        };
+        let start = self.tokens[self.next].span.start;
+        let mut comments = self.comments.iter().take_while(|it| it.start < start);
+        let starts_line = |it: &&Span| {
+            matches!(
+                self.text[..it.start as usize - indent_of(it.start)],
+                [.., b'\n' | b'\r']
+            )
+        };
+        let is_above = |it: &Span| has_line_end(&self.text[it.end as usize..start as usize]);
+        let first = comments.find(starts_line);
+        first.is_some_and(|it| is_above(it) && indent_of(it.start) > indent_of(start))
+    }
+
+    /// A marker after the part stays on the line that it is on.
+    fn end(&mut self, end: usize) {
+        let blanks = &self.text[self.done..end];
+        let is_before_marker = self.text[end..].starts_with(b"//#");
+        if is_before_marker && !has_line_end(blanks) {
+            self.out.extend_from_slice(blanks);
+        } else {
+            self.new_line(end, is_before_marker, 0);
+        }
+    }
+
+    /// Starts a line in place of the blanks up to `end`. It keeps their first line end, and their
+    /// second if it `may_skip_line`.
+    fn new_line(&mut self, end: usize, may_skip_line: bool, indent: usize) {
+        let mut blanks = &self.text[self.done..end];
+        let is_at_top = matches!(&self.out[..], b"" | b"\xEF\xBB\xBF");
+        match take_line_end(&mut blanks) {
+            _ if is_at_top => {}
+            // The part starts a line, or with a marker.
+            None if self.next == 0 && self.column() == 0 => {}
+            None => {
+                let line_end = self.nearest_line_end();
+                self.out.extend_from_slice(line_end);
+            }
+            Some(first) => {
+                self.out.extend_from_slice(first);
+                if may_skip_line && let Some(second) = take_line_end(&mut blanks) {
+                    let would_merge = first == b"\r" && second == b"\n";
+                    (self.out).extend_from_slice(if would_merge { first } else { second });
+                }
+            }
+        }
+        (self.line_start, self.line_indent) = (self.out.len(), indent);
+        // Past the limit the text is refused, and deep indents would only take memory.
+        if self.line_start <= limits::SCRIPT_BYTES {
+            self.out.resize(self.line_start + indent, b' ');
+        }
+    }
+
+    fn nearest_line_end(&mut self) -> &'static [u8] {
+        if self.done >= self.line_end.1 {
+            let length = memchr::memchr2(b'\n', b'\r', &self.text[self.done..]);
+            let until = length.map_or(usize::MAX, |length| self.done + length);
+            self.line_end = (line_end_near(self.text, self.done), until);
+        }
+        self.line_end.0
+    }
+
+    /// The lines of a comment stay as they are, unless each starts with a `*`. Those move with the first.
+    fn comment(&mut self, comment: &[u8]) {
+        let mut lines = comment.split_inclusive(|&byte| byte == b'\n');
+        let first = lines.next().unwrap_or_default();
+        let is_starred = |line: &[u8]| line.trim_ascii_start().starts_with(b"*");
+        if self.column() != self.line_indent || !lines.clone().all(is_starred) {
+            return self.any_text(comment);
+        }
+        self.any_text(first);
+        for line in lines {
+            self.out.resize(self.out.len() + self.line_indent + 1, b' ');
+            self.any_text(line.trim_ascii_start());
+        }
+    }
+
+    /// Writes what may have line ends, and letters of several bytes.
+    fn any_text(&mut self, bytes: &[u8]) {
+        self.out.extend_from_slice(bytes);
+        let mut last_line = bytes;
+        if let Some(at) = memchr::memrchr2(b'\n', b'\r', bytes) {
+            last_line = &bytes[at + 1..];
+            self.line_start = self.out.len() - last_line.len();
+        }
+        self.line_start += last_line.len() - columns(last_line);
+    }
+}
+
+pub(super) fn usual(token: &Token) -> Gap {
+    if token.is_spaced {
+        Gap::Space
+    } else {
+        Gap::Tight
+    }
+}
+
+/// Moves past the first line end in `blanks`, and gives it.
+fn take_line_end<'a>(blanks: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let rest = &blanks[blanks.iter().position(|it| matches!(it, b'\n' | b'\r'))?..];
+    let line_end;
+    (line_end, *blanks) = rest.split_at(1 + usize::from(rest.starts_with(b"\r\n")));
+    Some(line_end)
+}
+
+pub(super) fn has_line_end(text: &[u8]) -> bool {
+    text.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+}
+
+/// A column for each letter of UTF-8, or else for each byte.
+pub(super) fn columns(line: &[u8]) -> usize {
+    match line.is_ascii() {
+        true => line.len(),
+        false => str::from_utf8(line).map_or(line.len(), |line| line.chars().count()),
+    }
+}
