@@ -139,20 +139,14 @@ impl<'a> Writer<'a> {
     /// Whether the comment before the next token was indented further than that token.
     pub(super) fn comment_was_deeper(&self) -> bool {
         let indent_of = |offset: u32| {
-            let before = self.text[..offset as usize].iter().rev();
-            before.take_while(|it| matches!(it, b' ' | b'\t')).count()
+            let before = &self.text[..offset as usize];
+            let last = before.iter().rposition(|it| !matches!(it, b' ' | b'\t'))?;
+            has_line_end(&before[last..]).then_some(before.len() - last)
         };
         let start = self.tokens[self.next].span.start;
         let mut comments = self.comments.iter().take_while(|it| it.start < start);
-        let starts_line = |it: &&Span| {
-            matches!(
-                self.text[..it.start as usize - indent_of(it.start)],
-                [.., b'\n' | b'\r']
-            )
-        };
-        let is_above = |it: &Span| has_line_end(&self.text[it.end as usize..start as usize]);
-        let first = comments.find(starts_line);
-        first.is_some_and(|it| is_above(it) && indent_of(it.start) > indent_of(start))
+        let of_comment = comments.find_map(|it| indent_of(it.start));
+        indent_of(start).is_some_and(|of_token| of_comment > Some(of_token))
     }
 
     /// A marker after the part stays on the line that it is on.
