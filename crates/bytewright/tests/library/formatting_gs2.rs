@@ -144,6 +144,11 @@ fn comments_stay_where_they_were() {
             "switch(a){\n// b\ncase 1:c;\n // d\ncase 2:}",
             "switch (a) {\n  // b\n  case 1:\n    c;\n    // d\n  case 2:\n}",
         ),
+        ("for(// a\n;b;);", "for ( // a\n    ;\n    b;);"),
+        (
+            "if(a)/* a long remark */f(b,c,d,e,f,g);",
+            "if (a) /* a long remark */ f(b, c, d, e, f, g);",
+        ),
         ("f(a,// b\nc/* d */);", "f(\n  a, // b\n  c /* d */\n);"),
         (
             "{\n/* a\n* b\n*/\n/* c\n d */\ne;}",
@@ -252,7 +257,8 @@ fn encoding_and_line_ends_are_kept() {
         "\n{a=\"é\";\n\n\nb;}// c\n",
         "{\n  a = \"é\";\n\n  b;\n} // c\n",
     );
-    let forms: [fn(&str) -> Vec<u8>; 5] = [
+    let forms: [fn(&str) -> Vec<u8>; 6] = [
+        |text| text.replace('\n', "\r\r\n").into(),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| format!("\u{FEFF}{text}").into(),
@@ -268,6 +274,7 @@ fn encoding_and_line_ends_are_kept() {
     for form in forms {
         check_file("a.gs2", form(old), form(new));
     }
+    check_file("a.gs2", "a=\r1;\n", "a = 1;\n");
     check_file("a.gs2", "a;b;\r\nc;d;\n", "a;\r\nb;\r\nc;\nd;\n");
 }
 

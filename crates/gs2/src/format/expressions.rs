@@ -50,7 +50,7 @@ impl Writer<'_> {
         } else {
             indent + self.style.indent
         };
-        let mut left = None;
+        let (start, mut left) = (self.next, None);
         while self.next < end {
             let mut stop = self.next;
             while stop < end && self.separator(stop) != Some(separator) {
@@ -72,7 +72,9 @@ impl Writer<'_> {
                 self.expression(stop, tail, inner);
             }
             if stop < end {
-                self.usual_gap(indent);
+                if stop > start {
+                    self.usual_gap(indent);
+                }
                 left = Some(self.tokens[stop].kind);
                 self.token();
             }

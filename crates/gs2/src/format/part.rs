@@ -77,10 +77,17 @@ impl Part {
     pub(super) fn misread_bytecode(&self, text: &[u8]) -> Option<Vec<u8>> {
         let string_runs_on =
             |it: &Lexeme| it.kind == Kind::String && text[it.span.range()].ends_with(b"\\\"");
-        let code = &text[self.range.clone()];
-        let has_lone_return =
-            memchr::memchr_iter(b'\r', code).any(|at| code.get(at + 1) != Some(&b'\n'));
-        if !has_lone_return && !self.lexemes.iter().any(string_runs_on) {
+        let last_feed = memchr::memrchr(b'\n', &text[self.range.clone()]);
+        let last_feed = last_feed.map_or(0, |at| self.range.start + at);
+        // With no LF after it, the comment takes all the rest, however that is laid out.
+        let comment_runs_on = |it: &Span| {
+            let after = text.get(it.end as usize..last_feed).unwrap_or_default();
+            let mut line = after.iter().take_while(|&&byte| byte != b'\n');
+            text[it.range()].starts_with(b"//")
+                && line.any(|&byte| byte == b'\r')
+                && line.any(|byte| !byte.is_ascii_whitespace())
+        };
+        if !self.comments.iter().any(comment_runs_on) && !self.lexemes.iter().any(string_runs_on) {
             return None;
         }
         let options = Options {

@@ -1,6 +1,6 @@
 //! Writes the tokens in their order, and puts comments and empty lines back between them.
 
-use super::tokens::{Role, Token, started_line};
+use super::tokens::{Role, Token};
 use crate::syntax::{Kind, Tree};
 use bytewright_core::layout::{Style, line_end_near};
 use bytewright_core::{Span, limits};
@@ -31,7 +31,7 @@ pub(super) struct Writer<'a> {
     /// Where the line starts in `out`, plus a byte for each in it that takes no column.
     line_start: usize,
     /// The line end for new lines, and the offset in `text` up to which it serves.
-    line_end: (&'static [u8], usize),
+    line_end: (&'a [u8], usize),
 }
 
 impl<'a> Writer<'a> {
@@ -87,52 +87,81 @@ impl<'a> Writer<'a> {
         self.gap_with_comments_at(gap, indent, indent);
     }
 
-    /// Writes all that comes before the next token. A comment that was on a line of its own stays so.
+    /// Writes all that comes before the next token.
     pub(super) fn gap_with_comments_at(&mut self, mut gap: Gap, indent: usize, of_comments: usize) {
         let token = &self.tokens[self.next];
-        let before = self.next.checked_sub(1).map(|at| self.tokens[at].role);
-        if token.role == Role::Text || before == Some(Role::Text) {
+        if token.role == Role::Text || self.role_before() == Some(Role::Text) {
             return;
         }
-        if token.is_pinned && started_line(self.text, self.tokens, self.next) {
+        if token.is_pinned && token.must_start_line {
             gap = Gap::Line;
         } else if token.is_pinned && gap == Gap::Line {
             gap = usual(token);
         }
-        let (start, closes) = (token.span.start as usize, token.role == Role::Close);
-        let mut may_skip_line = before.is_some_and(|role| role != Role::Open);
-        if token.follows_comment {
-            let last_line = memchr::memrchr2(b'\n', b'\r', &self.text[self.done..start]);
-            let last_line = last_line.map_or(0, |at| self.done + at);
-            let mut touches = before == Some(Role::Open) && self.out.last() != Some(&b'{');
-            while let [comment, rest @ ..] = self.comments
-                && comment.start < token.span.start
-            {
-                let at = comment.start as usize;
-                let leads_token = !closes && token.role != Role::End && at >= last_line;
-                let starts_line =
-                    has_line_end(&self.text[self.done..at]) || (leads_token && gap == Gap::Line);
-                if starts_line || self.column() == 0 {
-                    self.new_line(at, may_skip_line, of_comments);
-                    gap = if leads_token { Gap::Space } else { gap };
-                } else if !(touches && at >= last_line) {
-                    self.out.push(b' ');
-                }
-                self.comment(&self.text[comment.range()]);
-                (self.comments, self.done) = (rest, comment.end as usize);
-                (may_skip_line, touches) = (true, false);
-            }
-            if has_line_end(&self.text[self.done..start]) {
-                gap = Gap::Line;
-            } else if gap == Gap::Tight && before == Some(Role::Open) && !closes {
-                gap = Gap::Space;
-            }
+        if !token.follows_comment {
+            let follows_code = self.role_before().is_some_and(|role| role != Role::Open);
+            return self.blanks(gap, follows_code, indent);
         }
+        // Comments take no columns, so that they cannot push code over the edge.
+        let column = self.column() + usize::from(gap == Gap::Space);
+        let starts_line = gap == Gap::Line || token.must_start_line;
+        let gap = self.comments(gap, of_comments);
+        self.blanks(gap, true, indent);
+        let column = if starts_line {
+            self.line_indent
+        } else {
+            column
+        };
+        self.line_start = self.out.len().saturating_sub(column);
+    }
+
+    fn role_before(&self) -> Option<Role> {
+        Some(self.tokens[self.next.checked_sub(1)?].role)
+    }
+
+    fn blanks(&mut self, gap: Gap, may_skip_line: bool, indent: usize) {
+        let token = &self.tokens[self.next];
+        let start = token.span.start as usize;
         match gap {
             _ if token.role == Role::End => self.end(start),
             Gap::Tight => {}
             Gap::Space => self.out.push(b' '),
-            Gap::Line => self.new_line(start, may_skip_line && !closes, indent),
+            Gap::Line => self.new_line(start, may_skip_line && token.role != Role::Close, indent),
+        }
+    }
+
+    /// Writes the comments before the next token, and gives the gap that is left. One that started a
+    /// line still does, and one that leads the token goes with it.
+    fn comments(&mut self, mut gap: Gap, indent: usize) -> Gap {
+        let (token, before) = (&self.tokens[self.next], self.role_before());
+        let start = token.span.start as usize;
+        let last_line = memchr::memrchr2(b'\n', b'\r', &self.text[self.done..start]);
+        let last_line = last_line.map_or(0, |at| self.done + at);
+        let closes = matches!(token.role, Role::Close | Role::End);
+        let mut may_skip_line = before.is_some_and(|role| role != Role::Open);
+        let mut touches = before == Some(Role::Open) && self.out.last() != Some(&b'{');
+        while let [comment, rest @ ..] = self.comments
+            && comment.start < token.span.start
+        {
+            let at = comment.start as usize;
+            let leads_token = !closes && at >= last_line;
+            if has_line_end(&self.text[self.done..at])
+                || (leads_token && gap == Gap::Line)
+                || self.column() == 0
+            {
+                self.new_line(at, may_skip_line, indent);
+                gap = if leads_token { Gap::Space } else { gap };
+            } else if !(touches && at >= last_line) {
+                self.out.push(b' ');
+            }
+            self.comment(&self.text[comment.range()]);
+            (self.comments, self.done) = (rest, comment.end as usize);
+            (may_skip_line, touches) = (true, false);
+        }
+        match gap {
+            _ if has_line_end(&self.text[self.done..start]) => Gap::Line,
+            Gap::Tight if before == Some(Role::Open) && !closes => Gap::Space,
+            _ => gap,
         }
     }
 
@@ -176,7 +205,7 @@ impl<'a> Writer<'a> {
             Some(first) => {
                 self.out.extend_from_slice(first);
                 if may_skip_line && let Some(second) = take_line_end(&mut blanks) {
-                    let would_merge = first == b"\r" && second == b"\n";
+                    let would_merge = first == b"\r" && second.ends_with(b"\n");
                     (self.out).extend_from_slice(if would_merge { first } else { second });
                 }
             }
@@ -188,11 +217,13 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn nearest_line_end(&mut self) -> &'static [u8] {
+    fn nearest_line_end(&mut self) -> &'a [u8] {
         if self.done >= self.line_end.1 {
-            let length = memchr::memchr2(b'\n', b'\r', &self.text[self.done..]);
-            let until = length.map_or(usize::MAX, |length| self.done + length);
-            self.line_end = (line_end_near(self.text, self.done), until);
+            let mut rest = &self.text[self.done..];
+            self.line_end = match take_line_end(&mut rest) {
+                Some(next) => (next, self.text.len() - rest.len()),
+                None => (line_end_near(self.text, self.done), usize::MAX),
+            };
         }
         self.line_end.0
     }
@@ -232,11 +263,16 @@ pub(super) fn usual(token: &Token) -> Gap {
     }
 }
 
-/// Moves past the first line end in `blanks`, and gives it.
+/// Moves past the first line end in `blanks`, and gives it. CR CR LF, which a second conversion
+/// to CRLF leaves, is one.
 fn take_line_end<'a>(blanks: &mut &'a [u8]) -> Option<&'a [u8]> {
     let rest = &blanks[blanks.iter().position(|it| matches!(it, b'\n' | b'\r'))?..];
     let line_end;
-    (line_end, *blanks) = rest.split_at(1 + usize::from(rest.starts_with(b"\r\n")));
+    (line_end, *blanks) = rest.split_at(match rest {
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        _ => 1,
+    });
     Some(line_end)
 }
 
