@@ -23,8 +23,8 @@ pub(crate) use operator::{BinaryOp, Cast, Level, LogicalOp, PrefixOp, RangeMode,
 pub(crate) use parser::parse;
 pub(crate) use printer::{Printer, Style};
 pub(crate) use symbols::{Symbol, Symbols};
-pub(crate) use token::keywords;
 pub(crate) use token::Kind;
+pub(crate) use token::keywords;
 pub(crate) use tokens::{Lexeme, tokens};
 pub(crate) use tree::*;
 pub(crate) use walk::{Node, Visit};

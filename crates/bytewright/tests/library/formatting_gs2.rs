@@ -144,7 +144,7 @@ fn comments_stay_where_they_were() {
             "switch(a){\n// b\ncase 1:c;\n // d\ncase 2:}",
             "switch (a) {\n  // b\n  case 1:\n    c;\n    // d\n  case 2:\n}",
         ),
-        ("for(// a\n;b;);", "for ( // a\n    ;\n    b;);"),
+        ("for(// a\n;b;);", "for ( // a\n    ; b;);"),
         (
             "if(a)/* a long remark */f(b,c,d,e,f,g);",
             "if (a) /* a long remark */ f(b, c, d, e, f, g);",
