@@ -151,7 +151,7 @@ fn gs2_scripts(
         mode: options.mode,
         lambda_id: options.lambda_id,
         side: options.side,
-        checks_gs1_parts: purpose == Purpose::Check,
+        only_checks: purpose == Purpose::Check,
         gs2_default: options.gs2_default,
         header,
         source_map: options.source_map,

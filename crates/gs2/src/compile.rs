@@ -56,8 +56,9 @@ pub struct Options {
     pub lambda_id: Option<u32>,
     /// The network header.
     pub header: Header,
-    /// Whether to look for faults in the GS1 parts too, which are never compiled.
-    pub checks_gs1_parts: bool,
+    /// Whether only the faults are wanted. Then the GS1 parts are read too, and the halves apart,
+    /// as they run.
+    pub only_checks: bool,
     /// Whether to record where each instruction comes from.
     pub source_map: bool,
 }
@@ -130,18 +131,23 @@ fn compile_hosted(
     let mut budget = Budget::for_one_file();
     let compile_one = |hosted_script: &host::HostedScript| {
         let mut script = Script::default();
-        if !budget.is_overdrawn() {
-            let defects;
-            (script, defects) = compile_script(
-                &hosted.text,
-                hosted_script.code.clone(),
-                options,
-                &mut budget,
-                diagnostics,
-            );
-            defects.warn(script.bytecode.is_some(), diagnostics);
+        let mut compile_code = |code| {
+            if !budget.is_overdrawn() {
+                let defects;
+                (script, defects) =
+                    compile_script(&hosted.text, code, options, &mut budget, diagnostics);
+                defects.warn(script.bytecode.is_some(), diagnostics);
+            }
+        };
+        match options.side.filter(|_| options.only_checks) {
+            Some(side) => hosted_script
+                .halves
+                .wanted(side)
+                .into_iter()
+                .for_each(compile_code),
+            None => compile_code(hosted_script.code.clone()),
         }
-        if options.checks_gs1_parts && diagnostics.wants_warnings() {
+        if options.only_checks && diagnostics.wants_warnings() {
             for part in hosted_script
                 .gs1_parts
                 .iter()

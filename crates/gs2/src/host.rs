@@ -18,7 +18,8 @@ pub(crate) use sides::Halves;
 pub use sides::Side;
 pub(crate) use weapon::Weapon;
 
-use bytewright_core::{Diagnostics, SourceText};
+use crate::engine::Machine;
+use bytewright_core::{Diagnostics, SourceText, Warnings};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -111,6 +112,36 @@ pub(crate) fn read<'a>(
         text,
         weapon,
     }
+}
+
+/// The kind of a text file, and its blocks of code.
+pub fn blocks(name: &str, source: &SourceText<'_>) -> (FileKind, Vec<Range<usize>>) {
+    let kind = kind::of_container(name, source);
+    (
+        kind,
+        blocks::find(source, kind, &mut Diagnostics::new(Warnings::None)),
+    )
+}
+
+/// The number of scripts in a file that have code for the server alone.
+pub fn server_halves(name: &str, file: &[u8], gs2_default: Option<bool>) -> usize {
+    let (source, side) = (SourceText::new(file), Side::Client);
+    let hosted = read(
+        &source,
+        Reading {
+            name,
+            side,
+            gs2_default,
+        },
+        &mut Diagnostics::new(Warnings::None),
+    );
+    let parts = hosted
+        .scripts
+        .iter()
+        .flat_map(|script| script.halves.parts(&hosted.text));
+    parts
+        .filter(|(_, machine)| *machine == Some(Machine::Server))
+        .count()
 }
 
 /// Makes one range of several, by blanking the text between them. Its line ends stay.

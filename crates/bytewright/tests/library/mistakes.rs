@@ -87,6 +87,9 @@ fn the_engine() {
         ("triggerserver(\"gui\", \"a\"); setlevel2(\"a.nw\", 1, 1);\n//#CLIENTSIDE\nfindplyer(\"a\");", "wrong-side triggerserver"),
         ("setlevel2(\"a.nw\", 1, 1);", ""),
     ]);
+    assert_all(&[], Some(Side::All), &[
+        ("function onCreated() { findplyer(1); }\n//#CLIENTSIDE\nfunction onCreated() { x == 1; }", "unknown-function findplyer -> findplayer; no-effect x == 1 -> ="),
+    ]);
 }
 
 #[test]

@@ -74,7 +74,7 @@ impl Tally {
             1 => "; skipped 1 file that holds no script".into(),
             many => format!("; skipped {many} files that hold no script"),
         };
-        let how = "check with `--side server` too";
+        let how = "check with `--side all`";
         let halves = match self.unchecked_server_halves {
             0 => String::new(),
             1 => format!("1 server half went unchecked; if it is GS2, {how}\n"),

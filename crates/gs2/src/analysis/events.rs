@@ -4,14 +4,21 @@
 use crate::syntax::gs1::{Role, WordId};
 use crate::syntax::{ExprId, ExprKind, Node, Symbols, Tree, Visit};
 
+/// That of `washit`.
+const SHORTEST_NAME: usize = 6;
+
 /// Longer than the name of any event.
 const LONGEST_NAME: usize = 24;
 
 /// Each place where top-level code reads an event's name, with the event's bit.
 pub(super) fn tested(tree: &Tree, symbols: &Symbols) -> Vec<(ExprId, u8)> {
     let (mut tested, mut unread) = (Vec::new(), Vec::new());
+    let bits = Vec::from_iter(symbols.texts().map(bit_of));
+    if bits.iter().all(Option::is_none) {
+        return tested;
+    }
     let mut walker = tree.walker();
-    let bit_of = |id: ExprId| bit_of(symbols.text(tree[id].kind.name()?));
+    let bit_of = |id: ExprId| bits[tree[id].kind.name()?.index()];
     for &statement in &tree.top {
         walker.finds(Node::Stmt(statement), |id| {
             match tree[id].kind {
@@ -34,6 +41,9 @@ pub(super) fn tested(tree: &Tree, symbols: &Symbols) -> Vec<(ExprId, u8)> {
 }
 
 fn bit_of(name: &[u8]) -> Option<u8> {
+    if name.len() < SHORTEST_NAME {
+        return None;
+    }
     let mut buffer = [0; LONGEST_NAME];
     let lower_case = buffer.get_mut(..name.len())?;
     lower_case.copy_from_slice(name);

@@ -109,10 +109,9 @@ pub(crate) enum Access {
     Alias,
 }
 
-/// The mentions in a lowered tree, in the order of the text.
+/// The mentions in a lowered tree, statement by statement.
 pub(crate) fn find(text: &[u8], tree: &Tree, symbols: &mut Symbols, facts: &Facts) -> Vec<Mention> {
     let mut found = walk::Walk::new(text, tree, symbols, facts).run();
-    found.sort_by_key(|mention| mention.span.start);
     let temps = found.iter().filter(|it| it.owner == Owner::Temp);
     let temps: FxHashSet<_> = temps.map(|it| (it.scope, it.key)).collect();
     for mention in &mut found {

@@ -35,18 +35,11 @@ pub(super) struct Words(Vec<Word>);
 
 impl Words {
     pub(super) fn of(symbols: &Symbols) -> Self {
-        let mut words = vec![Word::Other; symbols.len()];
-        for (row, builtin) in BUILTINS.iter().enumerate() {
-            if let Some(symbol) = symbols.find(builtin.name.as_bytes()) {
-                words[symbol.index()] = Word::Builtin(row as u8);
-            }
-        }
-        for (text, keyword) in Keyword::ALL {
-            if let Some(symbol) = symbols.find(text) {
-                words[symbol.index()] = Word::Keyword(keyword);
-            }
-        }
-        Self(words)
+        let word = |text: &[u8]| match Keyword::ALL.iter().find(|(spelling, _)| *spelling == text) {
+            Some(&(_, keyword)) => Word::Keyword(keyword),
+            None => Builtin::row_of(text).map_or(Word::Other, Word::Builtin),
+        };
+        Self(symbols.texts().map(word).collect())
     }
 
     pub(super) fn keyword(&self, name: Symbol) -> Option<Keyword> {

@@ -24,6 +24,10 @@ impl Checker<'_> {
     /// Scripts may raise any event, so only a near miss of the engine's is reported.
     pub(super) fn check_event(&mut self, event: &Mention) {
         let key = self.key(event);
+        // One edit leaves at least one letter of the `on` in its place or next to it.
+        if !key.iter().take(2).any(|letter| b"on".contains(letter)) {
+            return;
+        }
         let is_known =
             |key: &[u8]| !engine::named(key).is_empty() || self.server.is_engine_name(key);
         let is_raised = self.anyone(Fact::Called, key) || self.anyone(Fact::Quoted, key);

@@ -52,7 +52,9 @@ impl<'a> Checker<'a> {
             let Some(first) = written.next() else {
                 continue;
             };
-            let meant = self.meant_by(variable, first, &variables);
+            let meant = self
+                .meant_by(variable, first, &variables)
+                .filter(|_| only != Fact::Set || !self.is_used_in_comment(first));
             for mention in [first].into_iter().chain(written) {
                 if let Some(meant) = &meant {
                     self.misspelt(mention, only, meant);
@@ -167,9 +169,7 @@ impl<'a> Checker<'a> {
             .rationed(temps.chain(shared), 1)
             .filter(|it| is_slip(key, it.key));
         let near: Vec<_> = near.collect();
-        if variable.only == Some(Fact::Set) && self.is_used_in_comment(mention) {
-            return None;
-        } else if let Some(sibling) = near
+        if let Some(sibling) = near
             .iter()
             .find(|other| self.is_meant(variable, mention, other))
         {

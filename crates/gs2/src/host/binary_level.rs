@@ -111,15 +111,15 @@ impl Reader<'_> {
 
     /// A code with its top bit set repeats the next one, or the next two.
     fn skip_tiles(&mut self, code_bits: u32) -> Option<()> {
-        let (mut buffer, mut buffered) = (0_u32, 0);
+        let (file, mut bit) = (self.file, 8 * self.at);
+        self.at = file.len();
         let mut next_code = || {
-            while buffered < code_bits {
-                buffer |= u32::from(*self.file.get(self.at)?) << buffered;
-                (self.at, buffered) = (self.at + 1, buffered + 8);
-            }
-            let code = buffer & ((1 << code_bits) - 1);
-            (buffer, buffered) = (buffer >> code_bits, buffered - code_bits);
-            Some(code)
+            let (first, shift) = (bit / 8, bit % 8);
+            bit += code_bits as usize;
+            // A code lies in two or three bytes.
+            let last = *file.get((bit - 1) / 8)?;
+            let window = u32::from_le_bytes([file[first], file[first + 1], last, 0]) >> shift;
+            Some(window & ((1 << code_bits) - 1))
         };
         let mut tiles = 0;
         while tiles < TILES {
@@ -133,6 +133,7 @@ impl Reader<'_> {
                 tiles += (code & 0xFF) as usize;
             }
         }
+        self.at = bit.div_ceil(8);
         Some(())
     }
 

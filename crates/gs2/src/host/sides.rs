@@ -36,7 +36,7 @@ pub(crate) struct Halves {
 }
 
 impl Halves {
-    pub(super) fn wanted(&self, side: Side) -> Vec<Range<usize>> {
+    pub(crate) fn wanted(&self, side: Side) -> Vec<Range<usize>> {
         let (server, client) = (self.server.clone(), self.client.clone());
         match side {
             Side::All if server.end <= client.start => vec![server, client],

@@ -115,6 +115,13 @@ impl Symbols {
         self.gs1_words.iter().map(|id| id.word())
     }
 
+    /// The text of every symbol, in order.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> {
+        self.entries
+            .iter()
+            .map(|entry| &self.texts[entry.start as usize..][..entry.length as usize])
+    }
+
     /// The texts of these symbols, each followed by a NUL.
     pub(crate) fn terminated(&self, symbols: &[Symbol]) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.texts.len() + symbols.len() + BLOCK);

@@ -175,7 +175,7 @@ fn a_broken_script_gets_one_error_at_the_cause() {
 fn a_gs1_part_is_checked_and_never_compiled() {
     let source = "//#CLIENTSIDE\nf();\n//#GS1\nsetimgg a.png;";
     let checking = Options {
-        checks_gs1_parts: true,
+        only_checks: true,
         ..Options::default()
     };
     let (scripts, found) = compile_with(source, &checking);

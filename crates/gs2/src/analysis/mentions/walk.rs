@@ -32,6 +32,8 @@ pub(super) struct Walk<'a> {
     /// The script that each `temp` was last seen to be given.
     held_scripts: FxHashMap<(Scope, Symbol), Owner>,
     enums: FxHashSet<Symbol>,
+    /// By symbol, as far as they have been asked for.
+    keys: Vec<Option<Symbol>>,
     pub(super) found: Vec<Mention>,
 }
 
@@ -50,6 +52,7 @@ impl<'a> Walk<'a> {
             context: Context::default(),
             pending: Vec::new(),
             held_scripts: FxHashMap::default(),
+            keys: Vec::new(),
             enums: tree
                 .declarations
                 .iter()
@@ -522,11 +525,17 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn key(&mut self, name: Symbol) -> Symbol {
+        if let Some(&Some(key)) = self.keys.get(name.index()) {
+            return key;
+        }
         let text = self.symbols.text(name);
-        match text.iter().any(u8::is_ascii_uppercase) {
+        let key = match text.iter().any(u8::is_ascii_uppercase) {
             true => self.symbols.intern(&text.to_ascii_lowercase()),
             false => name,
-        }
+        };
+        self.keys.resize(self.symbols.len(), None);
+        self.keys[name.index()] = Some(key);
+        key
     }
 
     fn declare(&mut self, name: Identifier, owner: Owner, role: Role) {
