@@ -23,6 +23,14 @@ test("the package formats, and keeps the encoding", () => {
   assert.equal(bytewright.format(TIDY, { indent: 4, lineWidth: 80 }).changed, false);
 });
 
+test("the package formats GS2, in the style that is asked for", () => {
+  const source = "if(a){setimg  b.png;c={10,20,30,40,50};}";
+  assert.equal(
+    bytewright.format(source, { name: "a.gs2", indent: 4, lineWidth: 24 }).text,
+    "if (a) {\n    setimg  b.png;\n    c = {\n        10, 20, 30, 40,\n        50\n    };\n}\n",
+  );
+});
+
 test("the package gives no text for a syntax error, and refuses wrong options", () => {
   const { ok, text, bytes, diagnostics } = bytewright.format("Go()\n  return(1\n");
   assert.deepEqual([ok, text, bytes], [false, undefined, undefined]);
@@ -61,6 +69,13 @@ playgroundTest("Format is one step of the history, and the cursor stays", async 
   assert.equal(await user.text(), TIDY);
   await user.undo();
   assert.equal(await user.text(), MESSY.trimEnd());
+});
+
+playgroundTest("Format lays out GS2", async (user) => {
+  await user.open("a.gs2", "function f(){return 1+2;}");
+  await user.press("Format");
+  await user.settle();
+  assert.equal(await user.text(), "function f() {\n  return 1 + 2;\n}\n");
 });
 
 playgroundTest("Format keeps the encoding, and says why it does nothing", async (user, page) => {

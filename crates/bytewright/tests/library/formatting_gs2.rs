@@ -199,6 +199,10 @@ fn gs1_text_stays_byte_for_byte() {
             "setcharprop#2,#c;hurt ,1;hurt,1;",
             "setcharprop#2,#c;\nhurt ,1;\nhurt,1;",
         ),
+        (
+            "message (a,b);play (\"a\",b);",
+            "message (a,b);\nplay(\"a\", b);",
+        ),
         ("message+1;message=1;", "message+1;\nmessage = 1;"),
     ]);
     check_file("a.gs2", "hide;message a ", "hide;\nmessage a ");

@@ -11,16 +11,18 @@ const SILENCER: &[u8] = b"bytewright:";
 const CLOSERS: [&[u8]; 3] = [b"SCRIPTEND", b"NPCEND", b"NPCSCRIPTEND"];
 
 pub(super) fn mark(text: &[u8], comments: &[Span], tokens: &mut [Token]) {
-    let (silencer, mut marked) = (memchr::memmem::Finder::new(SILENCER), None);
+    let silencer = memchr::memmem::Finder::new(SILENCER);
+    let (mut is_trailing, mut after) = (false, 0);
     for comment in comments {
         let next = index_at(tokens, comment.end);
-        if marked.replace(next) != Some(next) {
+        if !tokens[next].follows_comment {
             tokens[next].follows_comment = true;
             tokens[next].must_start_line |= started_line(text, tokens, next);
+            (is_trailing, after) = (next > 0, tokens[next.saturating_sub(1)].span.end);
         }
+        is_trailing = is_trailing && !has_line_end(&text[after as usize..comment.start as usize]);
+        after = comment.start;
         if silencer.find(&text[comment.range()]).is_some() {
-            let is_trailing = next > 0
-                && !has_line_end(&text[tokens[next - 1].span.end as usize..comment.start as usize]);
             pin_line(text, tokens, next - usize::from(is_trailing));
         }
     }

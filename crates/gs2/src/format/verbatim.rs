@@ -45,7 +45,9 @@ pub(super) fn find(text: &[u8], tree: &Tree, symbols: &Symbols) -> Vec<Lexeme> {
         }
         let name = tree[first];
         if name.span.start == stmt.span.start
-            && word_of(&name).is_some_and(|it| hangs_on_blank(it, &text[name.span.end as usize..]))
+            && word_of(&name).is_some_and(|it| {
+                hangs_on_blank(it, &text[name.span.end as usize..stmt.span.end as usize])
+            })
         {
             keep(OPERAND, stmt.span);
         }
@@ -60,12 +62,15 @@ fn first_operand(tree: &Tree, kind: ExprKind) -> Option<ExprId> {
     first
 }
 
-/// Whether a blank between a statement's first word and the `rest` would make it a command, as in
-/// `message+1;`.
+/// Whether a blank between a statement's first word and the `rest` decides whether it is a command, as
+/// in `message+1;`. To an old client `message (hi);` is one.
 fn hangs_on_blank(word: &Word, rest: &[u8]) -> bool {
     let stays_gs2 = match rest {
         [b'=', b'=' | b'<' | b'>', ..] | [b'<' | b'>' | b'!', b'=', ..] => false,
         [b'=' | b'.' | b'(' | b'[', ..] | [_, b'=', ..] => true,
+        _ if rest.trim_ascii_start().starts_with(b"(") => {
+            !word.argument(0).is_text() || rest.contains(&b'"')
+        }
         _ => rest.first().is_none_or(u8::is_ascii_whitespace),
     };
     word.role == Role::Command && !word.letters.is_empty() && !stays_gs2
