@@ -5,8 +5,9 @@
 //! | `part`, `verbatim` | the tree, tokens and comments of a stretch of code, with GS1's text as one token |
 //! | `tokens`, `pins` | what each token does, how wide it is, and which lines must stay as they are |
 //! | `statements`, `expressions`, `lists` | where lines break, and how far they are indented |
-//! | `writer` | the text, with the comments and empty lines put back |
+//! | `writer`, `comments` | the text, with the comments and empty lines put back |
 
+mod comments;
 mod expressions;
 mod javascript;
 mod lists;

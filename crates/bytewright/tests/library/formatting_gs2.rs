@@ -149,6 +149,10 @@ fn comments_stay_where_they_were() {
             "if(a)/* a long remark */f(b,c,d,e,f,g);",
             "if (a) /* a long remark */ f(b, c, d, e, f, g);",
         ),
+        (
+            "a=1;    // b\n        // c\n// d\ne;",
+            "a = 1; // b\n       // c\n// d\ne;",
+        ),
         ("f(a,// b\nc/* d */);", "f(\n  a, // b\n  c /* d */\n);"),
         (
             "{\n/* a\n* b\n*/\n/* c\n d */\ne;}",

@@ -31,3 +31,17 @@ fn modes_and_links_survive_and_a_formatted_file_is_not_written() {
     assert!(metadata("mod/C.SRC").is_symlink() && metadata("mod/SOFT.SRC").is_symlink());
     assert_eq!(metadata("mod/TIDY.SRC").ino(), tidy);
 }
+
+#[test]
+fn the_servers_setting_says_which_code_must_parse() {
+    let sandbox = Sandbox::new();
+    let script = |gs2| format!("//#CLIENTSIDE\nodd text;\n//#GS2\n{gs2}\n");
+    sandbox.write("server/scripts/door.txt", script("a=1;"));
+    for (setting, status, gs2) in [("true", 1, "a=1;"), ("false", 0, "a = 1;")] {
+        let options = format!("gs2default = {setting}\n");
+        sandbox.write("server/config/serveroptions.txt", options);
+        sandbox.run("bytewright fmt server", status);
+        let text = fs::read_to_string(sandbox.path("server/scripts/door.txt"));
+        assert_eq!(text.unwrap(), script(gs2));
+    }
+}

@@ -1,4 +1,4 @@
-//! Writes the tokens in their order, and puts comments and empty lines back between them.
+//! Writes the tokens in their order, with the blanks between them.
 
 use super::tokens::{Role, Token};
 use crate::syntax::{Kind, Tree};
@@ -24,10 +24,10 @@ pub(super) struct Writer<'a> {
     /// The indent of the line that is being written.
     pub(super) line_indent: usize,
     /// The comments that are still to be written.
-    comments: &'a [Span],
+    pub(super) comments: &'a [Span],
     /// The offset in `text` up to which all is written.
-    done: usize,
-    out: &'a mut Vec<u8>,
+    pub(super) done: usize,
+    pub(super) out: &'a mut Vec<u8>,
     /// Where the line starts in `out`, plus a byte for each in it that takes no column.
     line_start: usize,
     /// The line end for new lines, and the offset in `text` up to which it serves.
@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
         self.line_start = self.out.len().saturating_sub(column);
     }
 
-    fn role_before(&self) -> Option<Role> {
+    pub(super) fn role_before(&self) -> Option<Role> {
         Some(self.tokens[self.next.checked_sub(1)?].role)
     }
 
@@ -128,54 +128,6 @@ impl<'a> Writer<'a> {
             Gap::Space => self.out.push(b' '),
             Gap::Line => self.new_line(start, may_skip_line && token.role != Role::Close, indent),
         }
-    }
-
-    /// Writes the comments before the next token, and gives the gap that is left. One that started a
-    /// line still does, and one that leads the token goes with it.
-    fn comments(&mut self, mut gap: Gap, indent: usize) -> Gap {
-        let (token, before) = (&self.tokens[self.next], self.role_before());
-        let start = token.span.start as usize;
-        let last_line = memchr::memrchr2(b'\n', b'\r', &self.text[self.done..start]);
-        let last_line = last_line.map_or(0, |at| self.done + at);
-        let closes = matches!(token.role, Role::Close | Role::End);
-        let mut may_skip_line = before.is_some_and(|role| role != Role::Open);
-        let mut touches = before == Some(Role::Open) && self.out.last() != Some(&b'{');
-        while let [comment, rest @ ..] = self.comments
-            && comment.start < token.span.start
-        {
-            let at = comment.start as usize;
-            let leads_token = !closes && at >= last_line;
-            if has_line_end(&self.text[self.done..at])
-                || (leads_token && gap == Gap::Line)
-                || self.column() == 0
-            {
-                self.new_line(at, may_skip_line, indent);
-                gap = if leads_token { Gap::Space } else { gap };
-            } else if !(touches && at >= last_line) {
-                self.out.push(b' ');
-            }
-            self.comment(&self.text[comment.range()]);
-            (self.comments, self.done) = (rest, comment.end as usize);
-            (may_skip_line, touches) = (true, false);
-        }
-        match gap {
-            _ if has_line_end(&self.text[self.done..start]) => Gap::Line,
-            Gap::Tight if before == Some(Role::Open) && !closes => Gap::Space,
-            _ => gap,
-        }
-    }
-
-    /// Whether the comment before the next token was indented further than that token.
-    pub(super) fn comment_was_deeper(&self) -> bool {
-        let indent_of = |offset: u32| {
-            let before = &self.text[..offset as usize];
-            let last = before.iter().rposition(|it| !matches!(it, b' ' | b'\t'))?;
-            has_line_end(&before[last..]).then_some(before.len() - last)
-        };
-        let start = self.tokens[self.next].span.start;
-        let mut comments = self.comments.iter().take_while(|it| it.start < start);
-        let of_comment = comments.find_map(|it| indent_of(it.start));
-        indent_of(start).is_some_and(|of_token| of_comment > Some(of_token))
     }
 
     /// A marker after the part stays on the line that it is on.
@@ -191,7 +143,7 @@ impl<'a> Writer<'a> {
 
     /// Starts a line in place of the blanks up to `end`. It keeps their first line end, and their
     /// second if it `may_skip_line`.
-    fn new_line(&mut self, end: usize, may_skip_line: bool, indent: usize) {
+    pub(super) fn new_line(&mut self, end: usize, may_skip_line: bool, indent: usize) {
         let mut blanks = &self.text[self.done..end];
         let is_at_top = matches!(&self.out[..], b"" | b"\xEF\xBB\xBF");
         match take_line_end(&mut blanks) {
@@ -228,23 +180,8 @@ impl<'a> Writer<'a> {
         self.line_end.0
     }
 
-    /// The lines of a comment stay as they are, unless each starts with a `*`. Those move with the first.
-    fn comment(&mut self, comment: &[u8]) {
-        let mut lines = comment.split_inclusive(|&byte| byte == b'\n');
-        let first = lines.next().unwrap_or_default();
-        let is_starred = |line: &[u8]| line.trim_ascii_start().starts_with(b"*");
-        if self.column() != self.line_indent || !lines.clone().all(is_starred) {
-            return self.any_text(comment);
-        }
-        self.any_text(first);
-        for line in lines {
-            self.out.resize(self.out.len() + self.line_indent + 1, b' ');
-            self.any_text(line.trim_ascii_start());
-        }
-    }
-
     /// Writes what may have line ends, and letters of several bytes.
-    fn any_text(&mut self, bytes: &[u8]) {
+    pub(super) fn any_text(&mut self, bytes: &[u8]) {
         self.out.extend_from_slice(bytes);
         let mut last_line = bytes;
         if let Some(at) = memchr::memrchr2(b'\n', b'\r', bytes) {
