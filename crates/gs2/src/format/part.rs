@@ -27,10 +27,13 @@ impl Part {
         diagnostics: &mut Diagnostics,
     ) -> Option<Self> {
         let (grammar, defects) = (Grammar::Reference, &mut Defects::default());
-        let (tree, mut symbols) = syntax::parse(text, range.clone(), grammar, defects, diagnostics);
+        let (mut tree, mut symbols) =
+            syntax::parse(text, range.clone(), grammar, defects, diagnostics);
         if tree.has_errors {
             return None;
         }
+        // The trees of all a level's scripts are kept at once.
+        tree.shrink_to_fit();
         let whole = verbatim::find(text, &tree, &symbols);
         let (lexemes, mut comments) = syntax::tokens(text, range.clone(), &whole, &mut symbols);
         for comment in &mut comments {

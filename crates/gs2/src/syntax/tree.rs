@@ -105,6 +105,13 @@ impl Tree {
         }
     }
 
+    /// Gives back the room for more nodes, which in a short script is most of its memory.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        // Shrinking in place would leave gaps just too small for the next tree.
+        self.exprs = self.exprs.to_vec();
+        self.stmts = self.stmts.to_vec();
+    }
+
     /// Whether it has too many nodes. Some may have been dropped, so such a tree is useless.
     pub(crate) fn is_overfull(&self) -> bool {
         self.exprs.len() >= MOST_EXPRS
