@@ -4,6 +4,7 @@
 //! Instruction counts repeat, and serve as a floor; they need valgrind. Peak memory needs GNU time.
 
 mod gs2;
+mod levels;
 mod measure;
 mod soulfu;
 
@@ -20,6 +21,9 @@ pub(crate) struct Options {
     corpus: PathBuf,
     /// SoulFu's `datadir`
     game: Option<PathBuf>,
+    /// A folder of levels, to add the checking of a whole world
+    #[arg(long, value_name = "FOLDER")]
+    levels: Option<PathBuf>,
     /// The reference GS2 compiler, built with optimisation
     #[arg(long, value_name = "PROGRAM")]
     gs2test: Option<PathBuf>,
@@ -70,6 +74,9 @@ pub(crate) fn run(options: &Options) -> Result<bool> {
         unmeasured: 0,
     };
     gs2::run(&mut bench)?;
+    if let Some(folder) = &options.levels {
+        levels::run(&mut bench, folder)?;
+    }
     if let Some(datadir) = &options.game {
         soulfu::run(&mut bench, datadir)?;
     }

@@ -172,7 +172,7 @@ impl Fixer<'_> {
             semicolons.contains(&(span.end as usize))
                 || semicolons.contains(&before.wrapping_sub(1))
         };
-        let found = compile(input.with_warnings(&Warnings::All), &self.options).diagnostics;
+        let found = check(input.with_warnings(&Warnings::All), &self.options).diagnostics;
         (found.iter().filter(|it| it.code == gs2::NO_EFFECT)).any(is_beside)
     }
 }
@@ -196,7 +196,8 @@ fn is_safe(finding: &Diagnostic, fix: &Fix, text: &[u8]) -> bool {
         // Within one word, as in `2lamps`, the mistake is another.
         code if code == gs2::MISSING_SEMICOLON => {
             let is_word = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
-            !(before.ends_with(b";") || is_word(before.last()) && is_word(after.first()))
+            let splits_word = is_word(before.last()) && is_word(after.first());
+            !before.ends_with(b";") && !splits_word && (ends_line || !starts_with_call(after))
         }
         code if code == gs2::UNUSUAL_SPACE => true,
         code if code == soulfu::UNKNOWN_NAME => {
@@ -210,6 +211,18 @@ fn is_safe(finding: &Diagnostic, fix: &Fix, text: &[u8]) -> bool {
                 && old != fix.replacement.as_bytes()
         }
     }
+}
+
+/// In `a = "Hi " name();` it is an operator that is missing.
+fn starts_with_call(text: &[u8]) -> bool {
+    let text = text.trim_ascii_start();
+    let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || b"_.".contains(byte);
+    let (name, rest) = text.split_at(text.iter().take_while(is_in_name).count());
+    rest.starts_with(b"(")
+        && !matches!(
+            name,
+            b"if" | b"for" | b"while" | b"with" | b"switch" | b"return"
+        )
 }
 
 /// The file with the fixes, and where each added `;` stands in its text. A binary level has no

@@ -13,13 +13,14 @@ mod spelling;
 mod variables;
 
 use crate::analysis::mentions::{Mention, Role};
+use crate::codes;
 use crate::compile::{Mode, Options};
 use crate::engine::Machine;
 use crate::host::Side;
 use crate::script::{self, Part};
 use crate::server::{Fact, Interface, Reach, Server, Survey};
 use bytewright_core::escape::excerpt;
-use bytewright_core::{Code, Diagnostic, Diagnostics};
+use bytewright_core::{Code, Diagnostic, Diagnostics, Place};
 use spelling::Speller;
 
 /// Checks the halves that `options` would compile. A part with a syntax error is passed over.
@@ -34,10 +35,11 @@ pub fn check(
         Mode::Compat => Side::Unsplit,
         _ => Side::Client,
     });
-    let speller = Speller::for_one_file();
+    let (speller, mut is_partial) = (Speller::for_one_file(), false);
     script::for_each(name, file, options.gs2_default, |script| {
         let (own, interface) = (Survey::of_script(&script), Interface::of(&script));
         let reach = Reach::of([&interface], server);
+        is_partial |= script.is_too_large;
         for part in script.parts.iter().filter(|part| !part.tree.has_errors) {
             let machine = match (part.machine, side) {
                 (Some(Machine::Server), Side::Client) | (Some(Machine::Client), Side::Server) => {
@@ -50,7 +52,7 @@ pub fn check(
                 text: script.text,
                 part,
                 machine,
-                would_expose: machine.is_none() && side == Side::Client,
+                would_expose: machine.is_none() && matches!(side, Side::Client | Side::All),
                 own: &own,
                 interface: &interface,
                 reach: &reach,
@@ -61,6 +63,14 @@ pub fn check(
             checker.check_all();
         }
     });
+    if is_partial || speller.is_spent() {
+        let message = "this file is too large for all its names to be checked";
+        diagnostics.push(Diagnostic::new(
+            codes::UNCHECKED_NAMES,
+            Place::File,
+            message,
+        ));
+    }
 }
 
 struct Checker<'a> {

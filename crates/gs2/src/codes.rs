@@ -63,6 +63,7 @@ bytewright_core::codes! {
     UNCALLED_METHOD = Warning "uncalled-method" "`size` or `length` lacks its `()`.";
     COMPARISON_IN_MASK = Warning "comparison-in-mask" "A comparison is applied before the bit operator beside it.";
     DUPLICATE_CASE = Warning "duplicate-case" "A `switch` has the same label twice.";
+    UNCHECKED_NAMES = Warning "unchecked-names" "A script is so large that its names are not checked, or not all compared.";
     UNREACHABLE_CODE = Warning "unreachable-code" "A statement follows a `return`, `break` or `continue`, and never runs.";
 
     // Where the official compiler's bytes do not mean what the source says.

@@ -11,12 +11,17 @@ use crate::syntax::{self, Grammar, Symbol, Symbols, Tree};
 use bytewright_core::{Diagnostics, SourceText, Warnings};
 use std::ops::Range;
 
+/// The names of a larger script would not fit into memory beside its tree.
+const MOST_BYTES: usize = 8 << 20;
+
 /// One script: a whole file's, or that of an NPC in a level.
 pub(crate) struct Script<'a> {
     /// The file's text.
     pub(crate) text: &'a [u8],
     pub(crate) identity: &'a Identity,
     pub(crate) hosted: &'a HostedScript,
+    /// If so, it has no parts.
+    pub(crate) is_too_large: bool,
     pub(crate) parts: Vec<Part>,
 }
 
@@ -47,14 +52,17 @@ pub(crate) fn for_each(
     let hosted = host::read(&source, reading, &mut Diagnostics::new(Warnings::None));
     let (identity, mut budget) = (hosted.known_as(name), Budget::for_one_file());
     for script in &hosted.scripts {
+        let is_too_large = script.halves.span().range().len() > MOST_BYTES;
         let parts = script
             .halves
             .parts(&hosted.text)
+            .take_while(|_| !is_too_large)
             .map(|(range, machine)| Part::read(&hosted.text, range, machine, &mut budget));
         visit(Script {
             text: &hosted.text,
             identity: &identity,
             hosted: script,
+            is_too_large,
             parts: parts.collect(),
         });
     }

@@ -1,13 +1,14 @@
 //! What the scripts of one server offer each other. The checks of one script consult it.
 
 mod interface;
+mod near;
 mod reach;
 mod survey;
 
 pub(crate) use interface::{Interface, Signature};
 pub(crate) use reach::Reach;
-pub(crate) use survey::Fact;
 pub use survey::Survey;
+pub(crate) use survey::{Fact, Usage};
 
 use crate::host::{Identity, ScriptKind};
 use std::collections::btree_map::Entry;
@@ -26,6 +27,8 @@ pub struct Server {
     counts: [BTreeMap<Key, u32>; Fact::COUNT],
     /// The files whose script goes by each name.
     named: BTreeMap<Key, BTreeSet<String>>,
+    /// The files whose named script has a function of each name.
+    defining: BTreeMap<Key, BTreeSet<String>>,
     engine_names: BTreeSet<Key>,
 }
 
@@ -46,6 +49,12 @@ impl Server {
         for key in survey.interface.iter().flat_map(Interface::keys) {
             self.named.entry(key).or_default().insert(path.into());
         }
+        for function in survey.interface.iter().flat_map(|it| &it.functions) {
+            self.defining
+                .entry(function.key.clone())
+                .or_default()
+                .insert(path.into());
+        }
         self.files.insert(path.into(), survey);
         true
     }
@@ -63,13 +72,14 @@ impl Server {
                 }
             }
         }
-        for key in survey.interface.iter().flat_map(Interface::keys) {
-            if let Entry::Occupied(mut paths) = self.named.entry(key) {
-                paths.get_mut().remove(path);
-                if paths.get().is_empty() {
-                    paths.remove();
-                }
-            }
+        if let Some(interface) = survey.interface {
+            interface
+                .keys()
+                .for_each(|key| unlist(&mut self.named, key, path));
+            interface
+                .functions
+                .into_iter()
+                .for_each(|it| unlist(&mut self.defining, it.key, path));
         }
         true
     }
@@ -102,13 +112,41 @@ impl Server {
 
     /// The scripts that go by a name, with their files.
     pub(crate) fn named(&self, key: &[u8]) -> impl Iterator<Item = (&str, &Interface)> + use<'_> {
-        let paths = self
-            .named
-            .get(key)
-            .into_iter()
-            .flatten()
-            .take(MOST_NAMESAKES);
+        self.listed(self.named.get(key))
+    }
+
+    /// The named scripts that have a function.
+    pub(crate) fn defining(&self, key: &[u8]) -> impl Iterator<Item = &Interface> + use<'_> {
+        self.listed(self.defining.get(key))
+            .map(|(_, script)| script)
+    }
+
+    fn listed<'a>(
+        &'a self,
+        paths: Option<&'a BTreeSet<String>>,
+    ) -> impl Iterator<Item = (&'a str, &'a Interface)> {
+        let paths = paths.into_iter().flatten().take(MOST_NAMESAKES);
         paths.filter_map(|path| Some((path.as_str(), self.files.get(path)?.interface.as_ref()?)))
+    }
+
+    /// The functions with a fact whose names are one edit from `key`, spelt as a named script has them.
+    pub(crate) fn functions_near(&self, fact: Fact, key: &[u8]) -> impl Iterator<Item = &[u8]> {
+        near::keys(&self.counts[fact as usize], key)
+            .into_iter()
+            .map(|key| {
+                let spelt = self
+                    .defining(key)
+                    .find_map(|script| script.functions_named(key).first());
+                spelt.map_or(key, |function| &function.name)
+            })
+    }
+
+    /// The scripts whose names are one edit from `key`.
+    pub(crate) fn scripts_near(&self, key: &[u8]) -> impl Iterator<Item = &Interface> {
+        near::keys(&self.named, key)
+            .into_iter()
+            .flat_map(|key| self.named(key))
+            .map(|(_, script)| script)
     }
 
     /// The scripts that a `join` of this name can mean.
@@ -132,12 +170,13 @@ impl Server {
             kind => kind == ScriptKind::Class,
         }
     }
+}
 
-    /// Every script that has a name.
-    pub(crate) fn interfaces(&self) -> impl Iterator<Item = &Interface> {
-        self.named
-            .keys()
-            .flat_map(|key| self.named(key).take(1))
-            .map(|(_, interface)| interface)
+fn unlist(index: &mut BTreeMap<Key, BTreeSet<String>>, key: Key, path: &str) {
+    if let Entry::Occupied(mut paths) = index.entry(key) {
+        paths.get_mut().remove(path);
+        if paths.get().is_empty() {
+            paths.remove();
+        }
     }
 }

@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use bytewright::{
     Archive, CompileOptions, Format, GraphOptions, Input, Kind, Mod, Mode, Notation, Place, Report,
-    Verdict,
+    Server, Side, Verdict, editor,
 };
 use bytewright_core::SourceText;
 
@@ -18,6 +18,7 @@ use crate::{behaviour, formatting, gs2, soulfu};
 /// Everything that holds for GS2 source, in every mode, and for what it compiles to.
 pub fn gs2_source(source: &[u8]) -> Result<()> {
     default_output_verifies(source)?;
+    names_are_looked_up(source)?;
     formatting::holds(Input::new("script.gs2", source), &Mod::default())?;
     for mode in [Mode::Corrected, Mode::Compat, Mode::Official] {
         let report = gs2::compile(source, mode);
@@ -26,6 +27,48 @@ pub fn gs2_source(source: &[u8]) -> Result<()> {
             bytecode(Format::Gs2, &script.bytecode)?;
         }
     }
+    Ok(())
+}
+
+/// The checks and the editor's questions, on a script that is also its own class.
+fn names_are_looked_up(source: &[u8]) -> Result<()> {
+    let files = ["script.gs2", "scripts/a.txt"].map(|name| editor::File {
+        name,
+        bytes: source,
+    });
+    let inputs = files.map(|file| Input::new(file.name, file.bytes));
+    let (server, mut options) = (Server::from_iter(inputs), CompileOptions::default());
+    options.side = Some(Side::All);
+    well_formed(
+        &bytewright::check(inputs[0].with_server(&server), &options),
+        source,
+    )?;
+
+    let (language, size) = (
+        editor::language(Format::Gs2, &files),
+        SourceText::new(source).bytes().len(),
+    );
+    let at = editor::Cursor {
+        file: 0,
+        offset: (source.len() / 2) as u32,
+    };
+    drop((
+        language.hover(at),
+        language.signature(at),
+        language.symbols(0),
+    ));
+    let renamed = language
+        .rename(at, "other")
+        .into_iter()
+        .flatten()
+        .map(|it| it.site);
+    let mut sites = renamed
+        .chain(language.definitions(at))
+        .chain(language.references(at));
+    ensure!(
+        sites.all(|it| it.span.end as usize <= size),
+        "a name lies outside its file"
+    );
     Ok(())
 }
 

@@ -49,3 +49,19 @@ fn defines_past_the_limit_are_not_passed_over() {
     let report = bytewright::compile(input, &CompileOptions::default());
     assert_eq!(report.diagnostics[0].code.name, "bad-defines");
 }
+
+#[test]
+fn ever_tighter_operators_do_not_overflow_the_stack() {
+    let source = format!(
+        "x = {}1{};",
+        "(a||b&&c&d@e<f>g==h+i*".repeat(250),
+        ")".repeat(250)
+    );
+    let compile = move || {
+        let input = bytewright::Input::new("a.gs2", source.as_bytes());
+        bytewright::compile(input, &Default::default()).diagnostics[0]
+            .code
+            .name
+    };
+    assert_eq!(std::thread::spawn(compile).join().unwrap(), "too-deep");
+}

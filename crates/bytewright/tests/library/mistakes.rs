@@ -63,6 +63,10 @@ fn the_scripts_own_names() {
         ("new GuiControl(\"Shop_Window\") { widht = 5; } Shop_Windwo.hide(); Shop_Window.show();", "misspelt-name widht -> width; misspelt-name Shop_Windwo -> Shop_Window"),
         ("if (playerenters) set dooropen; if (dooropen && doorpen) hide;", "misspelt-name doorpen -> dooropen"),
         ("if (playersays(slayer)) hide;", ""),
+        ("function f() { temp.count = 1; echo(temp.cuont); } this.price = 5; echo(this.pirce);", "misspelt-name cuont -> count; misspelt-name pirce -> price"),
+        ("function buy() {} function drawRow2() {} function updateInventory() {} byu(); drawRow3(); updateInventroyy(); x = itn(2);", "unknown-function byu -> buy; unknown-function drawRow3 -> drawRow2; unknown-function updateInventroyy -> updateInventory; unknown-function itn -> int"),
+        ("enum Dir { DOWN } echo(Dri.DOWN @ Dri::DOWN);", "misspelt-name Dri -> Dir; unknown-member Dri::DOWN -> Dir::DOWN"),
+        ("player.hat = \"a.png\"; tmp.a = 1; tmp.b = 2; tmp.c = 3;", ""),
         ("function f(callback) { temp.g = function () {}; callback(); g(); }", ""),
     ]);
 }
@@ -89,6 +93,8 @@ fn the_engine() {
     ]);
     assert_all(&[], Some(Side::All), &[
         ("function onCreated() { findplyer(1); }\n//#CLIENTSIDE\nfunction onCreated() { x == 1; }", "unknown-function findplyer -> findplayer; no-effect x == 1 -> ="),
+        ("savelog2(\"a\", \"b\");", "exposed-server-code savelog2"),
+        ("new GuiControl(\"a\") {}\n//#CLIENTSIDE\n", "wrong-side GuiControl"),
     ]);
 }
 
@@ -101,6 +107,7 @@ fn handlers() {
         ("function onRestock() {} scheduleevent(1, \"Restok\"); trigger(\"Gone\"); scheduleevent(1, \"onRestock\");", "missing-handler Restok -> Restock; missing-handler Gone"),
         ("function onBuy() {} catchevent(this, \"onActoin\", \"onBy\");", "misspelt-event onActoin -> onAction; missing-handler onBy -> onBuy"),
         ("join(params[0]); scheduleevent(1, \"Restock\");", ""),
+        ("function onTick() {} scheduleevent(1, \"ontick\");", ""),
         ("trigger(\"Done\"); waitfor(this, \"Done\", 1);", ""),
         ("function onCreated() {}\n//#CLIENTSIDE\ntriggerserver(\"gui\", this.name, 1);", "missing-handler name"),
         ("//#CLIENTSIDE\ntriggerserver(\"gui\", this.name, 1);", ""),
@@ -114,10 +121,14 @@ fn arguments_and_slips() {
     assert_all(&[], None, &[
         ("function buy(item, count) { return item * count; } buy(1); buy(1, 2, 3);", "too-few-arguments buy"),
         ("function buy(item, count) { if (!count) count = 1; return item * count; } buy(1);", ""),
+        ("function act(mode, value) { if (mode == 2) echo(value); } act(1);", ""),
+        ("echo(format(_(\"%s %s\"), 1)); echo(format(\"%ld %*d\", 1, 2, 3));", "format-arguments _(\"%s %s\")"),
+        ("function f(s) { s.trim(); switch (s) { case 1: case 1.0: return 1; return 2; } }", "no-effect s.trim(); duplicate-case case 1.0; unreachable-code return 2;"),
         ("function buy(item, unused) { return item; } buy(1);", ""),
         ("echo(format(\"%s: %5.1f%%\", 1)); echo(format(\"%d\", 1, 2)); echo(format(\"100%% of %s\", 1));", "format-arguments \"%s: %5.1f%%\"; format-arguments \"%d\""),
         ("echo(\"Gold: \" + x); chat += \"!\"; echo(\"5\" + x);", "text-addition \"Gold: \" -> @; text-addition \"!\" -> @"),
         ("function f(list, s) { return list.size + s.length + list.size(); }", "uncalled-method size -> (); uncalled-method length -> ()"),
+        ("this.item.loadvars(\"a\"); echo(this.item.size + this.items.size);", "uncalled-method size -> ()"),
         ("this.box.size = 1; this.size = 2; echo(this.box.size + this.size);", ""),
         ("const F = 4; if (x & F == F) hide(); if (x & 1 != 0) hide(); if (x == 1 & y == 2) hide(); if ((x & F) == F) hide();", "comparison-in-mask x & F -> (x & F); comparison-in-mask x & 1 -> (x & 1)"),
         ("const ONE = 1; switch (x) { case 1: case \"a\": break; case ONE: case \"A\": case 2: break; }", "duplicate-case case ONE; duplicate-case case \"A\""),
@@ -161,7 +172,9 @@ fn other_files() {
         ("function f() { temp.bank = findweapon(\"-Bank\"); temp.bank.depost(1); bank.deposit(); }", "unknown-function depost -> deposit; too-few-arguments deposit"),
         ("findweapon(\"-Bnak\").destroy(); findweapon(\"Elsewhere\").anything();", "unknown-script -Bnak -> -Bank"),
         ("triggerserver(\"gui\", \"-Bank\", 1); triggerserver(\"gui\", \"Mail\", 1);", "missing-handler -Bank"),
-        ("this.cost = 1; echo(this.cost @ this.costs);", ""),
+        ("this.cost = 1; echo(this.cost @ this.costs);", "misspelt-name costs -> cost"),
+        ("join(params[0]); this.cost = 1; echo(this.cost @ this.costs);", ""),
+        ("function costs2() {} this.buyer = findplayer(1); this.buyer.depsoit(1); costs();", "unknown-function depsoit -> deposit; unknown-function costs -> costs2"),
     ]);
     assert_eq!(found_with(&SERVER, None), "");
 }
@@ -188,5 +201,36 @@ fn compile_does_not_look_up_names() {
     assert_eq!(
         bytewright::compile(input, &CompileOptions::default()).warnings,
         0
+    );
+}
+
+#[test]
+fn a_semicolon_is_not_added_where_an_operator_is_missing() {
+    let fixed = |source: &str| {
+        let report = bytewright::fix(
+            Input::new("a.gs2", source.as_bytes()),
+            &CompileOptions::default(),
+        );
+        String::from_utf8(report.output.unwrap().text).unwrap()
+    };
+    for source in [
+        "chat = \"Hi \" getname();",
+        "chat = \"Gold: \"\n  format(\"%d\", 3);",
+    ] {
+        assert_eq!(fixed(source), source);
+    }
+    assert_eq!(fixed("chat = \"Hi\"\nhide();"), "chat = \"Hi\";\nhide();");
+}
+
+#[test]
+fn a_script_too_large_for_the_checks_says_so() {
+    let source = format!("findplyer(1); /*{}*/", " ".repeat(8 << 20));
+    let report = bytewright::check(
+        Input::new("a.gs2", source.as_bytes()),
+        &CompileOptions::default(),
+    );
+    assert_eq!(
+        Vec::from_iter(report.diagnostics.iter().map(|it| it.code.name)),
+        ["unchecked-names"]
     );
 }

@@ -26,7 +26,7 @@ pub(super) struct Sighting {
 
 struct Finding {
     is_error: bool,
-    /// Its code and message, without what that quotes.
+    /// Its code and message, without what that quotes. Each misspelt name is a kind of its own.
     kind: String,
     full: String,
     concise: String,
@@ -73,7 +73,15 @@ impl Copies {
             let text = |format| Style { format, ..style }.diagnostic(path, &locator, finding);
             Finding {
                 is_error: finding.is_error(),
-                kind: finding.to_string().split('`').step_by(2).collect(),
+                kind: match finding
+                    .help
+                    .as_ref()
+                    .is_some_and(|it| it.starts_with("did you mean"))
+                    && !finding.is_error()
+                {
+                    true => finding.to_string(),
+                    false => finding.to_string().split('`').step_by(2).collect(),
+                },
                 full: text(OutputFormat::Full),
                 concise: text(OutputFormat::Concise),
             }

@@ -3,6 +3,7 @@
 //! The checks of names, the index of a server and the editor all read this one list.
 
 mod calls;
+mod owners;
 mod walk;
 
 pub(crate) use calls::finds_script;
@@ -132,6 +133,11 @@ pub(crate) fn find(text: &[u8], tree: &Tree, symbols: &mut Symbols, facts: &Fact
 }
 
 impl Mention {
+    /// Whether it is a `temp` or a parameter, with or without its `temp.`.
+    pub(crate) fn is_temp(&self) -> bool {
+        self.owner == Owner::Temp || self.is_local
+    }
+
     pub(crate) fn access(&self) -> Option<Access> {
         match self.role {
             Role::Variable(access) => Some(access),

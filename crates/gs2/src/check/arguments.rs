@@ -6,7 +6,7 @@ use crate::analysis::mentions::{Mention, Role};
 use crate::codes;
 use crate::engine::Row;
 use crate::server::Signature;
-use crate::syntax::{ExprId, ExprKind};
+use crate::syntax::{Cast, ExprId, ExprKind};
 use bytewright_core::Diagnostic;
 use bytewright_core::escape::excerpt;
 
@@ -19,7 +19,11 @@ impl Checker<'_> {
     ) {
         // A handler's parameters are the event's, and calling it without them is a common way to start it.
         let is_handler = matches!(function.name[..], [b'o', b'n', b'A'..=b'Z', ..]);
-        if given < function.needed && !is_handler && !self.is_habit(call, given) {
+        if given < function.needed
+            && !is_handler
+            && !self.is_habit(call, given)
+            && !self.speller.is_spent()
+        {
             let message = format!(
                 "`{}` reads `{}`, but this call passes {}, so that is 0",
                 excerpt(&function.heading()),
@@ -62,10 +66,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_format(&mut self, pattern: ExprId, values: usize) {
-        let (expr, constant) = (self.part.tree[pattern], self.part.facts.constant(pattern));
-        let ((ExprKind::String(text), _) | (_, Some(Literal::String(text)))) =
-            (expr.kind, constant.map(|it| it.value))
-        else {
+        let expr = self.part.tree[pattern];
+        let untranslated = match expr.kind {
+            ExprKind::Cast {
+                cast: Cast::Translate,
+                operand,
+            } => operand,
+            _ => pattern,
+        };
+        let Some(Literal::String(text)) = self.literal(untranslated) else {
             return;
         };
         let fields = fields_in(self.part.text(text));
@@ -91,12 +100,14 @@ fn fields_in(mut pattern: &[u8]) -> usize {
         let rest = &pattern[sign + 1..];
         let settings = rest
             .iter()
-            .take_while(|byte| b"-+ #.0123456789".contains(byte))
+            .take_while(|byte| b"-+ #.0123456789*lh".contains(byte))
             .count();
-        fields += usize::from(
-            rest.get(settings)
-                .is_some_and(|byte| b"diuoxXcsfeEgG".contains(byte)),
-        );
+        if rest
+            .get(settings)
+            .is_some_and(|byte| b"diuoxXcsfeEgG".contains(byte))
+        {
+            fields += 1 + memchr::memchr_iter(b'*', &rest[..settings]).count();
+        }
         pattern = rest.strip_prefix(b"%").unwrap_or(rest);
     }
     fields

@@ -6,7 +6,7 @@ use crate::builtin::BUILTINS;
 use crate::codes;
 use crate::engine::{self, Kind, Machine, Row};
 use crate::host::ScriptKind;
-use crate::server::{Fact, Reach};
+use crate::server::{Fact, Interface, Reach};
 use bytewright_core::Diagnostic;
 use bytewright_core::escape::excerpt;
 
@@ -44,7 +44,9 @@ impl Checker<'_> {
         let has_known_receiver = matches!(call.owner, Owner::Bare | Owner::This | Owner::Player);
         let may_be_scripted = match call.owner {
             Owner::Bare | Owner::This if self.is_closed() => self.reach.may_define(key),
-            _ => self.anyone(Fact::Function, key) || self.anyone(Fact::Set, key),
+            _ => [Fact::Function, Fact::Set, Fact::OwnSet]
+                .into_iter()
+                .any(|fact| self.anyone(fact, key)),
         };
         let fits = |row: &&Row| {
             let is_reached =
@@ -95,8 +97,11 @@ impl Checker<'_> {
         self.diagnostics.push(warning);
     }
 
-    fn may_hold_function(&self, key: &[u8]) -> bool {
-        self.anyone(Fact::Set, key) || self.anyone(Fact::Quoted, key)
+    /// Whether some object may have a function of this name, in a heading or in a variable.
+    fn may_be_anyones(&self, key: &[u8]) -> bool {
+        [Fact::Function, Fact::Set, Fact::OwnSet, Fact::Quoted]
+            .into_iter()
+            .any(|fact| self.anyone(fact, key))
     }
 
     fn unknown_own_function(&mut self, call: &Mention) {
@@ -104,57 +109,61 @@ impl Checker<'_> {
         if let Some(side) = self.reach.functions_named(key).find_map(|it| it.machine) {
             return self.check_side(call, side, "is defined only");
         }
-        let is_anyones = self.is_class() || call.owner == Owner::Block;
-        if self.may_hold_function(key)
-            || (is_anyones && self.anyone(Fact::Function, key))
-            || (self.server.has(Fact::ClassFunction, key) && self.is_in_class_at_large(call))
-        {
+        let is_closed = self.is_closed() && call.owner != Owner::Block;
+        let is_explained = match is_closed {
+            true => self.reach.may_define(key) || self.anyone(Fact::Set, key),
+            false => self.may_be_anyones(key),
+        };
+        let classes = Vec::from_iter(
+            self.server
+                .defining(key)
+                .filter(|it| self.server.may_be_joined(&it.identity)),
+        );
+        if is_explained {
             return;
+        } else if !classes.is_empty() {
+            return self.check_unjoined(call, &classes);
         }
         let builtins = BUILTINS
             .iter()
             .filter(|it| !it.is_method)
-            .map(|it| it.name.as_bytes());
-        let names = self
-            .reach
-            .function_names(self.machine)
-            .chain(builtins)
-            .chain(self.server.engine_names());
-        let meant = self.speller.slip_for(key, names).or_else(|| {
-            self.speller.engine_slip(key, |row| {
-                row.is_callable() && (row.is_at_hand() || call.owner == Owner::Block)
-            })
-        });
+            .map(|it| it.name.as_bytes())
+            .chain([&b"int"[..], b"float"]);
+        let own = || self.reach.function_names(self.machine);
+        let is_reached =
+            |row: &Row| row.is_callable() && (row.is_at_hand() || call.owner == Owner::Block);
         let of_joiners = || {
             self.speller
-                .slip_for(key, self.server.all(Fact::Function))
-                .filter(|_| self.is_class())
+                .slip_for(key, self.server.functions_near(Fact::Function, key))
         };
-        if let Some(meant) = meant.or_else(|| self.is_class().then(of_joiners).flatten()) {
+        let meant = self
+            .speller
+            .slip_for(key, own().chain(builtins).chain(self.server.engine_names()))
+            .or_else(|| self.speller.engine_slip(key, is_reached))
+            .or_else(|| match is_closed {
+                true => self
+                    .speller
+                    .suggestion(key, own())
+                    .filter(|_| key.len() > 2),
+                false => self.is_class().then(of_joiners)?,
+            });
+        if let Some(meant) = meant {
             self.unknown_function(call, meant);
         }
     }
 
-    /// Whether a class that is not joined here has the function. If nothing can bring it in, that is reported.
-    fn is_in_class_at_large(&mut self, call: &Mention) -> bool {
-        let (key, server) = (self.key(call), self.server);
-        let defining = self
-            .speller
-            .rationed(server.interfaces(), 10)
-            .filter(|it| !it.functions_named(key).is_empty());
-        let names = defining.map(|class| (class, class.identity.name.to_ascii_lowercase()));
-        let classes: Vec<_> = names
-            .filter(|(class, _)| server.may_be_joined(&class.identity))
-            .collect();
-        let Some((class, _)) = classes.first() else {
-            return false;
+    /// A function of classes that the script does not join can still be the player's.
+    fn check_unjoined(&mut self, call: &Mention, classes: &[&Interface]) {
+        let may_be_players = |name: &[u8]| {
+            self.server
+                .has(Fact::JoinedToOther, &name.to_ascii_lowercase())
         };
-        let may_be_players = |name: &[u8]| server.has(Fact::JoinedToOther, name);
-        if self.is_closed()
-            && !may_be_players(b"")
-            && !classes.iter().any(|(_, name)| may_be_players(name))
+        if !may_be_players(b"")
+            && !classes
+                .iter()
+                .any(|class| may_be_players(&class.identity.name))
         {
-            let class = excerpt(&class.identity.name);
+            let class = excerpt(&classes[0].identity.name);
             let message = format!(
                 "`{}` is a function of the class `{class}`, which this script does not join",
                 self.quote(call)
@@ -163,12 +172,11 @@ impl Checker<'_> {
             self.diagnostics
                 .push(warning.with_help(format!("add `this.join(\"{class}\");` to `onCreated`")));
         }
-        true
     }
 
     fn unknown_method(&mut self, call: &Mention) {
         let key = self.key(call);
-        if self.may_hold_function(key) || self.anyone(Fact::Function, key) {
+        if self.may_be_anyones(key) {
             return;
         }
         let builtins = BUILTINS
@@ -185,7 +193,7 @@ impl Checker<'_> {
             })
             .or_else(|| {
                 self.speller
-                    .slip_for(key, self.server.all(Fact::PublicFunction))
+                    .slip_for(key, self.server.functions_near(Fact::PublicFunction, key))
             });
         if let Some(meant) = meant {
             self.unknown_function(call, meant);
@@ -254,11 +262,13 @@ impl Checker<'_> {
 
     pub(super) fn check_type(&mut self, class: &Mention) {
         let key = self.key(class);
+        if key.starts_with(b"gui") && !engine::named(key).is_empty() {
+            return self.check_side(class, Machine::Client, "exists only");
+        }
         // A profile or any other object can stand for a type.
         if !engine::named(key).is_empty()
             || self.server.is_engine_name(key)
-            || self.may_hold_function(key)
-            || self.anyone(Fact::Function, key)
+            || self.may_be_anyones(key)
         {
             return;
         }

@@ -1,6 +1,7 @@
 //! The script's constants, as the checks of variables need them.
 
 use super::Checker;
+use super::spelling::is_slip;
 use crate::analysis::mentions::{Mention, Owner, Role};
 use crate::codes;
 use crate::script::Part;
@@ -38,48 +39,56 @@ impl<'a> Constants<'a> {
 }
 
 impl Checker<'_> {
-    /// Says whether a variable is written as `Enum.MEMBER` or `Enum::MEMBER`, and reports it if so.
-    pub(super) fn check_enum_member(
+    /// The enum of a variable that is written as `Enum.MEMBER` or `Enum::MEMBER`, and so is no member.
+    pub(super) fn enum_of(&self, mention: &Mention, constants: &Constants<'_>) -> Option<Symbol> {
+        if let Owner::Enum(name) = mention.owner {
+            return Some(name);
+        }
+        let key = self.key(mention);
+        let first = &key[..key
+            .iter()
+            .position(|&byte| byte == b':')
+            .filter(|_| mention.owner.is_bare())?];
+        let is_near = |name: &[u8]| name.eq_ignore_ascii_case(first) || is_slip(first, name);
+        let near = self
+            .speller
+            .rationed(&constants.enums, 1)
+            .filter(|(_, (name, _))| is_near(name));
+        near.min_by_key(|(_, (name, _))| *name)
+            .map(|(&symbol, _)| symbol)
+    }
+
+    pub(super) fn unknown_member(
         &mut self,
         mention: &Mention,
+        name: Symbol,
         constants: &Constants<'_>,
-    ) -> bool {
-        let (written, key) = (self.part.text(mention.name), self.key(mention));
-        let colons = memchr::memmem::find(key, b"::").filter(|_| mention.owner.is_bare());
-        let found = match (mention.owner, colons) {
-            (Owner::Enum(owner), _) => constants.enums.get(&owner),
-            (_, Some(end)) => {
-                let names = constants.enums.values().map(|it| it.0);
-                let near = self
-                    .speller
-                    .rationed(names, 1)
-                    .filter(|name| {
-                        name.eq_ignore_ascii_case(&key[..end])
-                            || super::spelling::is_slip(&key[..end], name)
-                    })
-                    .min();
-                constants.enums.values().find(|it| Some(it.0) == near)
-            }
-            _ => None,
+    ) {
+        let Some((name, members)) = constants.enums.get(&name) else {
+            return;
         };
-        let Some((name, members)) = found else {
-            return false;
-        };
-        let member = &written[colons.map_or(0, |end| end + 2)..];
+        let written = self.part.text(mention.name);
+        let member = written
+            .rsplit(|&byte| byte == b':')
+            .next()
+            .unwrap_or(written);
         let meant = self.speller.suggestion(member, members.iter().copied());
-        let (shown, separator) = (excerpt(name), if colons.is_some() { "::" } else { "." });
         let message = match meant == Some(member) {
             true => format!(
-                "the enum is spelt `{shown}`, so this is not `{shown}{separator}{}` but 0",
+                "there is no constant `{}`, so this is 0",
+                self.quote(mention)
+            ),
+            false => format!(
+                "the enum `{}` has no member `{}`",
+                excerpt(name),
                 excerpt(member)
             ),
-            false => format!("the enum `{shown}` has no member `{}`", excerpt(member)),
         };
         let meant = meant.map(|meant| {
-            if colons.is_some() {
-                [name, &b"::"[..], meant].concat()
-            } else {
+            if member == written {
                 meant.to_vec()
+            } else {
+                [name, &b"::"[..], meant].concat()
             }
         });
         self.report(
@@ -88,7 +97,6 @@ impl Checker<'_> {
             message,
             meant.as_deref().filter(|&meant| meant != written),
         );
-        true
     }
 
     /// `Enum.MEMBER`, if a bare name is such a member.

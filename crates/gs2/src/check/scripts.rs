@@ -9,6 +9,9 @@ use crate::server::{Fact, Interface, Reach};
 use bytewright_core::Diagnostic;
 use bytewright_core::escape::excerpt;
 
+/// Past one edit, a suggestion is looked for among so many classes.
+const MOST_SUGGESTED: usize = 1000;
+
 impl<'a> Checker<'a> {
     /// The other script that stands before a dot, if the server has it.
     pub(super) fn script_of(&self, owner: Owner) -> Option<Reach<'a>> {
@@ -37,12 +40,13 @@ impl<'a> Checker<'a> {
         })
     }
 
-    fn names_of(&self, kinds: &'static [ScriptKind]) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+    fn near_script(&self, key: &[u8], kinds: &[ScriptKind]) -> Option<&'a [u8]> {
         let scripts = self
             .server
-            .interfaces()
+            .scripts_near(key)
             .filter(|it| kinds.contains(&it.identity.kind));
-        scripts.map(|it| &it.identity.name[..])
+        self.speller
+            .slip_for(key, scripts.map(|it| &it.identity.name[..]))
     }
 
     pub(super) fn check_join(&mut self, class: &Mention) {
@@ -51,11 +55,12 @@ impl<'a> Checker<'a> {
             return;
         }
         let has_all_classes = self.server.all(Fact::Class).next().is_some();
-        let names = self.names_of(&[ScriptKind::Class, ScriptKind::Plain]);
-        let meant = match has_all_classes {
-            true => self.speller.suggestion(key, names),
-            false => self.speller.slip_for(key, names),
-        };
+        let meant = self
+            .near_script(key, &[ScriptKind::Class, ScriptKind::Plain])
+            .or_else(|| {
+                self.speller
+                    .suggestion(key, self.server.all(Fact::Class).take(MOST_SUGGESTED))
+            });
         if has_all_classes || meant.is_some() {
             self.report(
                 codes::UNKNOWN_CLASS,
@@ -71,9 +76,7 @@ impl<'a> Checker<'a> {
         let key = self.key(script);
         if self.server.named(key).next().is_none()
             && !self.anyone(Fact::Set, key)
-            && let Some(meant) = self
-                .speller
-                .slip_for(key, self.names_of(&[ScriptKind::Weapon, ScriptKind::Npc]))
+            && let Some(meant) = self.near_script(key, &[ScriptKind::Weapon, ScriptKind::Npc])
         {
             self.report(
                 codes::UNKNOWN_SCRIPT,

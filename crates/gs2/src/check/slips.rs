@@ -2,14 +2,14 @@
 
 use super::Checker;
 use crate::analysis::Literal;
-use crate::analysis::mentions::{Access, Owner};
+use crate::analysis::mentions::{Access, Mention, Owner};
 use crate::bytecode::Op;
 use crate::codes;
 use crate::server::Fact;
 use crate::syntax::{BinaryOp, CaseGroup, ExprId, ExprKind, Level, PrefixOp, StmtId, StmtKind};
 use bytewright_core::escape::excerpt;
 use bytewright_core::{Diagnostic, Span};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 impl Checker<'_> {
     pub(super) fn check_slips(&mut self) {
@@ -46,6 +46,7 @@ impl Checker<'_> {
         }
         for stmt in tree.stmts() {
             match stmt.kind {
+                StmtKind::Expr(expr) => self.check_dropped_result(expr),
                 StmtKind::Block(statements) => self.check_reachable(&tree[statements]),
                 StmtKind::Switch { groups, .. } => {
                     self.check_cases(&tree[groups]);
@@ -60,7 +61,7 @@ impl Checker<'_> {
         self.check_uncalled_methods();
     }
 
-    fn literal(&self, id: ExprId) -> Option<Literal> {
+    pub(super) fn literal(&self, id: ExprId) -> Option<Literal> {
         let part = self.part;
         match part.tree[id].kind {
             _ if let Some(constant) = part.facts.constant(id) => Some(constant.value),
@@ -184,6 +185,15 @@ impl Checker<'_> {
                     Some([b"\"", &self.part.text(text).to_ascii_lowercase()[..]].concat())
                 }
                 Some(Some(Literal::Integer(number))) => Some(number.to_string().into()),
+                Some(Some(Literal::Decimal { text, is_negated }))
+                    if let Some(number) = decimal(self.part.text(text)) =>
+                {
+                    Some(
+                        (if is_negated { -number } else { number })
+                            .to_string()
+                            .into(),
+                    )
+                }
                 Some(Some(other)) => Some(format!("{other:?}").into()),
                 Some(None) => continue,
             };
@@ -225,7 +235,7 @@ impl Checker<'_> {
                     | StmtKind::Enum { .. }
                     | StmtKind::Break(_)
                     | StmtKind::Continue(_)
-                    | StmtKind::Return(_)
+                    | StmtKind::Return(None)
             )
         };
         if let Some(&next) = statements[exit + 1..].iter().find(matters) {
@@ -247,7 +257,40 @@ impl Checker<'_> {
         }
     }
 
+    /// `text.trim();` leaves the text as it is.
+    fn check_dropped_result(&mut self, id: ExprId) {
+        let tree = &self.part.tree;
+        if let ExprKind::Call { callee, .. } = tree[id].kind
+            && let Some(builtin) = self.part.facts.callee(tree, callee).builtin
+            && builtin.is_pure()
+            && builtin.op != Op::MAKE_VAR
+        {
+            let message = format!(
+                "`{}` only gives a result, and that is not used",
+                builtin.name
+            );
+            self.diagnostics
+                .push(Diagnostic::at(codes::NO_EFFECT, tree[id].span, message));
+        }
+    }
+
     fn check_uncalled_methods(&mut self) {
+        // An object that is loaded from a file, or a row of a database, may have any members.
+        let object_of = |mention: &Mention| {
+            let before = &self.text[..mention.span.start as usize];
+            let mut words = before.rsplit(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_');
+            words.nth(1).unwrap_or_default()
+        };
+        let loads = self.part.mentions.iter().filter(|it| {
+            it.is_written
+                && matches!(
+                    self.key(it),
+                    b"loadvars" | b"loadvarsfromarray" | b"loadini"
+                )
+        });
+        let loaded = BTreeSet::from_iter(loads.map(object_of));
+        let has_rows =
+            self.own.has(Fact::Called, b"requestsql") || self.own.has(Fact::Called, b"requestsql2");
         for mention in self
             .part
             .mentions
@@ -256,15 +299,11 @@ impl Checker<'_> {
         {
             let key = self.key(mention);
             let has_receiver = matches!(mention.owner, Owner::Variable(_) | Owner::Other);
-            let is_field = || {
-                self.own.has(Fact::Set, key)
-                    && self.part.mentions.iter().any(|it| {
-                        it.key == mention.key
-                            && it.access().is_some_and(|it| !it.reads())
-                            && matches!(it.owner, Owner::Variable(_) | Owner::Other | Owner::Block)
-                    })
-            };
-            if has_receiver && matches!(key, b"size" | b"length") && !is_field() {
+            let is_method = key == b"length"
+                || (key == b"size" && !has_rows && !loaded.contains(object_of(mention)));
+            let is_field =
+                || self.own.has(Fact::Set, key) || self.script_of(mention.owner).is_some();
+            if has_receiver && is_method && !is_field() {
                 let message = format!(
                     "without `()`, this reads a member `{}`, which is 0",
                     self.quote(mention)
@@ -276,4 +315,8 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn decimal(text: &[u8]) -> Option<f64> {
+    str::from_utf8(text).ok()?.parse().ok()
 }

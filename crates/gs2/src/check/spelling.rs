@@ -6,7 +6,7 @@ use crate::engine::{self, Row};
 use bytewright_core::suggest;
 use std::cell::Cell;
 
-/// Shorter names have too many neighbours.
+/// Shorter names have too many neighbours, unless two letters are swapped.
 const SHORTEST: usize = 4;
 
 /// From this length on, two letters of an engine's name may differ if they stand together.
@@ -29,14 +29,18 @@ impl Speller {
         }
     }
 
-    /// The first candidate that `name` is a slip for.
+    /// The candidate that `name` is a slip for. A wrong letter is the least likely edit.
     pub(super) fn slip_for<'a>(
         &self,
         name: &[u8],
         candidates: impl IntoIterator<Item = &'a [u8]>,
     ) -> Option<&'a [u8]> {
-        self.rationed(candidates, 1)
-            .find(|candidate| is_slip(name, candidate))
+        let near = self
+            .rationed(candidates, 1)
+            .filter(|candidate| is_slip(name, candidate));
+        near.min_by_key(|candidate| {
+            difference(name, candidate).is_some_and(|it| it.is_replacement())
+        })
     }
 
     /// The same among the engine's names.
@@ -57,6 +61,10 @@ impl Speller {
             })
         });
         near.find(|row| is_wanted(row)).map(Row::name)
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.comparisons.get() >= MOST_COMPARISONS
     }
 
     /// What was meant by a name that is certainly wrong.
@@ -90,14 +98,17 @@ pub(super) fn is_slip(name: &[u8], meant: &[u8]) -> bool {
 pub(super) struct Difference<'a> {
     written: &'a [u8],
     meant: &'a [u8],
+    /// That of the longer name.
+    length: usize,
     pub(super) is_at_start: bool,
     pub(super) is_at_end: bool,
 }
 
 pub(super) fn difference<'a>(name: &'a [u8], meant: &'a [u8]) -> Option<Difference<'a>> {
-    if name.len().abs_diff(meant.len()) > 2 || name.len().max(meant.len()) < SHORTEST {
+    if name.len().abs_diff(meant.len()) > 2 {
         return None;
     }
+    let length = name.len().max(meant.len());
     let same = |(a, b): &(&u8, &u8)| a.eq_ignore_ascii_case(b);
     let start = name.iter().zip(meant).take_while(same).count();
     let (name, meant) = (&name[start..], &meant[start..]);
@@ -110,6 +121,7 @@ pub(super) fn difference<'a>(name: &'a [u8], meant: &'a [u8]) -> Option<Differen
     Some(Difference {
         written: &name[..name.len() - end],
         meant: &meant[..meant.len() - end],
+        length,
         is_at_start: start == 0,
         is_at_end: end == 0,
     })
@@ -118,7 +130,14 @@ pub(super) fn difference<'a>(name: &'a [u8], meant: &'a [u8]) -> Option<Differen
 impl Difference<'_> {
     fn is_slip(&self, most_letters: usize) -> bool {
         let letters = self.written.len().max(self.meant.len());
-        (self.is_swap() || (1..=most_letters).contains(&letters)) && !self.marks_sibling()
+        match self.is_swap() {
+            true => self.length >= SHORTEST - 1,
+            false => {
+                self.length >= SHORTEST
+                    && (1..=most_letters).contains(&letters)
+                    && !self.marks_sibling()
+            }
+        }
     }
 
     pub(super) fn is_swap(&self) -> bool {
@@ -149,6 +168,6 @@ impl Difference<'_> {
         };
         let is_numbered = letters().all(|letter| letter.is_ascii_digit())
             || self.written.iter().any(u8::is_ascii_digit);
-        !self.is_swap() && (is_numbered || is_axis)
+        is_numbered || is_axis
     }
 }

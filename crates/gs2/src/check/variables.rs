@@ -1,18 +1,17 @@
-//! Variables that are only read, or only set, beside one of nearly the same name.
+//! Variables that are only read, or only set. `meant` decides whether such a one is a slip.
+
+mod meant;
 
 use super::Checker;
 use super::enums::Constants;
-use super::spelling::{Difference, difference, is_slip};
-use crate::analysis::mentions::{Access, Mention, Owner, Role};
+use super::spelling::is_slip;
+use crate::analysis::mentions::{Mention, Owner, Role};
 use crate::analysis::{Keyword, Scope};
 use crate::codes;
 use crate::engine::{self, Kind};
-use crate::server::Fact;
+use crate::server::{Fact, Usage};
 use crate::syntax::Symbol;
-use crate::syntax::gs1::{self, WORDS};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-const SHORT_WORD: usize = 5;
 
 /// A function's `temp`, or else all other variables and members of one name.
 struct Variable<'a> {
@@ -20,12 +19,12 @@ struct Variable<'a> {
     home: Option<Scope>,
     key: &'a [u8],
     mentions: Vec<&'a Mention>,
-    /// The one way in which it is used, if there is only one and the engine does not explain that.
-    only: Option<Fact>,
+    /// If it is lonely, its one use: no script makes another, and the engine does not know it.
+    only: Option<Usage>,
 }
 
 struct Variables<'a> {
-    /// The temps first, by function.
+    /// Sorted by home.
     all: Vec<Variable<'a>>,
     /// The functions that have temps whose names only show at run time.
     computing: FxHashSet<Scope>,
@@ -47,20 +46,14 @@ impl<'a> Checker<'a> {
     pub(super) fn check_variables(&mut self) {
         let variables = self.variables();
         for variable in &variables.all {
-            let Some(only) = variable.only else { continue };
-            let mut written = variable.mentions.iter().filter(|it| it.is_written);
-            let Some(first) = written.next() else {
+            let written = || variable.mentions.iter().filter(|it| it.is_written);
+            let (Some(only), Some(first)) = (variable.only, written().next()) else {
                 continue;
             };
-            let meant = self
-                .meant_by(variable, first, &variables)
-                .filter(|_| only != Fact::Set || !self.is_used_in_comment(first));
-            for mention in [first].into_iter().chain(written) {
-                if let Some(meant) = &meant {
-                    self.misspelt(mention, only, meant);
-                } else if variable.home.is_some() && only == Fact::Read {
-                    self.unset_temp(mention, variable, &variables);
-                }
+            if let Some(meant) = self.meant_by(variable, first, &variables) {
+                written().for_each(|mention| self.misspelt(mention, only, &meant));
+            } else if variable.home.is_some() && only == Usage::Read {
+                self.unset_temp(variable, &variables);
             }
         }
     }
@@ -73,12 +66,16 @@ impl<'a> Checker<'a> {
         };
         let mut positions = FxHashMap::<(Option<Scope>, Symbol), usize>::default();
         for mention in &self.part.mentions {
-            let home = (mention.owner == Owner::Temp || mention.is_local).then_some(mention.scope);
+            let home = mention.is_temp().then_some(mention.scope);
             match mention.role {
                 Role::Computed { .. } if home.is_some() => {
                     _ = variables.computing.insert(mention.scope)
                 }
-                Role::Variable(_) if self.check_enum_member(mention, &variables.constants) => {}
+                Role::Variable(_)
+                    if let Some(name) = self.enum_of(mention, &variables.constants) =>
+                {
+                    self.unknown_member(mention, name, &variables.constants);
+                }
                 Role::Variable(_) | Role::Call { .. }
                     if home.is_some() || mention.access().is_some() =>
                 {
@@ -97,242 +94,104 @@ impl<'a> Checker<'a> {
             }
         }
         for variable in &mut variables.all {
-            variable.only = self.only_use(variable);
+            let mut usages = variable
+                .mentions
+                .iter()
+                .map(|it| it.access().map_or(Usage::Read, Usage::of));
+            let only = usages
+                .next()
+                .filter(|&first| usages.all(|usage| usage == first));
+            variable.only = only.filter(|&only| {
+                variable.home.is_some()
+                    || !(self.is_used_otherwise(variable, only)
+                        || self.is_known(variable.mentions[0]))
+            });
         }
         variables.all.sort_by_key(|it| order(it.home));
         variables
     }
 
-    fn only_use(&self, variable: &Variable<'_>) -> Option<Fact> {
-        let use_of = |mention: &&Mention| match mention.access() {
-            Some(Access::Update) => Fact::Updated,
-            Some(access) if access.sets() => Fact::Set,
-            _ => Fact::Read,
+    /// Whether code that can reach a variable does something else with it.
+    fn is_used_otherwise(&self, variable: &Variable<'_>, only: Usage) -> bool {
+        let key = variable.key;
+        // What other scripts do with their own `this` says nothing about this script's.
+        let is_private = !self.is_class()
+            && variable
+                .mentions
+                .iter()
+                .all(|it| matches!(it.owner, Owner::This | Owner::Bare));
+        let is_hidden = is_private && self.is_closed();
+        let is_used = |usage: Usage| {
+            self.anyone(usage.fact(), key)
+                || self.own.has(usage.own_fact(), key)
+                || (!is_hidden && self.server.has(usage.own_fact(), key))
         };
-        let (only, key) = (use_of(&variable.mentions[0]), variable.key);
-        if variable.mentions.iter().any(|it| use_of(it) != only) {
-            return None;
-        } else if variable.home.is_some() {
-            return Some(only);
-        }
-        let others = [
-            Fact::Read,
-            Fact::Set,
-            Fact::Updated,
-            Fact::Quoted,
-            Fact::Function,
-            Fact::Called,
-        ];
+        let is_member = is_hidden && variable.mentions[0].owner == Owner::This;
+        let is_named = |fact| self.own.has(fact, key) || (!is_member && self.server.has(fact, key));
+        Usage::ALL
+            .into_iter()
+            .any(|usage| usage != only && is_used(usage))
+            || [Fact::Quoted, Fact::Function, Fact::Called]
+                .into_iter()
+                .any(is_named)
+            || self.reach.scripts[1..].iter().any(|class| {
+                class.has_field(key)
+                    || class.may_define(key)
+                    || !class.functions_named(key).is_empty()
+            })
+    }
+
+    /// Whether the language, the engine or a script's name explains a variable.
+    fn is_known(&self, mention: &Mention) -> bool {
+        let key = self.key(mention);
         // The engine's `Key.DOWN` does not explain a bare `DOWN`.
-        let first = variable.mentions[0];
-        let looks_constant = first.owner == Owner::Bare
+        let looks_constant = mention.owner == Owner::Bare
             && !self
                 .part
-                .text(first.name)
+                .text(mention.name)
                 .iter()
                 .any(u8::is_ascii_lowercase);
-        let is_explained = others
-            .into_iter()
-            .any(|fact| fact != only && self.anyone(fact, key))
-            || self
-                .part
-                .symbols
-                .gs1_word(variable.mentions[0].key)
-                .is_some()
+        self.part.symbols.gs1_word(mention.key).is_some()
             || engine::named(key)
                 .iter()
                 .any(|row| row.kind != Kind::Event && (row.is_at_hand() || !looks_constant))
             || Keyword::ALL.iter().any(|(keyword, _)| *keyword == key)
             || self.server.is_engine_name(key)
-            || self.server.named(key).next().is_some();
-        (!is_explained).then_some(only)
+            || (mention.owner.is_bare() && self.server.named(key).next().is_some())
     }
 
-    /// The name that a lonely variable is a slip for.
-    fn meant_by(
-        &self,
-        variable: &Variable<'a>,
-        mention: &Mention,
-        variables: &Variables<'a>,
-    ) -> Option<Vec<u8>> {
-        let (key, owner) = (variable.key, mention.owner);
-        let temps = variables
-            .at_home(Some(mention.scope))
-            .iter()
-            .filter(|_| owner.is_bare() || owner == Owner::Temp);
-        let shared = variables
-            .at_home(None)
-            .iter()
-            .filter(|_| owner != Owner::Temp);
-        let near = self
-            .speller
-            .rationed(temps.chain(shared), 1)
-            .filter(|it| is_slip(key, it.key));
-        let near: Vec<_> = near.collect();
-        if let Some(sibling) = near
-            .iter()
-            .find(|other| self.is_meant(variable, mention, other))
-        {
-            return Some(self.part.text(sibling.mentions[0].name).into());
-        } else if variable.home.is_some()
-            || near
-                .iter()
-                .any(|it| it.only.is_some_and(|only| Some(only) != variable.only))
-        {
-            return None;
-        }
-        let written = self.part.text(mention.name);
-        if owner.is_bare() && variable.only == Some(Fact::Read) {
-            let mut constants = self.speller.rationed(&variables.constants.bare, 1);
-            let constant = constants
-                .find(|name| name.eq_ignore_ascii_case(key) || is_slip(key, name))
-                .map(|name| name.to_vec());
-            if let Some(constant) =
-                constant.or_else(|| self.qualified(written, &variables.constants))
-            {
-                return Some(constant);
-            }
-        }
-        let meant = self.meant_elsewhere(key, owner)?;
-        // Among thousands of names, a short word has a neighbour by chance.
-        let (edit, is_read) = (difference(key, meant)?, variable.only != Some(Fact::Set));
-        let is_chance = is_foreign_sibling(owner, &edit)
-            || (is_foreign(owner) && variable.mentions.len() > 2)
-            || (owner == Owner::This && edit.is_plural())
-            || (!is_read
-                && owner != Owner::Player
-                && edit.is_replacement()
-                && key.len() <= SHORT_WORD);
-        (!is_chance && !is_declared(variable)).then(|| meant.to_vec())
-    }
-
-    /// Whether `other`, whose name is near, is what a lonely variable was meant to be.
-    fn is_meant(&self, lonely: &Variable<'_>, mention: &Mention, other: &Variable<'_>) -> bool {
-        let Some(edit) = difference(lonely.key, other.key) else {
-            return false;
-        };
-        let mut alike = other
-            .mentions
-            .iter()
-            .filter(|it| other.home.is_some() || self.may_be_same(it.owner, mention.owner));
-        let shares_owner = match self.holds_flags(mention.owner) {
-            // A flag that is only read here may be set by a half that we cannot read.
-            true if !edit.is_swap() && (edit.is_at_start || edit.is_at_end) => {
-                alike
-                    .clone()
-                    .any(|it| it.access().is_some_and(Access::sets))
-                    || alike.count() > lonely.mentions.len()
-            }
-            true => alike.next().is_some(),
-            false => alike.next().is_some() && !is_foreign_sibling(mention.owner, &edit),
-        };
-        let is_outweighed = || {
-            // Of two that complete each other, the rarer is the slip. A tie leaves both in doubt.
-            let weight = |it: &Variable<'_>| (it.mentions.len(), self.is_familiar(it));
-            let files = |it: &Variable<'_>| {
-                it.only
-                    .filter(|_| it.home.is_none())
-                    .map_or(0, |only| self.server.count(only, it.key))
-            };
-            match other.only == lonely.only {
-                true => {
-                    other.mentions.len() > 2 * lonely.mentions.len()
-                        || (files(lonely) == 1 && files(other) > 1)
-                }
-                false => weight(other) >= weight(lonely),
-            }
-        };
-        // Unused variables are common, and so are names such as `ptick` and `ctick`.
-        let has_prefix = edit.is_at_start && edit.is_replacement();
-        let is_merely_unused =
-            is_declared(lonely) || (lonely.only == Some(Fact::Set) && has_prefix);
-        shares_owner && other.only.map_or(!is_merely_unused, |_| is_outweighed())
-    }
-
-    /// Whether its use has only been commented out.
-    fn is_used_in_comment(&self, mention: &Mention) -> bool {
-        let member = [b".", self.part.text(mention.name)].concat();
-        let mut comments = self.speller.rationed(&self.part.tree.comments, 10);
-        comments.any(|comment| memchr::memmem::find(&self.text[comment.range()], &member).is_some())
-    }
-
-    /// Whether a variable's name means something else too, which a slip seldom does.
-    fn is_familiar(&self, variable: &Variable<'_>) -> bool {
-        let is_shared = |fact| variable.home.is_some() && self.anyone(fact, variable.key);
-        !engine::named(variable.key).is_empty()
-            || [Fact::Read, Fact::Set, Fact::Quoted]
-                .into_iter()
-                .any(is_shared)
-    }
-
-    /// A near name that a joined class, the language or the engine has.
-    fn meant_elsewhere(&self, key: &[u8], owner: Owner) -> Option<&'a [u8]> {
-        let of_script =
-            |script: &'a crate::server::Interface| script.fields.iter().map(|field| &field[..]);
-        let foreign = self
-            .script_of(owner)
-            .map(|it| it.scripts)
-            .unwrap_or_default();
-        let classes = self.reach.scripts[1..]
-            .iter()
-            .filter(|_| owner == Owner::This);
-        let fields = classes.chain(&foreign).copied().flat_map(of_script);
-        let fields = fields.filter(|field| self.server.has(Fact::Set, &field.to_ascii_lowercase()));
-        let keywords = Keyword::ALL.iter().map(|(keyword, _)| *keyword);
-        let words = WORDS
-            .iter()
-            .filter(|word| matches!(word.role, gs1::Role::Alias | gs1::Role::Event(_)));
-        let language = keywords
-            .chain(words.map(|word| word.name.as_bytes()))
-            .take_while(|_| owner.is_bare());
-        self.speller
-            .slip_for(
-                key,
-                fields.chain(language).chain(self.server.engine_names()),
-            )
-            .or_else(|| {
-                self.speller
-                    .engine_slip(key, |row| match (row.kind, owner) {
-                        (Kind::Variable, _) => owner.is_bare(),
-                        (Kind::Property, Owner::Bare | Owner::This | Owner::Player) => {
-                            row.is_at_hand()
-                        }
-                        (Kind::Property, _) => !self.holds_flags(owner),
-                        _ => false,
-                    })
-            })
-    }
-
-    fn misspelt(&mut self, mention: &Mention, only: Fact, meant: &[u8]) {
+    fn misspelt(&mut self, mention: &Mention, only: Usage, meant: &[u8]) {
         let fault = match only {
-            Fact::Read => "is read but never set",
-            Fact::Set => "is set but never read",
-            _ => "is changed but never set or read",
+            Usage::Read => "is read but never set",
+            Usage::Set => "is set but never read",
+            Usage::Updated => "is changed, but never set or read as a whole",
         };
         let message = format!("`{}` {fault}", self.quote(mention));
         self.report(codes::MISSPELT_NAME, mention, message, Some(meant));
     }
 
-    fn unset_temp(
-        &mut self,
-        mention: &Mention,
-        variable: &Variable<'_>,
-        variables: &Variables<'_>,
-    ) {
-        let temps = variables
-            .at_home(variable.home)
-            .iter()
-            .filter(|it| it.only != Some(Fact::Read));
-        // Its near neighbour has been reported as the slip.
+    fn unset_temp(&mut self, variable: &Variable<'_>, variables: &Variables<'_>) {
+        let (speller, part) = (self.speller, self.part);
+        let temps = || {
+            speller
+                .rationed(variables.at_home(variable.home), 1)
+                .filter(|it| it.only != Some(Usage::Read))
+        };
+        // A near one that is lonely too has been reported as the slip.
         let is_blamed =
             |other: &Variable<'_>| other.only.is_some() && is_slip(variable.key, other.key);
-        if !variables.computing.contains(&mention.scope)
-            && !self.speller.rationed(temps.clone(), 1).any(is_blamed)
+        if variable
+            .home
+            .is_some_and(|scope| variables.computing.contains(&scope))
+            || temps().any(is_blamed)
         {
-            let meant = self.speller.suggestion(
-                variable.key,
-                temps.map(|it| self.part.text(it.mentions[0].name)),
-            );
+            return;
+        }
+        let meant = speller.suggestion(
+            variable.key,
+            temps().map(|it| part.text(it.mentions[0].name)),
+        );
+        for mention in variable.mentions.iter().filter(|it| it.is_written) {
             let message = format!(
                 "`temp.{}` is read but never set in this function, so it is 0",
                 self.quote(mention)
@@ -345,35 +204,4 @@ impl<'a> Checker<'a> {
             );
         }
     }
-
-    /// Whether members of two owners may be those of one object.
-    fn may_be_same(&self, one: Owner, other: Owner) -> bool {
-        let is_own = |owner: Owner| owner.is_bare() || owner == Owner::This;
-        let is_any = |owner| matches!(owner, Owner::Block | Owner::Other);
-        let has_flags = self.holds_flags(one) || self.holds_flags(other);
-        one == other
-            || (is_own(one) && is_own(other))
-            || (!has_flags && (is_any(one) || is_any(other)))
-    }
-
-    fn holds_flags(&self, owner: Owner) -> bool {
-        matches!(owner, Owner::Variable(holder) if matches!(self.part.text(holder), b"client" | b"clientr" | b"server" | b"serverr"))
-    }
-}
-
-/// Whether it is a parameter or the name of an object, which need no further use.
-fn is_declared(variable: &Variable<'_>) -> bool {
-    matches!(
-        variable.mentions[0].access(),
-        Some(Access::Parameter | Access::Creation)
-    )
-}
-
-/// An object that we know nothing of may well have both `time` and `stime`, or `row` and `rows`.
-fn is_foreign_sibling(owner: Owner, edit: &Difference<'_>) -> bool {
-    is_foreign(owner) && (edit.is_plural() || (edit.is_at_start && !edit.is_swap()))
-}
-
-fn is_foreign(owner: Owner) -> bool {
-    matches!(owner, Owner::Variable(_) | Owner::Other)
 }

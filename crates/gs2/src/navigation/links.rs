@@ -4,7 +4,6 @@ use super::files::{Files, Unit};
 use super::name::{Holder, Name};
 use crate::analysis::mentions::{Access, Role};
 use crate::engine;
-use crate::syntax::FunctionName;
 use crate::syntax::gs1::WordId;
 use bytewright_core::Span;
 use bytewright_core::language::Site;
@@ -364,10 +363,7 @@ pub(super) fn is_public(heading: &Name<'_>) -> bool {
     let (Role::Function(id), Some(part)) = (heading.role, heading.part) else {
         return false;
     };
-    matches!(
-        part.tree[id].name,
-        FunctionName::Declared { public: true, .. }
-    )
+    part.tree[id].is_public()
 }
 
 fn declaration_of<'a>(constant: &Name<'a>) -> Option<Name<'a>> {

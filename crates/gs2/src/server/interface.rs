@@ -6,7 +6,7 @@ use crate::analysis::mentions::{Access, Mention, Owner, Role};
 use crate::engine::Machine;
 use crate::host::{Identity, ScriptKind};
 use crate::script::{Part, Script};
-use crate::syntax::{FunctionId, FunctionName, Symbol};
+use crate::syntax::{FunctionId, Symbol};
 use rustc_hash::FxHashMap;
 
 /// It holds no places, so that an edit inside a function seldom changes it.
@@ -17,7 +17,7 @@ pub(crate) struct Interface {
     pub(crate) aliases: Vec<Key>,
     /// Sorted by key. Those of other objects, such as `Button.onAction`, are not among them.
     pub(crate) functions: Vec<Signature>,
-    /// The members of `this` that it mentions, as they are spelt.
+    /// The members of `this` that it mentions, as they are spelt, sorted by key.
     pub(crate) fields: Vec<Key>,
     /// The keys of the classes that it joins, on either side: a server's `join` holds for the client too.
     pub(crate) joins: Vec<Key>,
@@ -49,6 +49,12 @@ impl Interface {
             .flat_map(|part| signatures(script.text, part))
             .collect();
         functions.sort_by(|a, b| a.key.cmp(&b.key));
+        functions
+            .dedup_by(|a, b| (&a.key, a.machine, a.is_public) == (&b.key, b.machine, b.is_public));
+        let mut fields = texts(script, |it| {
+            (it.owner == Owner::This && it.access().is_some()).then_some(it.name)
+        });
+        fields.sort_by_cached_key(|field| field.to_ascii_lowercase());
         let mut possible_functions =
             keys(|it| it.access().is_some_and(Access::sets) && it.owner != Owner::Temp);
         possible_functions.extend(
@@ -67,11 +73,10 @@ impl Interface {
                 it.access() == Some(Access::Alias) && it.owner == Owner::Bare && !it.is_local
             }),
             functions,
-            fields: texts(script, |it| {
-                (it.owner == Owner::This && it.access().is_some()).then_some(it.name)
-            }),
+            fields,
             joins: keys(|it| it.role == Role::Join && joins_itself(it)),
-            has_unknown_joins: script.parts.iter().any(may_hide_join)
+            has_unknown_joins: script.is_too_large
+                || script.parts.iter().any(may_hide_join)
                 || !keys(|it| it.role == Role::ComputedJoin && joins_itself(it)).is_empty(),
             possible_functions,
             has_server_half: script
@@ -98,6 +103,16 @@ impl Interface {
     pub(crate) fn functions_named(&self, key: &[u8]) -> &[Signature] {
         let rest = &self.functions[self.functions.partition_point(|it| &it.key[..] < key)..];
         &rest[..rest.partition_point(|it| &it.key[..] == key)]
+    }
+
+    pub(crate) fn has_field(&self, key: &[u8]) -> bool {
+        let order = |field: &Key| {
+            field
+                .iter()
+                .map(u8::to_ascii_lowercase)
+                .cmp(key.iter().copied())
+        };
+        self.fields.binary_search_by(order).is_ok()
     }
 
     pub(crate) fn may_define(&self, key: &[u8]) -> bool {
@@ -150,11 +165,9 @@ enum Reliance {
 
 fn signatures(text: &[u8], part: &Part) -> Vec<Signature> {
     let mut parameters = FxHashMap::<(FunctionId, Symbol), (u32, Reliance)>::default();
-    for mention in part
-        .mentions
-        .iter()
-        .filter(|it| it.owner == Owner::Temp || it.is_local)
-    {
+    // After `if (mode == 2)`, a later parameter may be for that mode alone.
+    let mut choosers = FxHashMap::<FunctionId, u32>::default();
+    for mention in part.mentions.iter().filter(|it| it.is_temp()) {
         let (Some(function), Some(access)) = (mention.scope, mention.access()) else {
             continue;
         };
@@ -165,10 +178,16 @@ fn signatures(text: &[u8], part: &Part) -> Vec<Signature> {
                     (mention.span.start, Reliance::Unused),
                 )
             }
-            (Some((_, reliance)), Access::Test) => *reliance = Reliance::Optional,
+            (Some((offset, reliance)), Access::Test) => {
+                *reliance = Reliance::Optional;
+                choosers.entry(function).or_insert(*offset);
+            }
             (_, Access::Copy) => {}
-            (Some((_, reliance @ Reliance::Unused)), _) => {
-                *reliance = if access.sets() {
+            (Some((offset, reliance @ Reliance::Unused)), _) => {
+                let is_chosen = choosers
+                    .get(&function)
+                    .is_some_and(|chooser| chooser < offset);
+                *reliance = if access.sets() || is_chosen {
                     Reliance::Optional
                 } else {
                     Reliance::Needed
@@ -196,10 +215,7 @@ fn signatures(text: &[u8], part: &Part) -> Vec<Signature> {
             key: part.text(mention.key).into(),
             name: part.text(mention.name).into(),
             machine: part.machine,
-            is_public: matches!(
-                part.tree[id].name,
-                FunctionName::Declared { public: true, .. }
-            ),
+            is_public: part.tree[id].is_public(),
             needed: last_needed.get(&id).map_or(0, |&last| {
                 spans.clone().filter(|span| span.start <= last).count()
             }),

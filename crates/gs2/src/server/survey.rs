@@ -4,20 +4,51 @@ use super::{Interface, Key};
 use crate::analysis::mentions::{Access, Mention, Owner, Role};
 use crate::host::ScriptKind;
 use crate::script::{self, Part, Script};
-use crate::syntax::{FunctionName, Symbol};
+use crate::syntax::Symbol;
 
-/// Something that a script does with a name. Whose member the name is plays no part, as scripts
-/// reach into each other's objects in ways that only show at run time.
+/// What is done with a variable, from the least telling of its right name to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Usage {
+    Read,
+    Updated,
+    Set,
+}
+
+impl Usage {
+    pub(crate) const ALL: [Self; 3] = [Self::Read, Self::Updated, Self::Set];
+
+    pub(crate) fn of(access: Access) -> Self {
+        match access {
+            Access::Update => Self::Updated,
+            access if access.reads() => Self::Read,
+            _ => Self::Set,
+        }
+    }
+
+    pub(crate) fn fact(self) -> Fact {
+        [Fact::Read, Fact::Updated, Fact::Set][self as usize]
+    }
+
+    pub(crate) fn own_fact(self) -> Fact {
+        [Fact::OwnRead, Fact::OwnUpdated, Fact::OwnSet][self as usize]
+    }
+}
+
+/// Something that a script does with a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Fact {
+    // As a bare variable, or as a member of an object that may be any script's.
     Read,
-    Set,
     Updated,
+    Set,
+    // As a member of the script's own object.
+    OwnRead,
+    OwnUpdated,
+    OwnSet,
     /// It stands in a string, or in code that could not be parsed, so it may be anything.
     Quoted,
     Function,
     PublicFunction,
-    ClassFunction,
     /// It is called, or named as a handler.
     Called,
     /// It is an event that some script waits for.
@@ -92,7 +123,7 @@ impl Survey {
                 }
             };
             for mention in &part.mentions {
-                facts_of(mention, part, kind).for_each(|fact| note(fact, mention.key));
+                facts_of(mention, part).for_each(|fact| note(fact, mention.key));
             }
             if part
                 .mentions
@@ -108,35 +139,28 @@ impl Survey {
     }
 }
 
-fn facts_of(mention: &Mention, part: &Part, kind: ScriptKind) -> impl Iterator<Item = Fact> {
-    let mut more = [None; 2];
+fn facts_of(mention: &Mention, part: &Part) -> impl Iterator<Item = Fact> {
+    let mut more = None;
     let first = match mention.role {
-        Role::Variable(_) if mention.owner == Owner::Temp || mention.is_local => None,
-        Role::Variable(Access::Update) => Some(Fact::Updated),
-        Role::Variable(access) if access.reads() => Some(Fact::Read),
-        Role::Variable(_) => Some(Fact::Set),
+        Role::Variable(_) if mention.is_temp() => None,
+        Role::Variable(access) if mention.owner == Owner::This => {
+            Some(Usage::of(access).own_fact())
+        }
+        Role::Variable(access) => Some(Usage::of(access).fact()),
         Role::Text => Some(Fact::Quoted),
         Role::Function(id) => {
-            let is_public = matches!(
-                part.tree[id].name,
-                FunctionName::Declared { public: true, .. }
-            );
-            let may_be_class = matches!(kind, ScriptKind::Class | ScriptKind::Plain);
-            more = [
-                is_public.then_some(Fact::PublicFunction),
-                may_be_class.then_some(Fact::ClassFunction),
-            ];
+            more = part.tree[id].is_public().then_some(Fact::PublicFunction);
             Some(Fact::Function)
         }
         Role::Call { .. } | Role::Catcher | Role::Raised => Some(Fact::Called),
         Role::Awaited => Some(Fact::Awaited),
         Role::Join => {
-            more[0] = (!joins_itself(mention)).then_some(Fact::JoinedToOther);
+            more = (!joins_itself(mention)).then_some(Fact::JoinedToOther);
             Some(Fact::Joined)
         }
         _ => None,
     };
-    first.into_iter().chain(more.into_iter().flatten())
+    first.into_iter().chain(more)
 }
 
 pub(super) fn joins_itself(join: &Mention) -> bool {

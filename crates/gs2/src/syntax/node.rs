@@ -219,6 +219,12 @@ pub(crate) struct Function {
     pub(crate) heading: Span,
 }
 
+impl Function {
+    pub(crate) fn is_public(&self) -> bool {
+        matches!(self.name, FunctionName::Declared { public: true, .. })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum FunctionName {
     Declared {

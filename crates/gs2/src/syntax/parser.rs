@@ -65,6 +65,7 @@ fn parse_in(
         expr_stack: Vec::new(),
         stmt_stack: Vec::new(),
         depth: 0,
+        open_operators: 0,
         open_ranges: 0,
         assignments: 0,
         lambdas: 0,
@@ -94,6 +95,8 @@ struct Parser<'a> {
     expr_stack: Vec<ExprId>,
     stmt_stack: Vec<StmtId>,
     depth: usize,
+    /// The number of operators whose right operand is being read.
+    open_operators: usize,
     /// The number of ranges whose upper bound is being read.
     open_ranges: u32,
     /// The number of plain assignments so far.

@@ -52,7 +52,9 @@ pub(super) fn format(session: &Session<'_>, params: Params<Formatting>) -> Answe
     let Some((file, input)) = file.zip(file.and_then(|file| session.workspace.input(file))) else {
         return Ok(None);
     };
-    let report = bytewright::format(input, &file.entry.folder.project.format);
+    let mut options = file.entry.folder.project.format.clone();
+    options.gs2_default = file.entry.folder.gs2_default;
+    let report = bytewright::format(input, &options);
     let Some(formatted) = report.output else {
         // An error would interrupt each save of a script that is half written.
         let cause = report

@@ -163,9 +163,9 @@ function build(bytewright: Bytewright, { script, mode, npc }: Job, mod?: Mod): B
     return { report: bytewright.check(input, options), bytecode };
   }
 
-  const { scripts, ...compiled } = bytewright.compile(input, { ...options, mode, sourceMap: true });
+  const { scripts } = bytewright.compile(input, { ...options, mode, sourceMap: true });
   // Only `check` looks for what goes wrong in the running game.
-  const report = script.format === "soulfu" ? bytewright.check(input, options) : compiled;
+  const report = bytewright.check(input, { ...options, mode });
   const sound = scripts.flatMap((script) => script.npc ?? []);
   // An NPC with errors is missing from the scripts, but stays the chosen one.
   const chosen = npc !== undefined && (sound.includes(npc) || !report.ok) ? npc : sound[0];

@@ -91,6 +91,7 @@ impl Walk<'_> {
             b"triggerserver" if is(0, &[b"gui", b"weapon", b"npc"]) => receiver(1, true),
             b"triggerclient" if is(0, &[b"gui", b"weapon"]) => receiver(1, false),
             b"triggeraction" if is(2, &[b"serverside"]) => receiver(3, true),
+            b"addweapon" | b"removeweapon" => (0, Owner::Other, Role::Script),
             name if finds_script(name) => (0, Owner::Other, Role::Script),
             _ => return [None; 2],
         };
@@ -136,6 +137,8 @@ impl Walk<'_> {
                 self.symbols.text(mention.name),
                 [b'o', b'n', b'A'..=b'Z', ..]
             )
+            && !(self.symbols.text(mention.key).starts_with(b"on")
+                && self.function_keys.contains(&mention.key))
         {
             mention.key = self
                 .symbols

@@ -2,7 +2,7 @@
 
 use super::{Access, Mention, Owner, Role};
 use crate::analysis::scopes::Scope;
-use crate::analysis::{Facts, Keyword, Literal};
+use crate::analysis::{Facts, Literal};
 use crate::syntax::{
     BinaryOp, ExprId, ExprKind, FunctionId, FunctionName, Identifier, List, Node, PrefixOp, StmtId,
     StmtKind, Symbol, Symbols, Tree, is_word,
@@ -30,8 +30,9 @@ pub(super) struct Walk<'a> {
     pub(super) context: Context,
     pending: Vec<(Node, Context, Access)>,
     /// The script that each `temp` was last seen to be given.
-    held_scripts: FxHashMap<(Scope, Symbol), Owner>,
-    enums: FxHashSet<Symbol>,
+    pub(super) held_scripts: FxHashMap<(Scope, Symbol), Owner>,
+    pub(super) enums: FxHashSet<Symbol>,
+    pub(super) function_keys: FxHashSet<Symbol>,
     /// By symbol, as far as they have been asked for.
     keys: Vec<Option<Symbol>>,
     pub(super) found: Vec<Mention>,
@@ -53,6 +54,7 @@ impl<'a> Walk<'a> {
             pending: Vec::new(),
             held_scripts: FxHashMap::default(),
             keys: Vec::new(),
+            function_keys: FxHashSet::default(),
             enums: tree
                 .declarations
                 .iter()
@@ -66,6 +68,12 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn run(mut self) -> Vec<Mention> {
+        for function in self.tree.functions() {
+            if let FunctionName::Declared { name, .. } = function.name {
+                let key = self.key(name.symbol);
+                self.function_keys.insert(key);
+            }
+        }
         let top = self.tree.top.iter().rev();
         self.pending
             .extend(top.map(|&id| (Node::Stmt(id), Context::default(), Access::Read)));
@@ -347,172 +355,6 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// What follows a dot.
-    pub(super) fn member(&mut self, member: ExprId, owner: Owner, role: Role) {
-        match self.tree[member].kind {
-            ExprKind::Name(name) | ExprKind::String(name) => self.note(member, name, owner, role),
-            _ => {
-                let start = self.known_start(member);
-                self.computed(member, &start, owner, matches!(role, Role::Call { .. }));
-                self.visit(member, Access::Read);
-            }
-        }
-    }
-
-    pub(super) fn computed(&mut self, id: ExprId, start: &[u8], owner: Owner, is_call: bool) {
-        let start = self.symbols.intern(start);
-        self.note_at(
-            Span::gap(self.tree[id].span.start),
-            start,
-            owner,
-            Role::Computed { is_call },
-        );
-    }
-
-    /// The literal that a joined text starts with.
-    pub(super) fn known_start(&self, mut id: ExprId) -> Vec<u8> {
-        while let ExprKind::Binary {
-            op: BinaryOp::Join,
-            left: first,
-            ..
-        }
-        | ExprKind::Prefix {
-            op: PrefixOp::Text,
-            operand: first,
-        } = self.tree[id].kind
-        {
-            id = first;
-        }
-        self.string(id)
-            .map(|text| self.symbols.text(text).into())
-            .unwrap_or_default()
-    }
-
-    /// A path such as `"this.slot" @ i`. One with no known start may lead anywhere.
-    fn computed_path(&mut self, path: ExprId) {
-        let start = self.known_start(path);
-        let (object, name) = start.split_at(memchr::memrchr(b'.', &start).map_or(0, |dot| dot + 1));
-        let owners: &[Owner] = match object {
-            b"" if name.is_empty() => &[Owner::Temp, Owner::This, Owner::Bare],
-            b"" => &[Owner::Bare],
-            b"temp." => &[Owner::Temp],
-            b"this." | b"thiso." => &[Owner::This],
-            _ => &[Owner::Other],
-        };
-        owners
-            .iter()
-            .for_each(|&owner| self.computed(path, name, owner, false));
-        self.visit(path, Access::Read);
-    }
-
-    /// The variable that a text such as `this.price` names.
-    pub(super) fn path(&mut self, path: ExprId, access: Access) {
-        let ExprKind::String(text) = self.tree[path].kind else {
-            return self.computed_path(path);
-        };
-        let text = self.symbols.text(text).trim_ascii().to_vec();
-        let mut owner = self.bare();
-        let mut steps = text.split(|&byte| byte == b'.').peekable();
-        while let Some(step) = steps.next() {
-            let name = self
-                .symbols
-                .intern(step.split(|&byte| byte == b'[').next().unwrap_or(step));
-            let is_last = steps.peek().is_none();
-            if let Some(&(_, keyword)) = Keyword::ALL
-                .iter()
-                .find(|(text, _)| *text == step && !is_last)
-            {
-                owner = self.owner_of_keyword(keyword);
-            } else {
-                let access = if is_last || access.reads() {
-                    access
-                } else {
-                    Access::Update
-                };
-                self.note(path, name, owner, Role::Variable(access));
-                owner = if owner.is_bare() {
-                    Owner::Variable(self.key(name))
-                } else {
-                    Owner::Other
-                };
-            }
-        }
-    }
-
-    /// Visits what stands before a dot, and says whose member follows.
-    pub(super) fn object(&mut self, object: ExprId, access: Access) -> Owner {
-        let owner = self.owner(object);
-        match self.named_script(object) {
-            Some((id, name)) if !matches!(self.tree[object].kind, ExprKind::Call { .. }) => {
-                self.note(id, name, Owner::Other, Role::Script)
-            }
-            _ if let Owner::Enum(name) = owner => {
-                self.note(object, name, Owner::Bare, Role::EnumUse)
-            }
-            _ => self.visit(object, access),
-        }
-        owner
-    }
-
-    pub(super) fn owner(&mut self, object: ExprId) -> Owner {
-        if let Some((_, name)) = self.named_script(object) {
-            return Owner::Script(self.key(name));
-        }
-        if let Some(name) = self.tree[object]
-            .kind
-            .name()
-            .filter(|&name| self.enums.contains(&name) && self.facts.keyword(name).is_none())
-        {
-            return Owner::Enum(name);
-        }
-        let held = self
-            .temp_key(object)
-            .or_else(|| Some(self.key(self.tree[object].kind.name()?)));
-        if let Some(&script) =
-            held.and_then(|key| self.held_scripts.get(&(self.context.scope, key)))
-        {
-            return script;
-        }
-        match self.tree[object].kind {
-            ExprKind::Name(name) => match self.facts.keyword(name) {
-                Some(keyword) => self.owner_of_keyword(keyword),
-                None => Owner::Variable(self.key(name)),
-            },
-            _ => Owner::Other,
-        }
-    }
-
-    fn owner_of_keyword(&self, keyword: Keyword) -> Owner {
-        match keyword {
-            Keyword::This if self.context.is_in_block => Owner::Other,
-            Keyword::This | Keyword::Thiso => Owner::This,
-            Keyword::Temp => Owner::Temp,
-            Keyword::Player | Keyword::Playero => Owner::Player,
-            _ => Owner::Other,
-        }
-    }
-
-    pub(super) fn bare(&self) -> Owner {
-        if self.context.is_in_block {
-            Owner::Block
-        } else {
-            Owner::Bare
-        }
-    }
-
-    /// The key of `x`, if the expression is `temp.x`.
-    fn temp_key(&mut self, id: ExprId) -> Option<Symbol> {
-        let ExprKind::Member { object, member } = self.tree[id].kind else {
-            return None;
-        };
-        let keyword = self.facts.keyword(self.tree[object].kind.name()?)?;
-        let name = self.tree[member]
-            .kind
-            .name()
-            .filter(|_| keyword == Keyword::Temp)?;
-        Some(self.key(name))
-    }
-
     /// The text of a string, or of a constant that is one.
     pub(super) fn string(&self, id: ExprId) -> Option<Symbol> {
         match (
@@ -546,7 +388,7 @@ impl<'a> Walk<'a> {
         self.note_at(self.tree[id].span, name, owner, role);
     }
 
-    fn note_at(&mut self, around: Span, name: Symbol, owner: Owner, role: Role) {
+    pub(super) fn note_at(&mut self, around: Span, name: Symbol, owner: Owner, role: Role) {
         let written = self.written(around, self.symbols.text(name));
         let key = self.key(name);
         self.found.push(Mention {

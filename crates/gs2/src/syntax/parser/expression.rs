@@ -6,7 +6,10 @@ use crate::syntax::grammar::Rank;
 use crate::syntax::operator::Infix;
 use crate::syntax::token::Kind;
 use crate::syntax::{BinaryOp, ExprId, ExprKind, Grammar, Level, PrefixOp, RangeMode};
-use bytewright_core::Span;
+use bytewright_core::{Span, limits};
+
+/// Each ever tighter operator of `a || b && c == (…)` takes stack too, though it is no level of nesting.
+const MOST_OPEN_OPERATORS: usize = 4 * limits::NESTING;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<ExprId> {
@@ -20,7 +23,13 @@ impl Parser<'_> {
     }
 
     fn tighter_than(&mut self, rank: Rank) -> Result<ExprId> {
-        self.operators_from(rank + 1)
+        if self.open_operators >= MOST_OPEN_OPERATORS {
+            return Err(self.give_up_too_deep());
+        }
+        self.open_operators += 1;
+        let operand = self.operators_from(rank + 1);
+        self.open_operators -= 1;
+        operand
     }
 
     /// What the token at hand does after an operand, and how tightly it binds there.
