@@ -3,6 +3,7 @@
 mod clash;
 mod copies;
 mod destination;
+mod disk;
 mod folder;
 mod job;
 mod neighbours;
@@ -16,12 +17,12 @@ mod server;
 mod stale;
 mod statistics;
 mod surroundings;
-mod survey;
 mod tally;
 mod task;
 mod worker;
 
 pub(crate) use destination::output_path;
+pub(crate) use disk::FileSystem;
 pub(crate) use outcome::Outcome;
 pub(crate) use plan::select_members;
 pub(crate) use reporter::Reporter;
@@ -29,7 +30,6 @@ pub(crate) use root::{Content, Root};
 pub(crate) use search::{Found, Opened, Search, search};
 pub(crate) use server::Position;
 pub(crate) use surroundings::{base_archive, read_base};
-pub(crate) use survey::FileSystem;
 pub(crate) use tally::{CHECKED, Tally};
 pub(crate) use task::{Product, Setting, Task};
 

@@ -14,6 +14,9 @@ pub(crate) const MOST_FUNCTIONS: usize = 2 << 20;
 pub(crate) const MOST_EXPRS: usize = 36 << 20;
 pub(crate) const MOST_STMTS: usize = 13 << 20;
 
+/// The official compiler's passes keep tables beside the tree, which must then be smaller.
+pub(crate) const MOST_OFFICIAL_EXPRS: usize = 24 << 20;
+
 /// The most decompiled text. It stays below a doubling of its buffer.
 pub(crate) const MOST_PRINTED_BYTES: usize = 2 * limits::SCRIPT_BYTES - (1 << 20);
 

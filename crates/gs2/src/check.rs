@@ -37,9 +37,12 @@ pub fn check(
     });
     let (speller, mut is_partial) = (Speller::for_one_file(), false);
     script::for_each(name, file, options.gs2_default, |script| {
+        is_partial |= script.is_too_large;
+        if script.parts.iter().all(|part| part.tree.has_errors) {
+            return;
+        }
         let (own, interface) = (Survey::of_script(&script), Interface::of(&script));
         let reach = Reach::of([&interface], server);
-        is_partial |= script.is_too_large;
         for part in script.parts.iter().filter(|part| !part.tree.has_errors) {
             let machine = match (part.machine, side) {
                 (Some(Machine::Server), Side::Client) | (Some(Machine::Client), Side::Server) => {

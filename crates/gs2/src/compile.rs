@@ -7,7 +7,7 @@ pub use crate::host::Side;
 pub use header::Header;
 
 use crate::analysis::{self, lint};
-use crate::budget::Budget;
+use crate::budget::{Budget, MOST_OFFICIAL_EXPRS};
 use crate::bytecode::Container;
 use crate::defect::Defects;
 use crate::generate::official::{self, Official};
@@ -16,7 +16,7 @@ use crate::generate::{Analysed, generate};
 use crate::host::{self, HostFile, Reading};
 use crate::syntax::Grammar;
 use crate::{codes, lower, syntax};
-use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings};
+use bytewright_core::{Diagnostic, Diagnostics, Place, SourceMark, SourceText, Warnings, limits};
 use std::ops::Range;
 
 /// Which bytes the GS2 compiler writes.
@@ -202,6 +202,14 @@ pub(crate) fn compile_script(
         });
         None
     };
+    if prepared.is_some() && tree.exprs().len() > MOST_OFFICIAL_EXPRS {
+        let message = format!(
+            "`--official` takes at most {} Mi expressions in a script",
+            MOST_OFFICIAL_EXPRS >> 20
+        );
+        diagnostics.push(limits::too_large(message));
+        return (Script::default(), defects);
+    }
     let facts = analysis::analyse(&tree, &mut symbols, budget, diagnostics);
     if is_linted {
         lint::check(text, &tree, &symbols, &facts, &defects, diagnostics);

@@ -15,13 +15,15 @@
 //! The generator's `official_` methods each take over one construct, and hand the others on to the
 //! `plain_` method of the same name.
 
+mod builtins;
+mod conversions;
 mod expressions;
 mod fold;
 mod hash_order;
 mod inferences;
-mod layout;
 mod live;
 mod numbers;
+mod player;
 mod prepare;
 mod slots;
 mod statements;
@@ -29,8 +31,10 @@ mod table;
 mod threading;
 mod warnings;
 
-pub(crate) use layout::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS, converts, operands};
+pub(crate) use builtins::operands;
+pub(crate) use conversions::converts;
 pub(crate) use numbers::source_of_number;
+pub(crate) use player::{LOAD_ACCOUNT, LOADING, PLAYER_CLASS};
 pub(crate) use prepare::{Prepared, prepare};
 pub(crate) use slots::USES_THAT_EARN;
 
