@@ -90,6 +90,11 @@ pub(crate) fn all() -> &'static [Row] {
     &ROWS
 }
 
+/// Whether a global object keeps the flags that are saved with a player or the server.
+pub(crate) fn holds_flags(key: &[u8]) -> bool {
+    matches!(key, b"client" | b"clientr" | b"server" | b"serverr")
+}
+
 /// The rows whose names have one of these lengths.
 pub(crate) fn with_length(lengths: RangeInclusive<usize>) -> &'static [Row] {
     let before = |length| ROWS.partition_point(|row| usize::from(row.name_length) < length);

@@ -111,6 +111,16 @@ fn renames() {
         ("enum Dir { U‸P }\necho(Dir.UP + Dir::UP); => NORTH", "Test:1:NORTH Test:2:NORTH Test:2:NORTH"),
         ("function a() { const ‸N = 1; return N; }\nfunction b() { const N = 2; return N; } => M", "Test:1:M Test:1:M"),
         ("this.‸slots = 1; echo(this.(\"item\" @ i));\nsetstring this.slots,a; => places", "Test:1:places Test:2:places"),
+        ("function f() {\ntemp.total = total(); }\nfunction tot‸al() {} => sum", "Test:2:sum Test:3:sum"),
+        ("join(\"shop\"); shop::buy‸Item(1, 2);\nhasfunction(\"buyItem\"); => buy", "Test:1:buy Test:2:buy shop:3:buy inn:3:buy"),
+        ("function onF‸oo() {}\ncallnpc 0,Foo; => onBar", "Test:1:onBar Test:2:Bar"),
+        ("this.‸n = 1; client.n = 2; => max", "Test:1:max"),
+        ("join(\"shop\"); function f() { temp.buyItem = buyItem(); } buy‸Item(); => buy", "refused: The `buyItem` in Test.gs2, line 1 may or may not"),
+        ("function he‸lp() {} putnpc2(1, 1, \"join test; help();\"); => aid", "refused: A script for `putnpc2`"),
+        ("this.‸a = 7; with (this) { this.b = 2; } => b", "refused: `b` is taken"),
+        ("this.‸a1 = 7; temp.o = this; echo(temp.o.(\"a\" @ 1)); => b", "refused: Test.gs2, line 1 makes a name at run time"),
+        ("new GuiControl(\"Sl‸ot1\") {} (\"Slot\" @ 1).hide(); => Box", "refused: Test.gs2, line 1 makes a name at run time"),
+        ("if (playerenters) set got‸key; => haskey", "refused: The use of `gotkey` in Test.gs2, line 1 may be a GS1 flag"),
         ("function onCre‸ated() {} => start", "refused: `onCreated` is a name of the engine"),
         ("join(\"sh‸op\"); => store", "refused: `shop` is the name of a script"),
         ("client.go‸ld = 1; => coins", "refused: `gold` belongs to another object"),
@@ -154,6 +164,8 @@ fn completions_in_code_that_does_not_parse() {
         ("function onDone() {} scheduleevent(1, \"‸", "Done !onDone"),
         ("‸\n//#CLIENTSIDE\n", "savelog2 !triggerserver"),
         ("//#CLIENTSIDE\n‸", "triggerserver !savelog2"),
+        ("message hello he‸", "!findplayer"),
+        ("setimgpart a.png, pl‸", "player"),
         ("// a comment ‸", "!findplayer"),
         ("echo(\"a text ‸", "!findplayer"),
     ], answer, fits);
@@ -171,6 +183,7 @@ fn hovers_and_signatures() {
         ("x = a.sub‸string(1);", "substring(start, count) | Built into the language."),
         ("set‸string a,b;", "setstring variable, text; | A GS1 command. In GS2: $1 = @$2"),
         ("x = play‸erx;", "playerx | A GS1 name. In GS2: player.x"),
+        ("x = player.ch‸at;\n//#CLIENTSIDE", "chat: str | A member of the engine's TServerPlayer."),
         ("// find‸player", ""),
     ], hover, |found, expected| found == expected);
     let signature = |source: &str| ask(source, |it, at, _| it.signature(at).map(|it| format!("{} {}", it.label(), it.active)).unwrap_or_default());

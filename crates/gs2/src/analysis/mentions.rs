@@ -75,7 +75,7 @@ pub(crate) enum Role {
     ComputedJoin,
     /// The function that `catchevent` names.
     Catcher,
-    /// The event that `catchevent` or `waitfor` waits for.
+    /// The event that `catchevent` or `waitfor` waits for, or the function that `hasfunction` asks about.
     Awaited,
     /// The event that `trigger` or `scheduleevent` raises in the owner.
     Raised,
@@ -112,7 +112,7 @@ pub(crate) enum Access {
 
 /// The mentions in a lowered tree, statement by statement.
 pub(crate) fn find(text: &[u8], tree: &Tree, symbols: &mut Symbols, facts: &Facts) -> Vec<Mention> {
-    let mut found = walk::Walk::new(text, tree, symbols, facts).run();
+    let (mut found, functions) = walk::Walk::new(text, tree, symbols, facts).run();
     let temps = found.iter().filter(|it| it.owner == Owner::Temp);
     let temps: FxHashSet<_> = temps.map(|it| (it.scope, it.key)).collect();
     for mention in &mut found {
@@ -123,6 +123,8 @@ pub(crate) fn find(text: &[u8], tree: &Tree, symbols: &mut Symbols, facts: &Fact
             {
                 mention.owner = Owner::Other
             }
+            // In `temp.total = total();` the function wins.
+            (_, Role::Call { .. }) if functions.contains(&mention.key) => {}
             (Owner::Bare | Owner::Block, Role::Variable(_) | Role::Call { .. }) => {
                 mention.is_local = is_temp(mention.key)
             }

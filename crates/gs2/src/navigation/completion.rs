@@ -1,6 +1,6 @@
 //! What could be written at the cursor.
 
-use super::describe::{line_of, of_builtin, of_gs1, of_heading, of_row};
+use super::describe::{command_in, line_of, of_builtin, of_gs1, of_heading, of_row};
 use super::files::Files;
 use super::links::is_public;
 use super::name::{Holder, Name};
@@ -41,6 +41,7 @@ pub(super) fn at(files: &Files<'_>, at: Cursor) -> Option<Completions> {
     let previous = last_word(before[..start].trim_ascii_end());
     match offers.typed.holder.clone() {
         _ if around.string.is_some() => offers.in_string(before, &around),
+        _ if is_in_gs1_text(&before[..start], &around) => return None,
         _ if before[start..].first().is_some_and(u8::is_ascii_digit) => return None,
         Holder::Variable(key) if key.first().is_some_and(u8::is_ascii_digit) => return None,
         _ if previous == b"new" => {
@@ -58,6 +59,20 @@ pub(super) fn at(files: &Files<'_>, at: Cursor) -> Option<Completions> {
         span,
         items: offers.items,
     })
+}
+
+fn is_in_gs1_text(before: &[u8], around: &Surroundings) -> bool {
+    around
+        .open
+        .last()
+        .filter(|open| open.bracket == b'{')
+        .is_some_and(|open| {
+            let command = before.get(open.statement..).and_then(command_in);
+            command.is_some_and(|word| {
+                word.argument(open.commas.min(word.letters.len().saturating_sub(1)))
+                    == gs1::Argument::Text
+            })
+        })
 }
 
 impl<'a> Offers<'a> {

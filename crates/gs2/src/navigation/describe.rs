@@ -192,7 +192,7 @@ impl Files<'_> {
 }
 
 /// The GS1 command whose arguments a statement's start has reached. It may follow `if (…)` or `else`.
-fn command_in(statement: &[u8]) -> Option<&'static Word> {
+pub(super) fn command_in(statement: &[u8]) -> Option<&'static Word> {
     let starts = [0]
         .into_iter()
         .chain(memchr::memchr_iter(b')', statement).map(|at| at + 1));
@@ -212,7 +212,18 @@ fn command_in(statement: &[u8]) -> Option<&'static Word> {
 fn best_row(name: &Name<'_>, is_wanted: impl Fn(&Row) -> bool) -> Option<&'static Row> {
     let is_at_hand = matches!(name.holder, Holder::Bare | Holder::This | Holder::Player);
     let rows = engine::named(&name.key).iter().filter(|row| is_wanted(row));
-    rows.min_by_key(|row| (row.is_at_hand() != is_at_hand, !name.runs_on(row.only_on())))
+    let is_players = |row: &Row| {
+        row.owner().is_some_and(|class| {
+            !class.ends_with("NPC") && !class.ends_with("Weapon") && !class.ends_with("Level")
+        })
+    };
+    rows.min_by_key(|row| {
+        (
+            row.is_at_hand() != is_at_hand,
+            name.holder == Holder::Player && !is_players(row),
+            !name.runs_on(row.only_on()),
+        )
+    })
 }
 
 fn signature(opening: String, parameters: Vec<String>, closing: String, note: String) -> Signature {
@@ -276,9 +287,13 @@ fn note_on_row(row: &Row) -> String {
         (_, Some(class)) => format!("A member of the engine's {class}"),
         (_, None) => "A name of the engine".into(),
     };
+    // The sides list a member under different classes.
+    let mut namesakes = engine::named(&row.name().to_ascii_lowercase()).iter();
+    let is_one_sided = row.kind != Kind::Event
+        && namesakes.all(|it| it.only_on() == row.only_on() || it.is_at_hand() != row.is_at_hand());
     let side = row
         .only_on()
-        .filter(|_| row.kind != Kind::Event)
+        .filter(|_| is_one_sided)
         .map(|side| format!(", on the {} only", side.name()));
     format!("{owner}{}.", side.unwrap_or_default())
 }

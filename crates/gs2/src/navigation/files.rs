@@ -95,7 +95,7 @@ impl<'a> Files<'a> {
             .filter(move |&file| has_name(SourceText::new(self.all[file].bytes).bytes(), key))
     }
 
-    fn is_kind(&self, unit: Unit, kind: ScriptKind) -> bool {
+    pub(super) fn is_kind(&self, unit: Unit, kind: ScriptKind) -> bool {
         self.read(unit.file)
             .identity
             .as_ref()

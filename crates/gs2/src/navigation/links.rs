@@ -97,7 +97,7 @@ impl Files<'_> {
         self.namesakes_in(self.units_with(&name.key), name)
     }
 
-    fn own_functions<'s>(&'s self, name: &Name<'_>) -> Vec<Name<'s>> {
+    pub(super) fn own_functions<'s>(&'s self, name: &Name<'_>) -> Vec<Name<'s>> {
         let mut found = self.namesakes_in(self.searched(name).unwrap_or_default(), name);
         found.retain(Name::is_heading);
         found
@@ -227,58 +227,78 @@ impl Files<'_> {
         // Within a script, names with one holder and kind of role all resolve alike.
         let mut resolved = BTreeMap::new();
         let (mut candidates, mut uses) = (Vec::new(), Uses::default());
-        for other in self.namesakes(name).into_iter().filter(|it| !it.is_local()) {
+        for other in self.namesakes(name) {
             let likeness = (
                 other.unit,
                 other.machine,
                 other.holder.clone(),
-                kind_of_role(&other),
+                Use::of(&other),
             );
-            let (other_sort, homes, is_known) = resolved
-                .entry(likeness)
-                .or_insert_with(|| {
-                    (
-                        self.sort_of(&other),
-                        homes_of(&other),
-                        self.searched(&other).is_some(),
-                    )
-                })
-                .clone();
-            let is_member =
-                other.access().is_some() && (other.holder == Holder::Block || !is_known);
-            match sort {
-                _ if other_sort == sort => candidates.push((other, homes, is_known)),
-                Sort::Field if is_member || other.role == Role::Text => uses.possible.push(other),
-                Sort::Function
-                    if other.role == Role::Text
-                        || (!is_known && matches!(other.role, Role::Call { .. })) =>
-                {
-                    uses.possible.push(other)
-                }
-                _ => {}
+            let resolution = resolved.entry(likeness).or_insert_with(|| Resolution {
+                sort: self.sort_of(&other),
+                homes: homes_of(&other),
+                is_sure: self.searched(&other).is_some(),
+            });
+            if resolution.sort == sort {
+                candidates.push((other, resolution.clone()));
+            } else if self.may_mean(&other, resolution.is_sure, sort) {
+                uses.possible.push(other);
             }
         }
         let mut homes = homes_of(name);
-        let mut count = 0;
-        while std::mem::replace(&mut count, homes.len()) != homes.len() {
-            for (_, theirs, _) in candidates.iter().filter(|(_, _, is_known)| *is_known) {
-                if !homes.is_disjoint(theirs) {
-                    homes.extend(theirs);
-                }
-            }
-        }
-        for (other, theirs, _) in candidates
-            .into_iter()
-            .filter(|(_, theirs, _)| !homes.is_disjoint(theirs))
+        let widens = |it: &Resolution, homes: &BTreeSet<Unit>| {
+            it.is_sure && !it.homes.is_disjoint(homes) && !it.homes.is_subset(homes)
+        };
+        while let Some(wider) = resolved
+            .values()
+            .find(|it| it.sort == sort && widens(it, &homes))
         {
-            if theirs.is_subset(&homes) {
-                &mut uses.certain
-            } else {
-                &mut uses.possible
+            homes.extend(&wider.homes);
+        }
+        for (other, theirs) in candidates
+            .into_iter()
+            .filter(|(_, it)| !it.homes.is_disjoint(&homes))
+        {
+            match theirs.homes.is_subset(&homes) {
+                true => uses.certain.push(other),
+                false => uses.possible.push(other),
             }
-            .push(other);
         }
         uses
+    }
+
+    /// Whether a name that does not lead to a function or a field could still mean one at run time.
+    fn may_mean(&self, name: &Name<'_>, is_sure: bool, sort: Sort) -> bool {
+        let joins_any = || {
+            self.names(name.unit, None, |key| key == b"join")
+                .any(|it| it.role == Role::ComputedJoin)
+        };
+        match (sort, Use::of(name)) {
+            _ if name.is_flag() => false,
+            (Sort::Function, Use::Call) if name.is_local() => !self
+                .own_functions(&Name {
+                    holder: Holder::Bare,
+                    ..name.clone()
+                })
+                .is_empty(),
+            _ if name.is_local() => false,
+            (Sort::Function, Use::Call | Use::Event) => {
+                (!is_sure && Use::of(name) == Use::Call) || (name.is_own() && joins_any())
+            }
+            (Sort::Function, Use::Read) => !is_sure && self.leaks_itself(name.unit),
+            (Sort::Field, Use::Read | Use::Store) => name.holder == Holder::Block || !is_sure,
+            _ => false,
+        }
+    }
+
+    /// Whether a script puts `this` into a variable.
+    pub(super) fn leaks_itself(&self, unit: Unit) -> bool {
+        let mut mentions = self
+            .script(unit)
+            .parts
+            .iter()
+            .flat_map(|part| &part.mentions);
+        mentions.any(|it| it.access() == Some(Access::Alias))
     }
 
     pub(super) fn definitions_of<'s>(&'s self, name: &Name<'s>) -> Vec<Site> {
@@ -316,7 +336,13 @@ impl Files<'_> {
                 }
                 found
             }
-            Sort::Field => Vec::from_iter(self.fields_for(name).into_iter().find(sets)),
+            Sort::Field => {
+                let stores = self
+                    .fields_for(name)
+                    .into_iter()
+                    .filter(|it| Use::of(it) == Use::Store);
+                Vec::from_iter(stores.min_by_key(|it| !sets(it)))
+            }
             Sort::Class | Sort::Script => Vec::new(),
             Sort::Local | Sort::Enum => {
                 let defines = |it: &Name<'_>| {
@@ -348,14 +374,39 @@ impl Files<'_> {
     }
 }
 
-fn kind_of_role(name: &Name<'_>) -> u8 {
-    match name.role {
-        Role::Variable(access) => u8::from(access.reads()),
-        Role::Function(_) => 2,
-        Role::Call { .. } | Role::Catcher => 3,
-        Role::Raised | Role::Awaited => 4,
-        Role::Type => 5,
-        _ => 6,
+/// What a name was found to be.
+#[derive(Clone)]
+struct Resolution {
+    sort: Sort,
+    /// The scripts that define it.
+    homes: BTreeSet<Unit>,
+    /// Whether it is known in whose object it is looked up.
+    is_sure: bool,
+}
+
+/// The roles, as far as they make a name resolve differently.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Use {
+    Read,
+    Store,
+    Heading,
+    Call,
+    Event,
+    Type,
+    Other,
+}
+
+impl Use {
+    fn of(name: &Name<'_>) -> Self {
+        match name.role {
+            Role::Variable(access) if access.reads() => Self::Read,
+            Role::Variable(_) => Self::Store,
+            Role::Function(_) => Self::Heading,
+            Role::Call { .. } | Role::Catcher => Self::Call,
+            Role::Raised | Role::Awaited => Self::Event,
+            Role::Type => Self::Type,
+            _ => Self::Other,
+        }
     }
 }
 

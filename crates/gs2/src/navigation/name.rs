@@ -95,6 +95,11 @@ impl<'a> Name<'a> {
         matches!(self.holder, Holder::Bare | Holder::Block | Holder::This)
     }
 
+    /// Whether it is a member of `client` or its like.
+    pub(super) fn is_flag(&self) -> bool {
+        matches!(&self.holder, Holder::Variable(key) if crate::engine::holds_flags(key))
+    }
+
     pub(super) fn is_heading(&self) -> bool {
         matches!(self.role, Role::Function(_)) && self.holder == Holder::Bare
     }

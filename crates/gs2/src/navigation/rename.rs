@@ -7,6 +7,7 @@ use super::shown;
 use crate::analysis::Keyword;
 use crate::analysis::mentions::Role;
 use crate::builtin::Builtin;
+use crate::host::ScriptKind;
 use crate::syntax::gs1::WordId;
 use crate::{engine, host, syntax};
 use bytewright_core::Span;
@@ -72,7 +73,7 @@ impl Files<'_> {
             return refuse(format!("No script here defines `{old}`."));
         }
         renaming.check_places(&uses.possible)?;
-        renaming.check_computed(&renaming.name.key)?;
+        renaming.check_computed(&renaming.name.key, &old)?;
         Ok(renaming)
     }
 
@@ -121,10 +122,30 @@ impl Renaming<'_> {
             .filter(|_| self.sort == Sort::Function)
             .unwrap_or(key);
         let units = match self.sort {
-            Sort::Function | Sort::Field | Sort::Global => Vec::from_iter(files.units_with(key)),
+            Sort::Function | Sort::Global => Vec::from_iter(files.units_with(key)),
+            Sort::Field => Vec::from_iter(self.family()),
             _ => vec![self.name.unit],
         };
         for unit in units {
+            let makes_npcs = files
+                .names(unit, None, |it| it == b"putnpc2")
+                .next()
+                .is_some();
+            let mut texts = files
+                .script(unit)
+                .parts
+                .iter()
+                .flat_map(|part| part.symbols.texts());
+            if makes_npcs
+                && self.sort == Sort::Function
+                && texts.any(|text| text.contains(&b'(') && has_name(text, key))
+            {
+                return refuse(format!(
+                    "A script for `putnpc2` in {} may use `{}`.",
+                    files.file_name(unit),
+                    shown(self.name.spelling)
+                ));
+            }
             let parts = files
                 .script(unit)
                 .parts
@@ -155,6 +176,23 @@ impl Renaming<'_> {
                 _ if host::is_binary_level(files.all[it.unit.file].bytes) => {
                     "is in a binary level, which an editor cannot change"
                 }
+                _ if self.sort == Sort::Field && files.is_kind(it.unit, ScriptKind::Npc) => {
+                    "is saved with that database NPC"
+                }
+                _ if self.sort == Sort::Global && it.part.is_some_and(|part| part.tree.has_gs1) => {
+                    "may be a GS1 flag, which is saved with the players"
+                }
+                Holder::Local { .. }
+                    if matches!(it.role, Role::Call { .. })
+                        && !files
+                            .own_functions(&Name {
+                                holder: Holder::Bare,
+                                ..it.clone()
+                            })
+                            .is_empty() =>
+                {
+                    "may call the function of that name"
+                }
                 Holder::Local { is_in_block: true } if is_property => {
                     "may mean the member of the block's object"
                 }
@@ -165,11 +203,7 @@ impl Renaming<'_> {
                 files.place(it)
             ));
         }
-        // A label may well be spelt like a function or a field, and names it only through a computed name.
-        if let Some(other) = possible
-            .iter()
-            .find(|it| it.role != Role::Text || self.sort == Sort::Global)
-        {
+        if let Some(other) = possible.first() {
             return refuse(format!(
                 "The `{old}` in {} may or may not be the same; that only shows at run time.",
                 files.place(other)
@@ -199,11 +233,13 @@ impl Renaming<'_> {
     }
 
     /// A name that is made at run time, such as `this.("slot" @ i)`, may be the old or the new one.
-    fn check_computed(&self, key: &[u8]) -> Result<(), Refusal> {
+    fn check_computed(&self, key: &[u8], spelt: &str) -> Result<(), Refusal> {
         let may_be_it = |it: &Name<'_>| match (it.role, self.sort) {
             (Role::Computed { .. }, Sort::Local) => it.is_local() && it.scope == self.name.scope,
             (Role::Computed { is_call: true }, Sort::Function)
-            | (Role::Computed { is_call: false }, Sort::Field) => it.is_own(),
+            | (Role::Computed { is_call: false }, Sort::Field) => {
+                it.is_own() || (it.holder == Holder::Other && self.files.leaks_itself(it.unit))
+            }
             (Role::Computed { is_call: false }, Sort::Global) => {
                 matches!(it.holder, Holder::Bare | Holder::Block)
             }
@@ -215,9 +251,8 @@ impl Renaming<'_> {
         });
         match names.find(may_be_it) {
             Some(it) => refuse(format!(
-                "{} makes a name at run time that may be `{}`.",
-                self.files.place(&it),
-                shown(key)
+                "{} makes a name at run time that may be `{spelt}`.",
+                self.files.place(&it)
             )),
             None => Ok(()),
         }
@@ -237,7 +272,7 @@ impl Renaming<'_> {
         let key = new.to_ascii_lowercase().into_bytes();
         if key != self.name.key || matches!(self.sort, Sort::Constant | Sort::Enum) {
             self.check_free(&new, &key)?;
-            self.check_computed(&key)?;
+            self.check_computed(&key, &new)?;
         }
         let replace = |it: &Name<'_>| {
             let text = match (it.role, is_short(it), new.as_bytes()) {
@@ -267,18 +302,25 @@ impl Renaming<'_> {
     }
 
     fn check_free(&self, new: &str, key: &[u8]) -> Result<(), Refusal> {
-        let is_shared = matches!(self.sort, Sort::Function | Sort::Field | Sort::Global);
         let is_in_block = self.uses.iter().any(|it| {
             matches!(
                 it.holder,
                 Holder::Block | Holder::Local { is_in_block: true }
             )
         });
-        let is_engines = engine::named(key).iter().any(|row| {
-            is_in_block || (is_shared && (row.is_at_hand() || row.kind == engine::Kind::Class))
+        let is_engines = engine::named(key).iter().any(|row| match self.sort {
+            _ if is_in_block => true,
+            Sort::Field => row.is_at_hand() && row.kind == engine::Kind::Property,
+            Sort::Function | Sort::Global => row.is_at_hand() || row.kind == engine::Kind::Class,
+            _ => false,
         });
         let is_member = matches!(self.name.holder, Holder::Enum(_));
-        if (is_reserved(new.as_bytes()) && !is_member) || is_engines {
+        let follows_dot = |it: &Name<'_>| {
+            self.files.read(it.unit.file).text[..it.span.start as usize].ends_with(b".")
+        };
+        let is_never_bare =
+            is_member || (self.sort != Sort::Function && self.uses.iter().all(follows_dot));
+        if (is_reserved(new.as_bytes()) && !is_never_bare) || is_engines {
             return refuse(format!("`{new}` is a name of the engine or the language."));
         }
         let scopes = Vec::from_iter(
@@ -302,7 +344,7 @@ impl Renaming<'_> {
                     && (it.is_local() || matches!(it.holder, Holder::Bare | Holder::Block))
             }
             _ if it.is_local() => scopes.contains(&(it.unit, it.scope)),
-            _ => it.is_own(),
+            _ => it.is_own() || (self.sort == Sort::Field && it.holder == Holder::Other),
         };
         let mut units = self.family();
         if self.sort == Sort::Global {

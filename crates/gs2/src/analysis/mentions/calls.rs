@@ -35,6 +35,22 @@ impl Walk<'_> {
                 return self.visit(size, Access::Read);
             }
             (Some(_), _) => {}
+            // `shop::buy()` calls the function of a joined class.
+            (None, _)
+                if let Some(name) = self
+                    .after_class(target.function)
+                    .filter(|_| owner.is_bare()) =>
+            {
+                self.note(
+                    target.function,
+                    name,
+                    owner,
+                    Role::Call {
+                        arguments: list,
+                        is_gs1,
+                    },
+                );
+            }
             (None, _) => self.member(
                 target.function,
                 owner,
@@ -59,6 +75,12 @@ impl Walk<'_> {
                 None => self.visit(argument, Access::Read),
             }
         }
+    }
+
+    fn after_class(&mut self, function: ExprId) -> Option<Symbol> {
+        let text = self.symbols.text(self.tree[function].kind.name()?);
+        let name = text[memchr::memrchr(b':', text)? + 1..].to_vec();
+        Some(self.symbols.intern(&name))
     }
 
     /// Which arguments of a call name something, by their positions.
@@ -87,6 +109,8 @@ impl Walk<'_> {
             b"join" => (0, owner, Role::Join),
             b"waitfor" | b"ignoreevent" => (1, Owner::Other, Role::Awaited),
             b"trigger" | b"cancelevents" => (0, owner, Role::Raised),
+            b"hasfunction" => (0, owner, Role::Awaited),
+            b"callnpc" | b"callweapon" => (1, Owner::Other, Role::Raised),
             b"scheduleevent" => (1, owner, Role::Raised),
             b"triggerserver" if is(0, &[b"gui", b"weapon", b"npc"]) => receiver(1, true),
             b"triggerclient" if is(0, &[b"gui", b"weapon"]) => receiver(1, false),

@@ -109,7 +109,15 @@ impl Walk<'_> {
             _ if let Owner::Enum(name) = owner => {
                 self.note(object, name, Owner::Bare, Role::EnumUse)
             }
-            _ => self.visit(object, access),
+            _ => {
+                if let ExprKind::Binary {
+                    op: BinaryOp::Join, ..
+                } = self.tree[object].kind
+                {
+                    self.computed(object, &self.known_start(object), Owner::Bare, false);
+                }
+                self.visit(object, access);
+            }
         }
         owner
     }

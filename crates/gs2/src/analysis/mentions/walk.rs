@@ -67,7 +67,8 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn run(mut self) -> Vec<Mention> {
+    /// Also gives the keys of the script's functions.
+    pub(super) fn run(mut self) -> (Vec<Mention>, FxHashSet<Symbol>) {
         for function in self.tree.functions() {
             if let FunctionName::Declared { name, .. } = function.name {
                 let key = self.key(name.symbol);
@@ -86,7 +87,7 @@ impl<'a> Walk<'a> {
             }
             self.pending[earlier..].reverse();
         }
-        self.found
+        (self.found, self.function_keys)
     }
 
     pub(super) fn visit(&mut self, id: ExprId, access: Access) {

@@ -219,7 +219,7 @@ impl<'a> Checker<'a> {
     }
 
     fn holds_flags(&self, owner: Owner) -> bool {
-        matches!(owner, Owner::Variable(holder) if matches!(self.part.text(holder), b"client" | b"clientr" | b"server" | b"serverr"))
+        matches!(owner, Owner::Variable(holder) if engine::holds_flags(self.part.text(holder)))
     }
 }
 
