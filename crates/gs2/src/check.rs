@@ -14,7 +14,7 @@ mod variables;
 
 use crate::analysis::mentions::{Mention, Role};
 use crate::codes;
-use crate::compile::{Mode, Options};
+use crate::compile::Options;
 use crate::engine::Machine;
 use crate::host::Side;
 use crate::script::{self, Part};
@@ -31,10 +31,7 @@ pub fn check(
     server: &Server,
     diagnostics: &mut Diagnostics,
 ) {
-    let side = options.side.unwrap_or(match options.mode {
-        Mode::Compat => Side::Unsplit,
-        _ => Side::Client,
-    });
+    let side = options.wanted_side();
     let (speller, mut is_partial) = (Speller::for_one_file(), false);
     script::for_each(name, file, options.gs2_default, |script| {
         is_partial |= script.is_too_large;

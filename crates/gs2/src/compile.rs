@@ -63,6 +63,15 @@ pub struct Options {
     pub source_map: bool,
 }
 
+impl Options {
+    pub(crate) fn wanted_side(&self) -> Side {
+        self.side.unwrap_or(match self.mode {
+            Mode::Corrected | Mode::Official => Side::Client,
+            Mode::Compat => Side::Unsplit,
+        })
+    }
+}
+
 /// One compiled script.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
@@ -92,10 +101,7 @@ pub fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Vec<Script> {
     let source = SourceText::new(file);
-    let side = options.side.unwrap_or(match options.mode {
-        Mode::Corrected | Mode::Official => Side::Client,
-        Mode::Compat => Side::Unsplit,
-    });
+    let side = options.wanted_side();
     let reading = Reading {
         name,
         side,

@@ -12,7 +12,7 @@ mod sides;
 mod weapon;
 
 pub use binary_level::{LevelText, is_binary_level};
-pub(crate) use identity::{Identity, ScriptKind, stem};
+pub(crate) use identity::{Identity, ScriptKind, file_name, stem};
 pub use kind::{FileKind, classify};
 pub(crate) use sides::Halves;
 pub use sides::Side;

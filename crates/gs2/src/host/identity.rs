@@ -54,8 +54,12 @@ impl HostFile<'_> {
     }
 }
 
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or_default()
+}
+
 /// The name of a file without its folders and its extension.
 pub(crate) fn stem(path: &str) -> &str {
-    let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let file = file_name(path);
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }

@@ -34,11 +34,8 @@ impl Files<'_> {
             return hover(signature.label(), signature.note);
         }
         if let Sort::Class | Sort::Script = sort {
-            let file = self.all[self.definitions_of(name).first()?.file].name;
-            return hover(
-                spelling,
-                format!("The script in {}.", file.rsplit(['/', '\\']).next()?),
-            );
+            let file = self.file_name(self.definitions_of(name).first()?.file);
+            return hover(spelling, format!("The script in {file}."));
         }
         if let Some(definition) = self.defining(name).first() {
             let text = &self.read(definition.unit.file).text;
@@ -105,10 +102,7 @@ impl Files<'_> {
             start = comment.start as usize;
         }
         lines.reverse();
-        let file = self.all[definition.unit.file]
-            .name
-            .rsplit(['/', '\\'])
-            .next();
+        let file = Some(self.file_name(definition.unit.file));
         lines.extend(
             file.filter(|_| definition.unit.file != from.unit.file)
                 .map(|file| format!("In {file}.")),

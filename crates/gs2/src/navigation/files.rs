@@ -68,6 +68,10 @@ impl<'a> Files<'a> {
         })
     }
 
+    pub(super) fn file_name(&self, file: usize) -> &str {
+        host::file_name(self.all[file].name)
+    }
+
     pub(super) fn script(&self, unit: Unit) -> &ReadScript {
         &self.read(unit.file).scripts[unit.script]
     }

@@ -83,17 +83,9 @@ impl Files<'_> {
         let count = |end| memchr::memchr_iter(end, before).count();
         format!(
             "{}, line {}",
-            self.file_name(name.unit),
+            self.file_name(name.unit.file),
             1 + count(b'\n').max(count(b'\r'))
         )
-    }
-
-    fn file_name(&self, unit: Unit) -> &str {
-        self.all[unit.file]
-            .name
-            .rsplit(['/', '\\'])
-            .next()
-            .unwrap_or_default()
     }
 }
 
@@ -142,7 +134,7 @@ impl Renaming<'_> {
             {
                 return refuse(format!(
                     "A script for `putnpc2` in {} may use `{}`.",
-                    files.file_name(unit),
+                    files.file_name(unit.file),
                     shown(self.name.spelling)
                 ));
             }
@@ -157,7 +149,7 @@ impl Renaming<'_> {
             }) {
                 return refuse(format!(
                     "{} has `{}` and a syntax error, so not every use can be found.",
-                    files.file_name(unit),
+                    files.file_name(unit.file),
                     shown(self.name.spelling)
                 ));
             }
